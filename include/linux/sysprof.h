@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The sysprof tracer's dealings with the rest of the kernel: its hooks, and
+ * the kernel stack walker that an architecture provides.
+ */
+#ifndef _LINUX_SYSPROF_H
+#define _LINUX_SYSPROF_H
+
+#include <linux/jump_label.h>
+#include <linux/percpu.h>
+#include <linux/unwind_user_rule.h>
+
+struct pt_regs;
+
+/**
+ * sysprof_arch_walk_kernel - walk the kernel stack that a tick interrupted
+ * @regs: the interrupted registers, of kernel mode
+ * @softirq: the work is done on the way out of an interrupt, whose entry is
+ *	the root; what that interrupt interrupted is left out
+ * @frames: the result, the interrupted address first
+ * @nr: the room in @frames, at least 1; on return, how much of it is used
+ *
+ * Context: Hard interrupt.
+ * Return: Why the walk ended. %UNWIND_DEPTH only if there are more frames.
+ */
+enum unwind_stop sysprof_arch_walk_kernel(struct pt_regs *regs, bool softirq,
+					  unsigned long *frames, unsigned int *nr);
+
+#ifdef CONFIG_SYSPROF_TRACER
+
+DECLARE_STATIC_KEY_FALSE(sysprof_running);
+DECLARE_PER_CPU(bool, sysprof_in_irq_exit);
+
+void __sysprof_mm_release(void);
+
+/**
+ * sysprof_mm_release - finish the current task's parked samples
+ *
+ * Exit and exec drop the address space before they run task work.
+ *
+ * Context: Process. May sleep.
+ */
+static inline void sysprof_mm_release(void)
+{
+	if (static_branch_unlikely(&sysprof_running))
+		__sysprof_mm_release();
+}
+
+/**
+ * sysprof_irq_exit - mark softirq work that the current task did not ask for
+ * @begin: true before the work, false after it
+ *
+ * Context: Interrupts off.
+ */
+static __always_inline void sysprof_irq_exit(bool begin)
+{
+	if (static_branch_unlikely(&sysprof_running))
+		__this_cpu_write(sysprof_in_irq_exit, begin);
+}
+
+#else
+
+static inline void sysprof_mm_release(void) { }
+static inline void sysprof_irq_exit(bool begin) { }
+
+#endif /* CONFIG_SYSPROF_TRACER */
+
+#endif /* _LINUX_SYSPROF_H */
