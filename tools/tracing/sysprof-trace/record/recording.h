@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A live recording, in a trace instance of its own. */
+#ifndef SYSPROF_TRACE_RECORDING_H
+#define SYSPROF_TRACE_RECORDING_H
+
+#include "read/source.h"
+
+#define MAX_TARGET_PIDS	256
+
+/* What to sample. All zero is the whole machine, with the tracer's defaults. */
+struct record_options {
+	int		pids[MAX_TARGET_PIDS];
+	unsigned int	nr_pids;
+	const char	*cpus;
+	const char	*cgroup;
+	char		**command;	/* ends in NULL; set by the caller */
+	bool		all;		/* the whole machine, even with a command */
+	u64		duration;	/* nanoseconds */
+	unsigned int	period;
+	unsigned int	depth;
+	unsigned int	buffer_kb;
+};
+
+enum {
+	OPT_CGROUP = 0x1100,
+	OPT_PERIOD,
+	OPT_DEPTH,
+	OPT_BUFFER,
+};
+
+/* For a command's getopt_long(). */
+#define RECORD_SHORT_OPTIONS	"ap:C:d:F:"
+#define RECORD_OPTIONS							\
+	{ "all-cpus",	no_argument, NULL, 'a' },			\
+	{ "pid",	required_argument, NULL, 'p' },			\
+	{ "cpu",	required_argument, NULL, 'C' },			\
+	{ "duration",	required_argument, NULL, 'd' },			\
+	{ "freq",	required_argument, NULL, 'F' },			\
+	{ "cgroup",	required_argument, NULL, OPT_CGROUP },		\
+	{ "period",	required_argument, NULL, OPT_PERIOD },		\
+	{ "depth",	required_argument, NULL, OPT_DEPTH },		\
+	{ "buffer",	required_argument, NULL, OPT_BUFFER }
+
+/* Their lines of --help. */
+extern const char record_options_help[];
+
+/* Takes a result of getopt_long(): 1 if it was one of these, 0 if not, -1 if it is bad. */
+int record_option(struct record_options *options, int opt, const char *arg);
+
+struct recording;
+
+/* Sets up the tracer, calls catch_interrupts(), and starts the command if there is one. */
+struct recording *recording_start(const struct record_options *options, struct source *source,
+				  sample_fn fn, void *data);
+
+/**
+ * recording_poll - wait, then deliver the samples that have come in
+ * @recording: the recording
+ * @timeout_ms: the longest wait
+ * @wake_fd: a descriptor whose input ends the wait, or -1
+ *
+ * source_totals() is up to date afterwards.
+ *
+ * Return: 1 to go on; 0 once the duration is over, the command or the chosen
+ * processes have ended, or a signal has come; -1 on failure.
+ */
+int recording_poll(struct recording *recording, int timeout_ms, int wake_fd);
+
+/**
+ * recording_stop - deliver the last samples, remove the instance and free @recording
+ * @recording: the recording
+ *
+ * Return: The command's exit status as a shell gives it, 0 if there was no
+ * command, or -1 on failure.
+ */
+int recording_stop(struct recording *recording);
+
+#endif /* SYSPROF_TRACE_RECORDING_H */

@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The command-line options that say where names come from. */
+#ifndef SYSPROF_TRACE_RESOLVE_OPTIONS_H
+#define SYSPROF_TRACE_RESOLVE_OPTIONS_H
+
+#include <getopt.h>
+
+#include "util/util.h"
+
+#define MAX_SYSROOTS	32
+
+/* All zero is the default. */
+struct name_options {
+	const char	*sysroots[MAX_SYSROOTS];
+	unsigned int	nr_sysroots;
+	const char	*kallsyms;
+	const char	*vmlinux;
+	bool		inlines;
+	bool		lines;
+	bool		mangled;
+};
+
+/* A command's own long options take values below these. */
+enum {
+	OPT_SYSROOT = 0x1000,
+	OPT_KALLSYMS,
+	OPT_VMLINUX,
+	OPT_INLINE,
+	OPT_LINES,
+	OPT_NO_DEMANGLE,
+};
+
+/* For a command's table of long options. */
+#define NAME_OPTIONS							\
+	{ "sysroot",		required_argument, NULL, OPT_SYSROOT },	\
+	{ "kallsyms",		required_argument, NULL, OPT_KALLSYMS },\
+	{ "vmlinux",		required_argument, NULL, OPT_VMLINUX },	\
+	{ "inline",		no_argument, NULL, OPT_INLINE },	\
+	{ "lines",		no_argument, NULL, OPT_LINES },		\
+	{ "no-demangle",	no_argument, NULL, OPT_NO_DEMANGLE }
+
+/* Their lines of --help. */
+extern const char name_options_help[];
+
+/* Takes a result of getopt_long(): 1 if it was one of these, 0 if not, -1 if it is bad. */
+int name_option(struct name_options *options, int opt, const char *arg);
+
+#endif /* SYSPROF_TRACE_RESOLVE_OPTIONS_H */

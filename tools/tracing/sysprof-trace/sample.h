@@ -1,0 +1,197 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Named samples: what reading and resolving hand to profiles and writers.
+ *
+ * Everything that a sample points to is interned and lasts as long as the
+ * &struct source that it came from, so equal things have equal pointers,
+ * strings included. Strings are raw bytes: whoever prints them escapes them.
+ */
+#ifndef SYSPROF_TRACE_SAMPLE_H
+#define SYSPROF_TRACE_SAMPLE_H
+
+#include "util/util.h"
+
+/* The most frames in a stack, inlined ones included. */
+#define MAX_STACK_DEPTH		4096
+/* CPU numbers are below this. */
+#define MAX_CPUS		8192
+
+/* Why a walk ended. The values are those of the trace format. */
+enum stop {
+	STOP_NONE,
+	STOP_ROOT,
+	STOP_DEPTH,
+	STOP_UNREADABLE,
+	STOP_NO_RULE,
+	STOP_NO_PROGRESS,
+	STOP_BUDGET,
+	STOP_BAD_ADDRESS,
+	STOP_UNFINISHED,
+	STOP_PROTECTED,
+	STOP_UNKNOWN,		/* the trace does not say */
+	NR_STOPS
+};
+
+enum context {
+	CONTEXT_TASK,
+	CONTEXT_SOFTIRQ,
+	CONTEXT_GUEST,
+};
+
+enum frame_kind {
+	FRAME_USER,
+	FRAME_KERNEL,
+	FRAME_GUEST_USER,
+	FRAME_GUEST_KERNEL,
+	NR_FRAME_KINDS
+};
+
+struct object;
+
+/**
+ * struct frame - one place in the code; a function has many
+ * @name: the demangled function, else "file+0xoffset", else "0xaddress"
+ * @file: the mapped path, "[kernel]", "[MODULE]" or "[vdso]"; "" if none
+ * @source: the source file, or NULL; only if lines were asked for
+ * @offset: the place in @file, or the address if there is no file
+ * @line: the line in @source
+ * @id: counts from 0, for use as an index
+ * @kind: an &enum frame_kind
+ * @has_symbol: @name is a function's
+ * @inlined: the compiler merged this function into its caller
+ * @unverified: @name comes from a file that no build ID vouches for
+ * @object: the resolver's record of @file
+ * @inner: the next function inlined at this place; a stack lists it too
+ */
+struct frame {
+	const char	*name;
+	const char	*file;
+	const char	*source;
+	u64		offset;
+	u32		line;
+	u32		id;
+	u8		kind;
+	bool		has_symbol;
+	bool		inlined;
+	bool		unverified;
+	struct object	*object;
+	struct frame	*inner;
+};
+
+/**
+ * struct stack - a frame and all its callers; stacks share their outer parts
+ * @caller: the rest, or NULL. Kernel frames are called by user frames.
+ * @frame: the innermost frame
+ * @depth: the number of frames, 1 to %MAX_STACK_DEPTH
+ * @id: counts from 0, for use as an index
+ */
+struct stack {
+	const struct stack	*caller;
+	const struct frame	*frame;
+	u32			depth;
+	u32			id;
+};
+
+/**
+ * struct thread - who was running; a thread that is renamed becomes a new one
+ * @comm: its name; "[softirq]" for softirq work
+ * @cgroup: the path of its cgroup, or "" if the trace does not say
+ * @vm_name: in a guest, the name that the VM was given, or ""
+ * @pid: its process; 0 for softirq work
+ * @tid: the thread; 0 for softirq work
+ * @ns_pid: @pid as the process itself sees it
+ * @vm: in a guest, the PID of the VM
+ * @vcpu: in a guest, the virtual CPU
+ * @context: an &enum context
+ * @id: counts from 0, for use as an index
+ */
+struct thread {
+	const char	*comm;
+	const char	*cgroup;
+	const char	*vm_name;
+	int		pid;
+	int		tid;
+	int		ns_pid;
+	int		vm;
+	int		vcpu;
+	u32		context;
+	u32		id;
+};
+
+/**
+ * struct sample - one tick; samples come only roughly in the order of time
+ * @time: nanoseconds on the trace's clock; 0 if it has no time stamps
+ * @thread: never NULL
+ * @stack: NULL if there are no frames at all
+ * @cpu: below %MAX_CPUS
+ * @kernel_stop: why the kernel walk ended, an &enum stop
+ * @user_stop: why the user walk ended
+ */
+struct sample {
+	u64			time;
+	const struct thread	*thread;
+	const struct stack	*stack;
+	u32			cpu;
+	u8			kernel_stop;
+	u8			user_stop;
+};
+
+/* Takes a sample, which is valid during the call. Anything but 0 stops the reading. */
+typedef int (*sample_fn)(const struct sample *sample, void *data);
+
+/* What became of a CPU's ticks. @softirq is a part of @samples; the rest are apart. */
+struct cpu_counts {
+	u64	samples;
+	u64	softirq;
+	u64	idle;
+	u64	filtered;
+	u64	missed;
+	u64	throttled;
+	u64	lost;
+};
+
+/**
+ * struct totals - the sums over all that a source has read, before any filter
+ * @samples: samples delivered
+ * @whole: those of them whose stacks reach their root
+ * @lost: samples that the tracer could not write, and entries overwritten unread
+ * @throttled: ticks skipped to bound the tracer's cost
+ * @torn: samples dropped because a part of them was missing or damaged
+ * @start: the earliest time, in nanoseconds
+ * @end: the latest
+ * @duration: the time covered; with several files, the sum of theirs
+ * @period: microseconds between ticks, or 0 if the trace does not say
+ * @nr_cpus: the length of @cpus
+ * @cpus: by CPU number; all zero for a CPU that the trace has no counts of
+ */
+struct totals {
+	u64			samples;
+	u64			whole;
+	u64			lost;
+	u64			throttled;
+	u64			torn;
+	u64			start;
+	u64			end;
+	u64			duration;
+	u32			period;
+	u32			nr_cpus;
+	struct cpu_counts	*cpus;
+};
+
+/* The name that the trace format gives to a reason, such as "no_rule". */
+const char *stop_name(enum stop stop);
+
+/* Why the stack is not whole, or %STOP_NONE if it is. */
+static inline enum stop sample_truncated(const struct sample *sample)
+{
+	if (sample->kernel_stop > STOP_ROOT)
+		return sample->kernel_stop;
+	return sample->user_stop > STOP_ROOT ? sample->user_stop : STOP_NONE;
+}
+
+static inline bool frame_in_kernel(const struct frame *frame)
+{
+	return frame->kind == FRAME_KERNEL || frame->kind == FRAME_GUEST_KERNEL;
+}
+
+#endif /* SYSPROF_TRACE_SAMPLE_H */

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Writes samples, as they come, to a Sysprof capture. */
+#ifndef SYSPROF_TRACE_SYSCAP_H
+#define SYSPROF_TRACE_SYSCAP_H
+
+#include "sample.h"
+
+struct syscap;
+
+/* An existing file is kept as PATH.old. "-" is standard output, unless that is a terminal. */
+struct syscap *syscap_create(const char *path);
+
+/* A &sample_fn, whose data is the capture. */
+int syscap_add(const struct sample *sample, void *syscap);
+
+/* Puts all that was added on disk, in case the program is killed. */
+int syscap_flush(struct syscap *syscap, const struct totals *totals);
+
+/* Embeds the names and frees @syscap. The samples' source must still exist. */
+int syscap_finish(struct syscap *syscap, const struct totals *totals);
+
+/* Frees @syscap, removes its file, and puts back the one that was there before. */
+void syscap_discard(struct syscap *syscap);
+
+#endif /* SYSPROF_TRACE_SYSCAP_H */
