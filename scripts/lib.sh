@@ -4,6 +4,7 @@
 
 top=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=$top/build
+src=$build/linux
 configs=$top/tools/testing/sysprof/configs
 
 die() {
@@ -29,4 +30,29 @@ select_target() {
 	fragments=("${fragments[@]/#/$configs/}")
 	fragments=("${fragments[@]/%/.config}")
 	obj=$build/$1/obj
+}
+
+# Installs what building and booting the selected target takes.
+setup_target() {
+	"$top/scripts/setup" build ${cross:+mips}
+}
+
+# Prints the packages of the groups named.
+packages() {
+	local group
+	for group; do
+		find "$top/scripts/packages" -name "*.$group" -exec sed 's/#.*//; /^\s*$/d' {} +
+	done | sort -u
+}
+
+# Unpacks the kernel source into build/linux, unless that has been done.
+unpack_source() {
+	local tarball=${KERNEL_TARBALL:-/usr/src/linux-source-6.12.tar.xz}
+	[[ ! -d $src ]] || return 0
+	[[ -f $tarball ]] || die "$tarball is missing: run 'make setup'"
+	echo "Unpacking $tarball"
+	rm -rf "$src.part"
+	mkdir -p "$src.part"
+	tar -C "$src.part" --strip-components=1 -xf "$tarball"
+	mv "$src.part" "$src"
 }

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SYSPROF_VM_INIT_H
+#define SYSPROF_VM_INIT_H
+
+#include <stdbool.h>
+
+/**
+ * struct job - what scripts/vm asks for
+ * @root: the 9p tag of the folder that has the guest's programs, or NULL
+ * @project: where the project is to be seen, read-only
+ * @dir: where the writable folder is to be seen
+ * @args: the command; like @modules, it ends in NULL
+ * @modules: the files to load, in order
+ * @merge: standard error goes where standard output does
+ */
+struct job {
+	const char	*root;
+	const char	*project;
+	const char	*dir;
+	char		**args;
+	char		**modules;
+	bool		merge;
+};
+
+/* If @result is negative, says on the console that @what failed, and stops. */
+int must(int result, const char *what);
+
+/* Builds the guest's file system and makes it the root. */
+void switch_root(const struct job *job);
+
+#endif /* SYSPROF_VM_INIT_H */
