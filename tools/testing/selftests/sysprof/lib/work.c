@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Starts and ends the processes that are sampled. */
+#include <sched.h>
+#include <signal.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "selftest.h"
+
+pid_t spawn(void (*work)(void))
+{
+	pid_t pid = fork();
+
+	must(pid);
+	if (!pid) {
+		raise(SIGSTOP);
+		work();
+		_exit(0);
+	}
+	must(waitpid(pid, NULL, WUNTRACED));
+	return pid;
+}
+
+void release(pid_t pid)
+{
+	must(kill(pid, SIGCONT));
+}
+
+void finish(pid_t pid)
+{
+	int status;
+
+	must(kill(pid, SIGKILL));
+	must(waitpid(pid, &status, 0));
+	check(!status || (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL),
+	      "the sampled process ended with status %#x", status);
+}
+
+pid_t start_sampling(void (*work)(void))
+{
+	pid_t pid = spawn(work);
+
+	set("set_event_pid", "%d", pid);
+	set("current_tracer", "sysprof");
+	set("tracing_on", "1");
+	release(pid);
+	return pid;
+}
+
+void pin_to_cpu(pid_t pid, int cpu)
+{
+	cpu_set_t cpus;
+
+	CPU_ZERO(&cpus);
+	CPU_SET(cpu, &cpus);
+	must(sched_setaffinity(pid, sizeof(cpus), &cpus));
+}
+
+uint64_t now_ns(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * 1000000000ULL + now.tv_nsec;
+}
+
+void sleep_ms(int ms)
+{
+	usleep(ms * 1000);
+}

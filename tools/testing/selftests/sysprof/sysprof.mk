@@ -1,0 +1,25 @@
+# SPDX-License-Identifier: GPL-2.0
+# What a folder's Makefile includes in place of lib.mk.
+
+# Outside a kernel tree, this says where kselftest's own files are.
+KSFT_DIR ?= ../..
+ARCH ?= $(shell uname -m)
+OUTPUT ?= $(CURDIR)
+
+CFLAGS += -O2 -g -Wall -Wextra -I../lib -isystem $(KSFT_DIR)
+ifeq ($(SYSPROF_TARGET),router)
+LDFLAGS += -static
+endif
+
+include $(KSFT_DIR)/lib.mk
+
+SELFTEST_SOURCES := $(wildcard ../lib/*.c)
+SELFTEST_LIB := $(OUTPUT)/libselftest.a
+LOCAL_HDRS += $(wildcard ../lib/*.h)
+EXTRA_CLEAN += $(SELFTEST_LIB) $(OUTPUT)/lib-*.o
+
+$(OUTPUT)/lib-%.o: ../lib/%.c $(LOCAL_HDRS)
+	$(Q)$(CC) $(CFLAGS) -c -o $@ $<
+
+$(SELFTEST_LIB): $(SELFTEST_SOURCES:../lib/%.c=$(OUTPUT)/lib-%.o)
+	$(Q)$(CROSS_COMPILE)ar rcs $@ $^
