@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Chooses the samples that a report covers. */
+#ifndef SYSPROF_TRACE_FILTER_H
+#define SYSPROF_TRACE_FILTER_H
+
+#include "sample.h"
+
+struct ranges {
+	struct range {
+		u64	first;
+		u64	last;
+	}	*ranges;
+	size_t	nr;
+};
+
+struct patterns {
+	const char	**patterns;
+	size_t		nr;
+};
+
+struct moment {
+	u64	time;
+	bool	given;
+	bool	relative;
+};
+
+/* A sample passes if it meets one choice of each kind given. All zero passes everything. */
+struct filter {
+	struct ranges	pids;
+	struct ranges	tids;
+	struct ranges	cpus;
+	struct patterns	comms;
+	struct patterns	cgroups;
+	struct moment	from;
+	struct moment	until;
+
+	u64		start;
+	u8		*verdicts;	/* by thread ID */
+	size_t		nr_verdicts;
+};
+
+/* The options, with -p, -t and -C. */
+enum {
+	OPT_FILTER_COMM = 0x1200,
+	OPT_FILTER_CGROUP,
+	OPT_FILTER_TIME,
+};
+
+/* Their lines of --help. */
+extern const char filter_options_help[];
+
+/* Takes a result of getopt_long(): 1 if it was one of these, 0 if not, -1 if it is bad. */
+int filter_option(struct filter *filter, int opt, const char *arg);
+
+/* Call before the first sample of each trace. Relative times count from @start. */
+void filter_begin(struct filter *filter, u64 start);
+bool filter_passes(struct filter *filter, const struct sample *sample);
+void filter_free(struct filter *filter);
+
+#endif /* SYSPROF_TRACE_FILTER_H */

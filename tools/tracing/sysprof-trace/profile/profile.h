@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A profile counts samples in a call tree, so its size follows the number of
+ * distinct stacks. Every stack in it reads:
+ *
+ *	thread, or [softirq]
+ *	[vm PID NAME], [vcpu N]		if it is a guest's
+ *	[truncated: REASON]		if it is not whole
+ *	user frames
+ *	[truncated: REASON]		if the kernel's frames do not join them
+ *	kernel frames
+ */
+#ifndef SYSPROF_TRACE_PROFILE_H
+#define SYSPROF_TRACE_PROFILE_H
+
+#include "profile/tree.h"
+
+/* What a profile keeps apart although the names are the same. */
+#define PROFILE_FILES		1
+#define PROFILE_THREADS		2
+
+/**
+ * struct profile - samples, counted
+ * @tree: the stacks, outermost first
+ * @functions: by ID
+ * @nr_functions: the length of @functions
+ * @samples: how many were added to each side
+ * @totals: for writers, what the traces held before filtering; set by the caller
+ * @titles: for writers, what to call the traces; set by the caller
+ * @strings: text that lasts as long as the profile
+ */
+struct profile {
+	struct tree		tree;
+	struct function		**functions;
+	u32			nr_functions;
+	u64			samples[NR_SIDES];
+	const struct totals	*totals[NR_SIDES];
+	const char		*titles[NR_SIDES];
+	struct strings		strings;
+
+	/* private: */
+	unsigned int		detail;
+	enum side		side;
+	struct map		by_name;
+	size_t			functions_room;
+	struct profile_memo	*memo;
+};
+
+/* The samples' sources must outlive the profile. Samples go to AFTER at first. */
+struct profile *profile_new(unsigned int detail);
+void profile_free(struct profile *profile);
+
+/* Later samples go to @side. All samples between two calls come from one source. */
+void profile_switch(struct profile *profile, enum side side);
+void profile_add(struct profile *profile, const struct sample *sample);
+
+static inline bool profile_is_diff(const struct profile *profile)
+{
+	return profile->totals[BEFORE];
+}
+
+/* @count as a percentage of the samples of @side. */
+static inline double profile_percent(const struct profile *profile, enum side side, u64 count)
+{
+	return count ? 100.0 * count / profile->samples[side] : 0;
+}
+
+#endif /* SYSPROF_TRACE_PROFILE_H */
