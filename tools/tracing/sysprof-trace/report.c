@@ -1,0 +1,192 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The report command: reads traces, filters their samples, and writes them in a format. */
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "commands.h"
+#include "read/source.h"
+#include "report.h"
+#include "write/output.h"
+#include "write/syscap.h"
+#include "write/totals.h"
+
+struct report {
+	struct report_options	options;
+	struct source		*sources[NR_SIDES];
+	/* The samples that pass the filter go to one of these two. */
+	struct profile		*profile;
+	struct syscap		*syscap;
+	u64			selected;
+	bool			in_file;	/* a sample of this file has been seen */
+};
+
+static int take_sample(const struct sample *sample, void *data)
+{
+	struct report *report = data;
+
+	if (!report->in_file)
+		filter_begin(&report->options.filter, sample->time);
+	report->in_file = true;
+	if (!filter_passes(&report->options.filter, sample))
+		return 0;
+
+	report->selected++;
+	if (report->syscap)
+		return syscap_add(sample, report->syscap);
+	profile_add(report->profile, sample);
+	return 0;
+}
+
+/* Ctrl-C is the only way to end trace_pipe, so there it asks for the report. */
+static bool is_endless(const char *path)
+{
+	struct stat st;
+
+	if (strcmp(path, "-") ? stat(path, &st) : fstat(STDIN_FILENO, &st))
+		return false;
+	/* Tracefs calls its pipes empty regular files. */
+	return !S_ISREG(st.st_mode) || !st.st_size;
+}
+
+static const struct totals *read_side(struct report *report, enum side side,
+				      const char * const *paths, int nr)
+{
+	struct source *source = source_new(&report->options.names);
+	const struct totals *totals;
+
+	report->sources[side] = source;
+	report->selected = 0;
+	if (!source)
+		return NULL;
+	for (int i = 0; i < nr; i++) {
+		if (is_endless(paths[i]))
+			catch_interrupts();
+		report->in_file = false;
+		if (source_read(source, paths[i], take_sample, report))
+			return NULL;
+		interrupted = 0;
+	}
+
+	totals = source_totals(source);
+	if (totals->samples && !report->selected)
+		warning("none of the %" PRIu64 " samples passes the filters", totals->samples);
+	return totals;
+}
+
+/* A second Ctrl-C must not cut short a write of what the first one asked for. */
+static void hold_interrupts(void)
+{
+	struct sigaction action;
+
+	sigaction(SIGINT, NULL, &action);
+	if (action.sa_handler != SIG_DFL)
+		signal(SIGINT, SIG_IGN);
+}
+
+static int report_syscap(struct report *report)
+{
+	const struct report_options *options = &report->options;
+	const struct totals *totals;
+
+	report->syscap = syscap_create(options->output);
+	if (!report->syscap)
+		return -1;
+	totals = read_side(report, AFTER, options->inputs, options->nr_inputs);
+	if (!totals) {
+		syscap_discard(report->syscap);
+		return -1;
+	}
+	hold_interrupts();
+	if (syscap_finish(report->syscap, totals))
+		return -1;
+	if (!options->quiet)
+		write_totals(stderr, "", totals, report->selected);
+	return 0;
+}
+
+static int fill_side(struct report *report, enum side side, const char * const *paths, int nr)
+{
+	struct profile *profile = report->profile;
+
+	profile_switch(profile, side);
+	profile->totals[side] = read_side(report, side, paths, nr);
+	profile->titles[side] = intern_format(&profile->strings, "%s%s",
+					      strcmp(*paths, "-") ? basename(*paths) :
+					      "standard input", nr > 1 ? " and others" : "");
+	return profile->totals[side] ? 0 : -1;
+}
+
+static int fill_profile(struct report *report)
+{
+	const struct report_options *options = &report->options;
+	unsigned int detail = 0;
+
+	/* Between two runs, thread IDs change, and files move. */
+	if (!options->diff && options->format != FORMAT_FOLDED)
+		detail = PROFILE_FILES | (options->format == FORMAT_TEXT ? 0 : PROFILE_THREADS);
+	report->profile = profile_new(detail);
+
+	if (!options->diff)
+		return fill_side(report, AFTER, options->inputs, options->nr_inputs);
+	return fill_side(report, BEFORE, options->inputs, 1) ?:
+	       fill_side(report, AFTER, options->inputs + 1, 1);
+}
+
+static int write_profile(FILE *out, struct profile *profile, const struct report_options *options)
+{
+	if (options->format == FORMAT_PPROF)
+		return write_pprof(out, profile);
+	if (options->format == FORMAT_HTML)
+		write_html(out, profile);
+	else if (options->format == FORMAT_FOLDED)
+		write_folded(out, profile);
+	else
+		write_text(out, profile, &options->text);
+	return 0;
+}
+
+static int report_profile(struct report *report)
+{
+	const struct report_options *options = &report->options;
+	struct output output;
+	int err;
+
+	if (output_open(&output, options->output))
+		return -1;
+	if (fill_profile(report) || output_begin(&output)) {
+		output_discard(&output);
+		return -1;
+	}
+	hold_interrupts();
+	err = write_profile(output.file, report->profile, options);
+	if (output_close(&output) || err)
+		return -1;
+	/* The other formats have a place for the totals. */
+	if (options->format == FORMAT_FOLDED && !options->quiet)
+		write_profile_totals(stderr, report->profile);
+	return 0;
+}
+
+int cmd_report(int argc, char **argv)
+{
+	struct report report = {};
+	int ret = report_parse(&report.options, argc, argv);
+
+	if (ret)
+		ret = ret < 0 ? EXIT_USAGE : EXIT_SUCCESS;
+	else if (report.options.format == FORMAT_SYSCAP)
+		ret = report_syscap(&report) ? EXIT_FAILURE : EXIT_SUCCESS;
+	else
+		ret = report_profile(&report) ? EXIT_FAILURE : EXIT_SUCCESS;
+
+	if (report.profile)
+		profile_free(report.profile);
+	for (enum side side = BEFORE; side < NR_SIDES; side++) {
+		if (report.sources[side])
+			source_free(report.sources[side]);
+	}
+	filter_free(&report.options.filter);
+	return ret;
+}

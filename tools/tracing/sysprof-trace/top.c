@@ -1,0 +1,313 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The top command: the table of functions, live. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "commands.h"
+#include "record/recording.h"
+#include "write/screen.h"
+#include "write/totals.h"
+#include "write/write.h"
+
+#define DEFAULT_INTERVAL	(2 * NSEC_PER_SEC)
+#define MIN_INTERVAL		(100 * NSEC_PER_MSEC)
+/* How soon a new window size is noticed. */
+#define MAX_WAIT_MS		250
+#define PLAIN_ROWS		25
+/* With more CPUs, the screen shows their mean. */
+#define MAX_CPU_LINES		4
+
+/* The samples of one stretch of time, and the source's totals at its ends. */
+struct interval {
+	struct profile	*profile;
+	struct totals	totals;
+	u64		began;
+};
+
+struct top {
+	struct record_options	record;
+	struct name_options	names;
+	struct text_options	text;
+	u64			length;		/* of an interval */
+	u64			iterations;
+
+	struct source		*source;
+	struct screen		screen;
+	bool			on_screen;
+	bool			paused;
+	bool			quit;
+	struct interval		filling;	/* its totals are the source's as it began */
+	struct interval		shown;		/* its totals are its own */
+};
+
+static const struct option long_options[] = {
+	{ "interval",	required_argument, NULL, 'i' },
+	{ "count",	required_argument, NULL, 'c' },
+	{ "sort",	required_argument, NULL, 's' },
+	{ "limit",	required_argument, NULL, 'n' },
+	{ "help",	no_argument, NULL, 'h' },
+	RECORD_OPTIONS,
+	NAME_OPTIONS,
+	{}
+};
+
+static const char help_head[] =
+	"Usage: sysprof-trace top [OPTION]... [-- COMMAND...]\n"
+	"\n"
+	"Shows the hottest functions of each interval. Keys: s and t sort by self and\n"
+	"total time, p pauses, q quits. Into a file or a pipe, it prints plain tables.\n"
+	"\n"
+	"  -i, --interval SECS  time between tables; 2 by default\n"
+	"  -c, --count N        stop after this many\n"
+	"  -s, --sort KEY       sort by self (the default) or total time\n"
+	"  -n, --limit ROWS     rows in a plain table; 0 for all; 25 by default\n";
+
+static const char help_examples[] =
+	"Examples:\n"
+	"  sysprof-trace top\n"
+	"  sysprof-trace top -p \"$(pidof -s nginx)\" --sort total\n"
+	"  sysprof-trace top -i 10 -c 6 > minute.txt\n";
+
+static int take_option(struct top *top, int opt, const char *arg)
+{
+	int taken;
+
+	switch (opt) {
+	case 'i':
+		if (parse_seconds("--interval", arg, &top->length))
+			return -1;
+		return top->length < MIN_INTERVAL ? fail("--interval must be at least 0.1") : 0;
+	case 'c':
+		return parse_number("--count", arg, 1, UINT32_MAX, &top->iterations);
+	case 's':
+		return parse_sort(arg, &top->text);
+	case 'n':
+		return parse_number("--limit", arg, 0, UINT32_MAX, &top->text.rows);
+	}
+
+	taken = record_option(&top->record, opt, arg) ?: name_option(&top->names, opt, arg);
+	if (!taken)
+		return fail("'sysprof-trace top --help' lists the options");
+	return MIN(taken, 0);
+}
+
+static int take_sample(const struct sample *sample, void *data)
+{
+	struct top *top = data;
+
+	profile_add(top->filling.profile, sample);
+	return 0;
+}
+
+static void add_counts(struct cpu_counts *sum, const struct cpu_counts *counts, int sign)
+{
+	sum->samples += sign * counts->samples;
+	sum->softirq += sign * counts->softirq;
+	sum->idle += sign * counts->idle;
+	sum->filtered += sign * counts->filtered;
+	sum->missed += sign * counts->missed;
+	sum->throttled += sign * counts->throttled;
+	sum->lost += sign * counts->lost;
+}
+
+static void interval_free(struct interval *interval)
+{
+	if (interval->profile)
+		profile_free(interval->profile);
+	free(interval->totals.cpus);
+	*interval = (struct interval){};
+}
+
+static void interval_begin(struct interval *interval, const struct totals *so_far)
+{
+	*interval = (struct interval){ profile_new(PROFILE_FILES), *so_far, now() };
+	interval->totals.cpus = xcalloc(so_far->nr_cpus, sizeof(*so_far->cpus));
+	for (u32 cpu = 0; cpu < so_far->nr_cpus; cpu++)
+		interval->totals.cpus[cpu] = so_far->cpus[cpu];
+}
+
+/* Turns the totals from what went before the interval into what happened in it. */
+static void interval_end(struct interval *interval, const struct totals *so_far)
+{
+	struct totals *totals = &interval->totals;
+	size_t room = totals->nr_cpus;
+
+	*totals = (struct totals){
+		.samples	= so_far->samples - totals->samples,
+		.whole		= so_far->whole - totals->whole,
+		.lost		= so_far->lost - totals->lost,
+		.throttled	= so_far->throttled - totals->throttled,
+		.torn		= so_far->torn - totals->torn,
+		.duration	= now() - interval->began,
+		.nr_cpus	= so_far->nr_cpus,
+		.cpus		= xgrow(totals->cpus, &room, so_far->nr_cpus, sizeof(*totals->cpus)),
+	};
+	for (u32 cpu = 0; cpu < so_far->nr_cpus; cpu++) {
+		struct cpu_counts change = so_far->cpus[cpu];
+
+		add_counts(&change, &totals->cpus[cpu], -1);
+		totals->cpus[cpu] = change;
+	}
+}
+
+static void write_interval(FILE *out, const struct top *top)
+{
+	const struct totals *totals = &top->shown.totals;
+	struct totals brief = *totals;
+
+	if (top->on_screen && totals->nr_cpus > MAX_CPU_LINES)
+		brief.nr_cpus = 0;
+	write_totals(out, "", &brief, totals->samples);
+	if (brief.nr_cpus != totals->nr_cpus) {
+		struct cpu_counts all = {};
+
+		for (u32 cpu = 0; cpu < totals->nr_cpus; cpu++)
+			add_counts(&all, &totals->cpus[cpu], 1);
+		write_cpu_shares(out, "All CPUs", &all);
+	}
+	fputc('\n', out);
+	write_table(out, top->shown.profile, &top->text);
+}
+
+static void draw(struct top *top)
+{
+	char *text = NULL, *status;
+	size_t size;
+	FILE *out = top->shown.profile ? open_memstream(&text, &size) : NULL;
+
+	if (out) {
+		top->text.rows = top->screen.rows;
+		write_interval(out, top);
+		fclose(out);
+	}
+	status = xasprintf(" %s %s time.  s: self  t: total  p: %s  q: quit",
+			   top->paused ? "Paused. By" : "By", top->text.by_total ? "total" : "self",
+			   top->paused ? "resume" : "pause");
+	screen_show(&top->screen, text ?: "Sampling...", status);
+	free(status);
+	free(text);
+}
+
+static int show_interval(struct top *top)
+{
+	const struct totals *so_far = source_totals(top->source);
+
+	if (top->paused) {
+		interval_free(&top->filling);
+	} else {
+		interval_free(&top->shown);
+		top->shown = top->filling;
+		interval_end(&top->shown, so_far);
+	}
+	interval_begin(&top->filling, so_far);
+
+	if (top->on_screen) {
+		draw(top);
+		return 0;
+	}
+	write_interval(stdout, top);
+	putchar('\n');
+	if (!fflush(stdout))
+		return 0;
+	/* A reader such as head has had enough. */
+	top->quit = true;
+	return errno == EPIPE ? 0 : fail("cannot write standard output: %s", strerror(errno));
+}
+
+static void answer_terminal(struct top *top)
+{
+	bool changed = screen_resized(&top->screen);
+	int key;
+
+	for (; (key = screen_key(&top->screen)); changed = true) {
+		if (key == 'q')
+			top->quit = true;
+		else if (key == 's' || key == 't')
+			top->text.by_total = key == 't';
+		else if (key == 'p' || key == ' ')
+			top->paused = !top->paused;
+	}
+	if (changed)
+		draw(top);
+}
+
+/* Returns 1 if the user or --count ended it, 0 if the recording did, and -1 on failure. */
+static int follow(struct top *top, struct recording *recording)
+{
+	while (!top->quit) {
+		u64 due = top->filling.began + top->length, time = now();
+		int wait_ms = due > time ? MIN((due - time) / NSEC_PER_MSEC + 1, MAX_WAIT_MS) : 0;
+		int ret = recording_poll(recording, wait_ms,
+					 top->on_screen ? top->screen.keyboard : -1);
+
+		if (ret <= 0)
+			return ret;
+		if (top->on_screen)
+			answer_terminal(top);
+		if (now() < due)
+			continue;
+		if (show_interval(top))
+			return -1;
+		if (top->iterations && !--top->iterations)
+			break;
+	}
+	return 1;
+}
+
+static int run(struct top *top)
+{
+	struct recording *recording;
+	int ret, status;
+
+	interval_begin(&top->filling, source_totals(top->source));
+	recording = recording_start(&top->record, top->source, take_sample, top);
+	if (!recording)
+		return EXIT_FAILURE;
+	top->filling.began = now();
+	/* The trace instance must be removed even if the output is closed. */
+	signal(SIGPIPE, SIG_IGN);
+
+	top->on_screen = isatty(STDOUT_FILENO) && strcmp(getenv("TERM") ?: "", "dumb");
+	if (top->on_screen) {
+		screen_open(&top->screen);
+		draw(top);
+	}
+	ret = follow(top, recording);
+	if (top->on_screen)
+		screen_close(&top->screen);
+
+	status = recording_stop(recording);
+	if (!top->on_screen && !ret && top->filling.profile->samples[AFTER])
+		ret = show_interval(top);
+	return ret < 0 || status < 0 ? EXIT_FAILURE : status;
+}
+
+int cmd_top(int argc, char **argv)
+{
+	struct top top = { .length = DEFAULT_INTERVAL, .text.rows = PLAIN_ROWS };
+	int opt, status;
+
+	while ((opt = getopt_long(argc, argv, "+i:c:s:n:h" RECORD_SHORT_OPTIONS, long_options,
+				  NULL)) != -1) {
+		if (opt == 'h') {
+			printf("%s\nWhat to sample:\n%s\nNames:\n%s\n%s", help_head,
+			       record_options_help, name_options_help, help_examples);
+			return EXIT_SUCCESS;
+		}
+		if (take_option(&top, opt, optarg))
+			return EXIT_USAGE;
+	}
+	if (optind < argc)
+		top.record.command = argv + optind;
+
+	top.source = source_new(&top.names);
+	if (!top.source)
+		return EXIT_FAILURE;
+	status = run(&top);
+	interval_free(&top.filling);
+	interval_free(&top.shown);
+	source_free(top.source);
+	return status;
+}

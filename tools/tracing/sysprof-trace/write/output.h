@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A report's file. It is opened first, so that a bad path does not waste a
+ * trace read from a pipe, but emptied only once there is a report to put in it.
+ */
+#ifndef SYSPROF_TRACE_OUTPUT_H
+#define SYSPROF_TRACE_OUTPUT_H
+
+#include <stdio.h>
+
+#include "util/util.h"
+
+struct output {
+	FILE		*file;
+	const char	*name;
+	bool		created;
+};
+
+/* "-" is standard output. */
+int output_open(struct output *output, const char *path);
+
+/* Call before the first write. */
+int output_begin(struct output *output);
+
+/* Fails if any write did. */
+int output_close(struct output *output);
+
+/* Closes a file that was not begun, and leaves its path as it was found. */
+void output_discard(struct output *output);
+
+#endif /* SYSPROF_TRACE_OUTPUT_H */

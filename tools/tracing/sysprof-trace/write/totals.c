@@ -1,0 +1,81 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The totals that every report gives. */
+#include <stdlib.h>
+
+#include "write/totals.h"
+
+/* A missed tick is left out: nothing says what the CPU was doing. */
+void write_cpu_shares(FILE *out, const char *name, const struct cpu_counts *counts)
+{
+	double busy = (double)counts->samples + counts->filtered + counts->throttled + counts->lost;
+	double softirq = MIN(counts->softirq, counts->samples);
+	double ticks = busy + counts->idle;
+
+	if (ticks)
+		fprintf(out, "%s: %5.1f%% busy, %5.1f%% softirq, %5.1f%% idle\n", name,
+			100 * (busy - softirq) / ticks, 100 * softirq / ticks,
+			100.0 * counts->idle / ticks);
+}
+
+static char *totals_summary(const struct totals *totals, u64 selected)
+{
+	/* Rounded down, so that 100% means all. */
+	u64 whole = totals->samples ? 1000 * totals->whole / totals->samples : 0;
+	char torn[48] = "", filtered[64] = "";
+
+	if (totals->torn)
+		snprintf(torn, sizeof(torn), ", %" PRIu64 " torn", totals->torn);
+	if (selected != totals->samples)
+		snprintf(filtered, sizeof(filtered), "; the filters select %" PRIu64, selected);
+	return xasprintf("%" PRIu64 " sample%s in %.3f s, %.1f%% whole stacks, %" PRIu64
+			 " lost, %" PRIu64 " throttled%s%s",
+			 totals->samples, totals->samples == 1 ? "" : "s", totals->duration / 1e9,
+			 whole / 10.0, totals->lost, totals->throttled, torn, filtered);
+}
+
+void write_totals(FILE *out, const char *label, const struct totals *totals, u64 selected)
+{
+	char *summary = totals_summary(totals, selected);
+	char name[16];
+
+	fprintf(out, "%s%s\n", label, summary);
+	free(summary);
+	if (totals->end)
+		fprintf(out, "Trace clock: %.6f to %.6f s\n", totals->start / 1e9,
+			totals->end / 1e9);
+	if (totals->period)
+		fprintf(out, "Period: %u us\n", totals->period);
+	for (u32 cpu = 0; cpu < totals->nr_cpus; cpu++) {
+		snprintf(name, sizeof(name), "CPU %u", cpu);
+		write_cpu_shares(out, name, &totals->cpus[cpu]);
+	}
+}
+
+char *totals_text(const char *label, const struct totals *totals, u64 selected)
+{
+	char *text = NULL;
+	size_t size;
+	FILE *out = open_memstream(&text, &size);
+
+	if (out) {
+		write_totals(out, label, totals, selected);
+		fclose(out);
+	}
+	return text ?: xstrdup("");
+}
+
+const char *side_label(const struct profile *profile, enum side side)
+{
+	if (!profile_is_diff(profile))
+		return "";
+	return side == BEFORE ? "Before: " : "After: ";
+}
+
+void write_profile_totals(FILE *out, const struct profile *profile)
+{
+	for (enum side side = BEFORE; side < NR_SIDES; side++) {
+		if (profile->totals[side])
+			write_totals(out, side_label(profile, side), profile->totals[side],
+				     profile->samples[side]);
+	}
+}
