@@ -1,1 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
+
+# The core, which knows nothing of ftrace.
+obj-y += timer.o sampler.o defer.o walk.o rules.o space.o mapping.o
+
+# The tracer.
+obj-y += tracer.o controls.o emit.o announce.o output.o
+obj-$(CONFIG_FTRACE_STARTUP_TEST) += selftest.o

@@ -1,0 +1,80 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Unwind rules for user code: the cache, and the way to the rule finder. */
+#ifndef _SYSPROF_RULES_H
+#define _SYSPROF_RULES_H
+
+#include <linux/hash.h>
+#include <linux/percpu.h>
+
+#include "space.h"
+
+/* Where there are frame pointers, the rule finder is optional. */
+#define SYSPROF_HAVE_FINDER	(!UNWIND_USER_FRAME_POINTER || IS_ENABLED(CONFIG_SYSPROF_EH_FRAME))
+
+#define SYSPROF_RULE_WAYS	4
+#define SYSPROF_RULE_SET_BITS	(CONFIG_SYSPROF_RULE_CACHE_SHIFT - 2)
+/* Interrupted addresses this close share a set, as they often share a rule. */
+#define SYSPROF_RULE_BLOCK_BITS	6
+
+/**
+ * struct sysprof_rule - the rule finder's answer for a run of addresses
+ * @key: the mapping's key, plus 1 for interrupted addresses; 0 if unused
+ * @first: the lowest address
+ * @extent: the highest address less @first
+ * @stop: why there is no @rule, or %UNWIND_OK
+ * @rule: the rule
+ */
+struct sysprof_rule {
+	u64			key;
+	unsigned long		first;
+	u16			extent;
+	u8			stop;
+	struct unwind_user_rule	rule;
+};
+
+struct sysprof_rule_set {
+	struct sysprof_rule	ways[SYSPROF_RULE_WAYS];
+};
+
+/* Each CPU's own, shared by all instances; NULL while there are none. */
+DECLARE_PER_CPU(struct sysprof_rule_set *, sysprof_rule_cache);
+
+int sysprof_rules_alloc(void);
+void sysprof_rules_free(void);
+void sysprof_rules_open(struct sysprof_mapping *map, struct file *file,
+			const struct unwind_user_state *state);
+bool sysprof_rules_find(const struct sysprof_mapping *map, const struct unwind_user_state *state,
+			bool may_sleep, int *budget, struct sysprof_rule *found);
+bool sysprof_fault_in(unsigned long addr);
+
+static __always_inline struct sysprof_rule_set *
+sysprof_rule_set(struct sysprof_rule_set *cache, u64 key, unsigned long pc)
+{
+	if (key & 1)
+		pc >>= SYSPROF_RULE_BLOCK_BITS;
+	/* The key sets apart forked processes, whose addresses are the same. */
+	return &cache[hash_32(pc + key, SYSPROF_RULE_SET_BITS)];
+}
+
+/**
+ * sysprof_rule_lookup - look for a cached rule
+ * @cache: this CPU's
+ * @key: as in &struct sysprof_rule; not 0
+ * @pc: the address
+ *
+ * Context: Interrupts off.
+ * Return: The rule, or NULL.
+ */
+static __always_inline const struct sysprof_rule *
+sysprof_rule_lookup(struct sysprof_rule_set *cache, u64 key, unsigned long pc)
+{
+	const struct sysprof_rule *way = sysprof_rule_set(cache, key, pc)->ways;
+	unsigned int i;
+
+	for (i = 0; i < SYSPROF_RULE_WAYS; i++, way++)
+		if (pc - way->first <= way->extent && way->key == key)
+			return way;
+	return NULL;
+}
+
+#endif /* _SYSPROF_RULES_H */

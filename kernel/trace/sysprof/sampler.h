@@ -1,0 +1,139 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The sampling core, and what it asks of the tracer around it. */
+#ifndef _SYSPROF_SAMPLER_H
+#define _SYSPROF_SAMPLER_H
+
+#include <linux/hrtimer.h>
+#include <linux/seqlock.h>
+#include <linux/sysprof.h>
+
+#include "hooks.h"
+#include "sample.h"
+
+struct gen_pool;
+struct sysprof_emitter;
+struct sysprof_walk;
+
+/* Every tick is one of the first seven; every sample one of the next five. */
+enum sysprof_count {
+	SYSPROF_SAMPLES,
+	SYSPROF_IDLE,
+	SYSPROF_FILTERED,
+	SYSPROF_MISSED,
+	SYSPROF_THROTTLED,
+	SYSPROF_LOST,
+	SYSPROF_PENDING,
+
+	SYSPROF_IN_USER,
+	SYSPROF_IN_KERNEL,
+	SYSPROF_IN_SOFTIRQ,
+	SYSPROF_IN_GUEST_USER,
+	SYSPROF_IN_GUEST_KERNEL,
+
+	SYSPROF_TICKS,
+	SYSPROF_LATE,
+	SYSPROF_WAS_DEFERRED,
+	SYSPROF_USER_STACKS,
+	SYSPROF_USER_STACKS_WHOLE,
+	SYSPROF_NR_COUNTS
+};
+
+struct sysprof_stats {
+	u64	counts[SYSPROF_NR_COUNTS];
+	u64	stops[UNWIND_NR_STOPS];
+};
+
+/**
+ * struct sysprof_settings - what the user has chosen; read with READ_ONCE()
+ * @period_us: the mean time between ticks
+ * @max_depth: the most frames in a sample
+ * @packed: emit one entry for each sample
+ * @jitter: vary the time between ticks
+ * @eh_frame: use the rule finder, where frame pointers are the alternative
+ * @cgroup: sample only below the cgroup of this ID, unless 0
+ */
+struct sysprof_settings {
+	unsigned long	period_us;
+	unsigned long	max_depth;
+	unsigned long	packed;
+	unsigned long	jitter;
+	unsigned long	eh_frame;
+	unsigned long	cgroup;
+};
+
+/**
+ * struct sysprof_session - one tracing instance's profiler
+ * @settings: kept while the tracer is not selected
+ * @samplers: NULL while the tracer is not selected
+ * @list: among the sessions that have @samplers
+ * @last: the counts when the tracer was last deselected
+ */
+struct sysprof_session {
+	struct sysprof_settings		settings;
+	struct sysprof_sampler __percpu	*samplers;
+	struct list_head		list;
+	struct sysprof_stats		last;
+};
+
+/**
+ * struct sysprof_sampler - a session's state on one CPU
+ * @session: the session
+ * @emitter: the tracer's own state for this CPU
+ * @timer: the tick
+ * @period: in nanoseconds; 0 while @timer is stopped
+ * @paid_until: no tick before this time keeps the cost within its share
+ * @random: the jitter's state
+ * @frames: room for %SYSPROF_MAX_DEPTH addresses, then as many places
+ * @pool: hands out @pool_memory
+ * @pool_memory: memory for parked samples
+ * @seq: lets other CPUs read @stats
+ * @stats: the counts
+ *
+ * Only that CPU changes it, with interrupts off.
+ */
+struct sysprof_sampler {
+	struct sysprof_session	*session;
+	struct sysprof_emitter	*emitter;
+	struct hrtimer		timer;
+	u64			period;
+	ktime_t			paid_until;
+	u32			random;
+	unsigned long		*frames;
+	struct gen_pool		*pool;
+	void			*pool_memory;
+	seqcount_t		seq;
+	struct sysprof_stats	stats;
+};
+
+/* timer.c */
+int __init sysprof_timers_init(void);
+int sysprof_session_start(struct sysprof_session *session);
+void sysprof_session_stop(struct sysprof_session *session);
+void sysprof_session_sync(struct sysprof_session *session, const struct cpumask *allowed);
+void sysprof_session_stats(struct sysprof_session *session, struct sysprof_stats *sum);
+void sysprof_charge(struct sysprof_sampler *sampler, ktime_t now, u64 cost);
+
+/* sampler.c */
+void sysprof_take_sample(struct sysprof_sampler *sampler, struct pt_regs *regs);
+void sysprof_deliver(struct sysprof_sampler *sampler, struct sysprof_sample *sample);
+
+/* defer.c */
+int sysprof_pool_create(struct sysprof_sampler *sampler, int cpu);
+void sysprof_pool_destroy(struct sysprof_sampler *sampler);
+bool sysprof_walk_pending(struct sysprof_sampler *sampler);
+bool sysprof_park(struct sysprof_sampler *sampler, const struct sysprof_sample *sample,
+		  const struct sysprof_walk *walk);
+void sysprof_flush(struct sysprof_sampler *sampler);
+
+/* The tracer provides the rest. These may sleep: */
+struct sysprof_emitter *sysprof_emitter_create(struct sysprof_session *session, int cpu);
+bool sysprof_cpu_traced(struct sysprof_session *session, int cpu);
+
+/* These are called on the sampler's CPU, with interrupts off: */
+void sysprof_emit_counts(struct sysprof_sampler *sampler);
+void sysprof_emit_preamble(struct sysprof_sampler *sampler, ktime_t now, bool first);
+bool sysprof_emit(struct sysprof_sampler *sampler, struct sysprof_sample *sample);
+bool sysprof_filtered(struct sysprof_sampler *sampler, bool softirq);
+u64 sysprof_trace_clock(struct sysprof_sampler *sampler);
+
+#endif /* _SYSPROF_SAMPLER_H */

@@ -1,0 +1,128 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The side of the profiler that faces ftrace. */
+#ifndef _SYSPROF_TRACER_H
+#define _SYSPROF_TRACER_H
+
+#include "../trace.h"
+#include "sampler.h"
+
+#define SYSPROF_FORMAT_VERSION	1
+
+/* arg1 of the classic stream's entries. */
+enum {
+	SYSPROF_OVERFLOW = -1,
+	SYSPROF_BEGIN,
+	SYSPROF_KERNEL_FRAME,
+	SYSPROF_USER_FRAME,
+	SYSPROF_END,
+};
+
+struct sysprof_instance {
+	struct sysprof_session	session;
+	struct trace_array	*tr;
+};
+
+#define SYSPROF_SEEN	32
+
+/**
+ * struct sysprof_seen - what a CPU has announced since it last started over
+ * @threads: by the low bits of the thread ID
+ * @spaces: by the low bits of the layout ID, with the slots of their mappings
+ * @modules: the latest, in a ring
+ * @nr_modules: how many have gone into @modules
+ *
+ * Forgetting does no harm: it is announced again.
+ */
+struct sysprof_seen {
+	struct sysprof_thread	threads[SYSPROF_SEEN];
+	struct sysprof_seen_space {
+		u32		id;
+		DECLARE_BITMAP(mappings, SYSPROF_MAX_MAPPINGS);
+	}			spaces[SYSPROF_SEEN];
+	struct sysprof_seen_module {
+		unsigned long	start;
+		unsigned long	size;
+	}			modules[SYSPROF_SEEN];
+	unsigned int		nr_modules;
+};
+
+/**
+ * struct sysprof_emitter - an instance's writing state on one CPU
+ * @tr: the instance
+ * @data: its data for this CPU
+ * @due: when announcements start over
+ * @room: the bytes of samples after which they do
+ * @buffer: the buffer that they went to; a snapshot swaps it
+ * @cleared: when that was last cleared
+ * @round: the value of sysprof_round that they were made under
+ * @seen: what they were
+ */
+struct sysprof_emitter {
+	struct trace_array	*tr;
+	struct trace_array_cpu	*data;
+	ktime_t			due;
+	long			room;
+	struct trace_buffer	*buffer;
+	u64			cleared;
+	int			round;
+	struct sysprof_seen	seen;
+};
+
+/**
+ * struct sysprof_entry - an entry that is being written
+ * @buffer: where
+ * @event: the reserved space
+ */
+struct sysprof_entry {
+	struct trace_buffer		*buffer;
+	struct ring_buffer_event	*event;
+};
+
+/* tracer.c */
+struct sysprof_instance *sysprof_instance_get(struct trace_array *tr);
+
+/* announce.c */
+void sysprof_announce(struct sysprof_emitter *emitter, const struct sysprof_sample *sample);
+void sysprof_announce_again(void);
+
+/* output.c */
+int __init sysprof_output_init(void);
+enum print_line_t sysprof_print_line(struct trace_iterator *iter);
+extern const char * const sysprof_stop_names[UNWIND_NR_STOPS];
+
+/* selftest.c */
+int sysprof_selftest(struct tracer *tracer, struct trace_array *tr);
+
+/**
+ * sysprof_reserve - begin an entry, which sysprof_commit() ends
+ * @entry: filled in
+ * @emitter: this CPU's
+ * @type: TRACE_*
+ * @size: in bytes
+ * @pid: whose it is, which for a parked sample need not be the current task
+ *
+ * Context: Interrupts off.
+ * Return: The entry, or NULL if the buffer is full or shut.
+ */
+static __always_inline void *sysprof_reserve(struct sysprof_entry *entry,
+					     struct sysprof_emitter *emitter,
+					     int type, size_t size, pid_t pid)
+{
+	struct trace_entry *ent;
+
+	entry->buffer = emitter->tr->array_buffer.buffer;
+	entry->event = ring_buffer_lock_reserve(entry->buffer, size);
+	if (unlikely(!entry->event))
+		return NULL;
+	ent = ring_buffer_event_data(entry->event);
+	tracing_generic_entry_update(ent, type, tracing_gen_ctx_irq_test(TRACE_FLAG_IRQS_OFF));
+	ent->pid = pid;
+	return ent;
+}
+
+static __always_inline void sysprof_commit(struct sysprof_entry *entry)
+{
+	trace_buffer_unlock_commit_nostack(entry->buffer, entry->event);
+}
+
+#endif /* _SYSPROF_TRACER_H */

@@ -1,0 +1,243 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The user stack walk: find the rule for an address, apply it, repeat.
+ *
+ * It runs with interrupts off and never faults. When it needs something that
+ * takes sleeping, it says what and returns; task work provides that and calls
+ * it again. Every value that it reads is the process's to forge, so a caller is
+ * recorded only if it lies in executable memory of that process.
+ */
+#include <linux/sched/task_stack.h>
+#include <linux/uprobes.h>
+
+#include "walk.h"
+
+/* The work that an interrupt may spend on finding rules, for one sample. */
+#define INTERRUPT_BUDGET	2048
+
+/**
+ * sysprof_walk_start - set a walk to the current task's innermost user frame
+ * @walk: with @out, @max, @by_frame_pointer and @in_task set
+ * @resuming: the task is on its way back to user mode
+ *
+ * Context: Any.
+ */
+void sysprof_walk_start(struct sysprof_walk *walk, bool resuming)
+{
+	struct sysprof_user_stack *out = walk->out;
+
+	unwind_user_start(&walk->state, task_pt_regs(current), resuming);
+	walk->given = false;
+	walk->need = SYSPROF_NEED_NOTHING;
+	walk->budget = walk->in_task ? 0 : INTERRUPT_BUDGET;
+	out->stack.nr = 0;
+	out->limit = walk->state.limit;
+	out->layout = NULL;
+	bitmap_zero(out->touched, SYSPROF_MAX_MAPPINGS);
+}
+
+static enum unwind_stop wait_for(struct sysprof_walk *walk, enum sysprof_need need)
+{
+	walk->need = need;
+	return UNWIND_UNFINISHED;
+}
+
+#ifdef CONFIG_UPROBES
+/* Replaces an address of the uprobes machinery with the one that it stands for. */
+static enum unwind_stop undo_uprobes(struct sysprof_walk *walk)
+{
+	struct unwind_user_state *state = &walk->state;
+	struct uprobe_task *utask = current->utask;
+	struct return_instance *ri;
+
+	if (likely(!utask) || (state->pc & PAGE_MASK) != uprobe_get_trampoline_vaddr())
+		return UNWIND_OK;
+	/* The interrupt may have come while the task was changing its list. */
+	if (!walk->in_task)
+		return wait_for(walk, SYSPROF_NEED_TASK);
+
+	if (state->pc != uprobe_get_trampoline_vaddr()) {
+		/* A probed instruction, about to be stepped out of line. */
+		if (state->interrupted && utask->active_uprobe && state->pc == utask->xol_vaddr)
+			state->pc = utask->vaddr;
+		return UNWIND_OK;
+	}
+
+	/* ri->stack is from after the call, which may have pushed one word. */
+	for (ri = utask->return_instances; ri; ri = ri->next) {
+		if (state->sp - ri->stack <= state->word) {
+			state->pc = ri->orig_ret_vaddr;
+			state->interrupted = false;
+			break;
+		}
+	}
+	return UNWIND_OK;
+}
+#else
+static enum unwind_stop undo_uprobes(struct sysprof_walk *walk)
+{
+	return UNWIND_OK;
+}
+#endif
+
+static enum unwind_stop enter_mapping(struct sysprof_walk *walk,
+				      const struct sysprof_mapping **map)
+{
+	const struct sysprof_layout *layout = walk->out->layout;
+	enum unwind_stop stop = undo_uprobes(walk);
+	const struct sysprof_range *range;
+
+	if (stop)
+		return stop;
+	if (walk->state.pc < PAGE_SIZE || walk->state.pc >= walk->state.limit)
+		return UNWIND_BAD_ADDRESS;
+	range = layout ? sysprof_layout_find(layout, walk->state.pc) : NULL;
+	if (!range)
+		return wait_for(walk, SYSPROF_NEED_MAPPING);
+	__set_bit(range->slot, walk->out->touched);
+	*map = range->mapping;
+	return UNWIND_OK;
+}
+
+static const struct sysprof_rule *frame_pointer_rule(unsigned int word)
+{
+#define FRAME_POINTER_RULE(size) {							\
+	.rule = {									\
+		.cfa = UNWIND_BASE_FP0,			.cfa_off = 2 * (size),		\
+		.ra = UNWIND_BASE_CFA | UNWIND_LOAD,	.ra_off = -(size),		\
+		.fp[0] = UNWIND_BASE_CFA | UNWIND_LOAD,	.fp_off[0] = -2 * (size),	\
+		.fp[1] = UNWIND_BASE_UNKNOWN,		.flags = UNWIND_RULE_CHAIN,	\
+	},										\
+}
+	static const struct sysprof_rule narrow = FRAME_POINTER_RULE(4);
+	static const struct sysprof_rule wide = FRAME_POINTER_RULE(8);
+
+	return word == 4 ? &narrow : &wide;
+}
+
+static const struct sysprof_rule *find_rule(struct sysprof_walk *walk,
+					    const struct sysprof_mapping *map)
+{
+	struct sysprof_rule_set *cache = __this_cpu_read(sysprof_rule_cache);
+	const struct unwind_user_state *state = &walk->state;
+	const struct sysprof_rule *rule;
+
+	if (UNWIND_USER_FRAME_POINTER && walk->by_frame_pointer)
+		return frame_pointer_rule(state->word);
+	if (walk->given)
+		return &walk->rule;
+	if (map->key && cache) {
+		rule = sysprof_rule_lookup(cache, map->key + state->interrupted, state->pc);
+		if (rule)
+			return rule;
+	}
+	if (walk->budget > 0 && sysprof_rules_find(map, state, false, &walk->budget, &walk->rule))
+		return &walk->rule;
+	return NULL;
+}
+
+static __always_inline bool load_stack(const struct unwind_user_state *state,
+				       unsigned long addr, unsigned long *val)
+{
+	if (likely(unwind_user_load(state, addr, val)))
+		return true;
+	container_of(state, struct sysprof_walk, state)->fault = addr;
+	return false;
+}
+
+/* Where the frame is that returns to a caller with this stack pointer. */
+static unsigned long frame_place(const struct unwind_user_state *state)
+{
+	return state->sp - (UNWIND_USER_FRAME_POINTER ? min(state->sp, 2UL * state->word) : 0);
+}
+
+static void record_frame(struct sysprof_walk *walk)
+{
+	struct sysprof_user_stack *out = walk->out;
+
+	if (out->places)
+		out->places[out->stack.nr] = frame_place(&walk->state);
+	out->stack.frames[out->stack.nr++] = walk->state.pc;
+}
+
+/* Records the frame and steps to its caller, or does neither and waits. */
+static enum unwind_stop step(struct sysprof_walk *walk, const struct sysprof_mapping *map)
+{
+	const struct sysprof_rule *rule = find_rule(walk, map);
+	struct sysprof_stack *stack = &walk->out->stack;
+	enum unwind_stop stop;
+
+	if (!rule)
+		return wait_for(walk, SYSPROF_NEED_RULE);
+	if (rule->stop == UNWIND_BAD_ADDRESS)
+		return UNWIND_BAD_ADDRESS;
+	if (stack->nr == walk->max)
+		return UNWIND_DEPTH;
+	record_frame(walk);
+	if (rule->stop)
+		return rule->stop;
+
+	walk->fault = 0;
+	stop = unwind_user_apply(&walk->state, &rule->rule, load_stack, unwind_user_reg);
+	if (likely(!stop)) {
+		walk->given = false;
+	} else if (walk->fault >= PAGE_SIZE) {
+		stack->nr--;
+		return wait_for(walk, SYSPROF_NEED_PAGE);
+	} else if (stop == UNWIND_NO_RULE && walk->state.regs_partial && !walk->in_task) {
+		stack->nr--;
+		return wait_for(walk, SYSPROF_NEED_TASK);
+	}
+	return stop;
+}
+
+/**
+ * sysprof_walk_run - walk as far as can be without sleeping
+ * @walk: the walk; @walk->out->layout is the current one
+ *
+ * Context: Interrupts off.
+ * Return: True if the walk has ended; otherwise see @walk->need.
+ */
+bool sysprof_walk_run(struct sysprof_walk *walk)
+{
+	const struct sysprof_mapping *map = NULL;
+	enum unwind_stop stop = UNWIND_OK;
+
+	walk->need = SYSPROF_NEED_NOTHING;
+	if (!unwind_user_accessible()) {
+		wait_for(walk, SYSPROF_NEED_TASK);
+		return false;
+	}
+
+	pagefault_disable();
+	do {
+		if (!map || walk->state.pc < map->start || walk->state.pc >= map->end)
+			stop = enter_mapping(walk, &map);
+		if (!stop)
+			stop = step(walk, map);
+	} while (!stop);
+	pagefault_enable();
+
+	walk->out->stack.stop = stop;
+	return walk->need == SYSPROF_NEED_NOTHING;
+}
+
+/**
+ * sysprof_walk_give_up - end a walk whose need will not be met
+ * @walk: the walk
+ * @stop: the reason to give
+ *
+ * The frame that it waits at is recorded if it is beyond doubt: where execution
+ * stopped, or a caller that has passed its checks.
+ *
+ * Context: Any.
+ */
+void sysprof_walk_give_up(struct sysprof_walk *walk, enum unwind_stop stop)
+{
+	struct sysprof_stack *stack = &walk->out->stack;
+
+	if (stack->nr < walk->max && walk->state.pc < walk->state.limit &&
+	    (!stack->nr || walk->need == SYSPROF_NEED_PAGE))
+		record_frame(walk);
+	stack->stop = stop;
+}
