@@ -63,6 +63,8 @@ enum {
 #define UNWIND_RULE_SIGNAL	BIT(0)
 /* The frame-pointer convention, by which a null frame pointer is the root. */
 #define UNWIND_RULE_CHAIN	BIT(1)
+/* Just after clone(): the child, whose DWARF register 0 is zero, has no caller. */
+#define UNWIND_RULE_CLONE	BIT(2)
 
 /**
  * struct unwind_user_rule - how to step out of a frame
@@ -73,6 +75,7 @@ enum {
  * @ra: likewise for @ra_off
  * @fp: likewise for @fp_off; an untouched register is its own base
  * @flags: UNWIND_RULE_*
+ * @cfa_add: added to the caller's stack pointer after a load
  * @context_off: in a signal frame, where the interrupted registers are saved,
  *	counted from the stack pointer
  */
@@ -83,7 +86,8 @@ struct unwind_user_rule {
 	u8	cfa;
 	u8	ra;
 	u8	fp[UNWIND_NR_FP];
-	u16	flags;
+	u8	flags;
+	u8	cfa_add;
 	u16	context_off;
 };
 
@@ -210,10 +214,13 @@ unwind_user_apply(struct unwind_user_state *state, const struct unwind_user_rule
 	/* In the innermost frame a null is as likely to be a scratch value. */
 	if (rule->flags & UNWIND_RULE_CHAIN && state->fp_known & BIT(0) && !state->fp[0])
 		return state->interrupted ? UNWIND_NO_RULE : UNWIND_ROOT;
+	if (unlikely(rule->flags & UNWIND_RULE_CLONE) && reg(state, 0, &ra) && !ra)
+		return UNWIND_ROOT;
 
 	stop = unwind_user_value(state, 0, rule->cfa, rule->cfa_off, &cfa, load, reg);
 	if (stop)
 		return stop;
+	cfa += rule->cfa_add;
 	if (cfa > state->limit)
 		return UNWIND_UNREADABLE;
 	/* Only a function that has made no call can do without a frame. */
