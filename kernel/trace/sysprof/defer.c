@@ -86,41 +86,41 @@ static void request_free(struct walk_request *request)
 	clear_bit_unlock(request - requests->slots, requests->busy);
 }
 
-/* Emits the request's samples with @user, or as much of it as each has room for. */
+/*
+ * Emits the request's oldest sample with as much of @user as it has room for, or
+ * as unfinished if that is NULL. One at a time keeps interrupts off only briefly.
+ */
 static void request_deliver(struct walk_request *request, const struct sysprof_user_stack *user)
 {
 	struct sysprof_sampler *sampler = request->sampler;
-	struct parked_sample *parked, *next;
-	struct sysprof_sample sample;
-
-	raw_write_seqcount_begin(&sampler->seq);
-	list_for_each_entry_safe(parked, next, &request->samples, list) {
-		sample.thread = parked->thread;
-		sample.flags = SYSPROF_DEFERRED;
-		sample.time = parked->time;
-		sample.kernel = (struct sysprof_stack){ parked->kernel, parked->nr_kernel,
-							parked->kernel_stop };
-		sample.user = *user;
-		if (user->stack.nr > parked->max_user) {
-			sample.user.stack.nr = parked->max_user;
-			sample.user.stack.stop = UNWIND_DEPTH;
-		}
-		sysprof_deliver(sampler, &sample);
-		sampler->stats.counts[SYSPROF_PENDING]--;
-		gen_pool_free(sampler->pool, (unsigned long)parked, parked_size(parked->nr_kernel));
-	}
-	raw_write_seqcount_end(&sampler->seq);
-	WRITE_ONCE(request->sampler, NULL);
-}
-
-static void request_deliver_unfinished(struct walk_request *request)
-{
-	struct sysprof_user_stack user = {
-		.stack = { &request->pc, !!request->pc, UNWIND_UNFINISHED },
-		.limit = ULONG_MAX,
+	struct parked_sample *parked = list_first_entry(&request->samples, typeof(*parked), list);
+	struct sysprof_sample sample = {
+		.thread		= parked->thread,
+		.flags		= SYSPROF_DEFERRED,
+		.time		= parked->time,
+		.kernel		= { parked->kernel, parked->nr_kernel, parked->kernel_stop },
+		.user.stack	= { &request->pc, !!request->pc, UNWIND_UNFINISHED },
+		.user.limit	= ULONG_MAX,
 	};
 
-	request_deliver(request, &user);
+	if (user)
+		sample.user = *user;
+	if (sample.user.stack.nr > parked->max_user) {
+		sample.user.stack.nr = parked->max_user;
+		sample.user.stack.stop = UNWIND_DEPTH;
+	}
+
+	raw_write_seqcount_begin(&sampler->seq);
+	sysprof_deliver(sampler, &sample);
+	sampler->stats.counts[SYSPROF_PENDING]--;
+	raw_write_seqcount_end(&sampler->seq);
+
+	list_del(&parked->list);
+	gen_pool_free(sampler->pool, (unsigned long)parked, parked_size(parked->nr_kernel));
+	if (!list_empty(&request->samples))
+		return;
+	/* The task may now free the request, and exit. */
+	smp_store_release(&request->sampler, NULL);
 }
 
 /* A walk in task context, with room for its frames. */
@@ -141,16 +141,16 @@ struct walk_result {
 
 static void deliver_result(void *data)
 {
-	const struct walk_result *result = data;
-	struct walk_request *request = result->request;
+	struct walk_result *result = data;
+	struct sysprof_sampler *sampler = result->request->sampler;
+	ktime_t start = ktime_get();
 
-	if (!request->sampler)
+	if (!sampler)
 		return;
-	sysprof_charge(request->sampler, ktime_get(), result->cost);
-	if (result->user)
-		request_deliver(request, result->user);
-	else
-		request_deliver_unfinished(request);
+	sysprof_emit_preamble(sampler, start, false);
+	request_deliver(result->request, result->user);
+	sysprof_charge(sampler, start, result->cost + ktime_get() - start);
+	result->cost = 0;
 }
 
 /* Returns %UNWIND_OK if the walk can go on, or why it cannot. May sleep. */
@@ -271,8 +271,9 @@ static void request_finish(struct walk_request *request, bool resuming)
 	if (switches != current->nvcsw + current->nivcsw)
 		result.cost = min(result.cost, current->se.sum_exec_runtime - runtime);
 
-	/* If the CPU has gone offline, it has flushed the samples. */
-	smp_call_function_single(request->cpu, deliver_result, &result, true);
+	/* A CPU flushes its samples before it goes offline. */
+	while (smp_load_acquire(&request->sampler))
+		smp_call_function_single(request->cpu, deliver_result, &result, true);
 	rcu_read_unlock();
 	request_free(request);
 	kfree(tw);
@@ -377,12 +378,13 @@ bool sysprof_park(struct sysprof_sampler *sampler, const struct sysprof_sample *
 }
 
 /**
- * sysprof_flush - emit a sampler's parked samples as they are
+ * sysprof_flush_one - emit one of a sampler's parked samples as it is
  * @sampler: this CPU's
  *
  * Context: Interrupts off.
+ * Return: False if there was none.
  */
-void sysprof_flush(struct sysprof_sampler *sampler)
+bool sysprof_flush_one(struct sysprof_sampler *sampler)
 {
 	struct walk_requests *requests = __this_cpu_read(walk_requests);
 	unsigned int i;
@@ -393,12 +395,15 @@ void sysprof_flush(struct sysprof_sampler *sampler)
 
 		if (request->sampler != sampler)
 			continue;
-		/* The task is alive: it has yet to deliver to this CPU. */
-		cancelled = task_work_cancel(request->task, &request->work);
-		request_deliver_unfinished(request);
+		/* The task is alive: it cannot exit while it has samples parked. */
+		cancelled = list_is_singular(&request->samples) &&
+			    task_work_cancel(request->task, &request->work);
+		request_deliver(request, NULL);
 		if (cancelled)
 			request_free(request);
+		return true;
 	}
+	return false;
 }
 
 /**

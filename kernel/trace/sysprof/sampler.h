@@ -123,7 +123,7 @@ void sysprof_pool_destroy(struct sysprof_sampler *sampler);
 bool sysprof_walk_pending(struct sysprof_sampler *sampler);
 bool sysprof_park(struct sysprof_sampler *sampler, const struct sysprof_sample *sample,
 		  const struct sysprof_walk *walk);
-void sysprof_flush(struct sysprof_sampler *sampler);
+bool sysprof_flush_one(struct sysprof_sampler *sampler);
 
 /* The tracer provides the rest. These may sleep: */
 struct sysprof_emitter *sysprof_emitter_create(struct sysprof_session *session, int cpu);

@@ -105,21 +105,28 @@ struct timer_change {
 	u64			period;
 };
 
-/* This runs on the timer's own CPU with interrupts off, so no tick is under way. */
+/*
+ * This runs on the timer's own CPU with interrupts off, so no tick is under way.
+ * Stopping takes one call for each parked sample, and one more.
+ */
 static void change_timer(void *data)
 {
 	struct timer_change *change = data;
 	struct sysprof_sampler *sampler = change->sampler;
 	ktime_t now = ktime_get();
 
-	__this_cpu_add(nr_ticking, !!change->period - !!sampler->period);
 	if (!change->period) {
 		hrtimer_try_to_cancel(&sampler->timer);
-		sysprof_flush(sampler);
+		if (sysprof_flush_one(sampler))
+			return;
 		sysprof_emit_counts(sampler);
 		sampler->period = 0;
+		__this_cpu_dec(nr_ticking);
 		return;
 	}
+
+	if (!sampler->period)
+		__this_cpu_inc(nr_ticking);
 	sampler->period = change->period;
 	sysprof_emit_preamble(sampler, now, true);
 	hrtimer_start(&sampler->timer, max(now + (s64)next_interval(sampler), sampler->paid_until),
@@ -135,7 +142,7 @@ static void sync_cpu(struct sysprof_session *session, int cpu, const struct cpum
 	if (cpumask_test_cpu(cpu, allowed) && cpumask_test_cpu(cpu, &usable_cpus) &&
 	    sysprof_cpu_traced(session, cpu))
 		change.period = (u64)READ_ONCE(session->settings.period_us) * NSEC_PER_USEC;
-	if (change.period != change.sampler->period)
+	while (change.period != change.sampler->period)
 		smp_call_function_single(cpu, change_timer, &change, true);
 }
 
