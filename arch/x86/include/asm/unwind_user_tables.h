@@ -8,12 +8,57 @@
 /* The frame registers of a walk. */
 enum { UNWIND_X86_BP, UNWIND_X86_BX };
 
+#define UNWIND_X86_PARTS	16
+
+/**
+ * enum unwind_x86_kind - what a mapping offers
+ * @UNWIND_X86_GENERATED: it is no ELF file, so presumably a JIT's code
+ * @UNWIND_X86_DAMAGED: an ELF file whose headers make no sense
+ * @UNWIND_X86_BARE: an ELF file with no tables
+ * @UNWIND_X86_SORTED: .eh_frame and the search table of .eh_frame_hdr
+ * @UNWIND_X86_UNSORTED: .eh_frame alone
+ */
+enum unwind_x86_kind {
+	UNWIND_X86_GENERATED,
+	UNWIND_X86_DAMAGED,
+	UNWIND_X86_BARE,
+	UNWIND_X86_SORTED,
+	UNWIND_X86_UNSORTED,
+};
+
 /**
  * struct unwind_user_tables - where a mapping's unwind tables are
- * @hdr: the address of .eh_frame_hdr, or 0
+ * @end: the end of the loaded file, past which no table is read
+ * @entry: the file's entry point, or 0
+ * @kind: an &enum unwind_x86_kind
+ * @ptr_size: the size of an address in the file
+ * @sorted: for %UNWIND_X86_SORTED
+ * @sorted.hdr: .eh_frame_hdr, from which the search table's values count
+ * @sorted.table: the search table
+ * @sorted.count: its number of entries
+ * @unsorted: for %UNWIND_X86_UNSORTED. The section is cut into parts, so that
+ *	a search can skip those that only describe code below its address.
+ * @unsorted.start: .eh_frame
+ * @unsorted.stop: where each part ends, counted from the section's start
+ * @unsorted.reach: where each part's code ends, counted from the ELF header
  */
 struct unwind_user_tables {
-	unsigned long	hdr;
+	unsigned long	end;
+	unsigned long	entry;
+	u8		kind;
+	u8		ptr_size;
+	union {
+		struct {
+			unsigned long	hdr;
+			unsigned long	table;
+			u32		count;
+		} sorted;
+		struct {
+			unsigned long	start;
+			u32		stop[UNWIND_X86_PARTS];
+			u32		reach[UNWIND_X86_PARTS];
+		} unsorted;
+	};
 };
 
 #endif /* _ASM_X86_UNWIND_USER_TABLES_H */
