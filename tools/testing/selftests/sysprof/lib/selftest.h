@@ -20,6 +20,9 @@
 /* A function that keeps its name and its place on the stack. */
 #define __frame		__attribute__((__noipa__))
 
+/* After a call, keeps it from becoming a jump. */
+#define keep_frame()	asm volatile("" : : : "memory")
+
 #define TRACING		"/sys/kernel/tracing"
 
 void add_test(const char *name, void (*run)(void), bool both_streams);
@@ -76,10 +79,17 @@ void check_accounts(void);
 
 /* Forks a process that will call @work once it is released, and then exit. */
 pid_t spawn(void (*work)(void));
+/*
+ * The same for a program in start_dir, or with a full path. It must stop itself
+ * with raise(SIGSTOP) once it is ready. @arg may be NULL.
+ */
+pid_t spawn_program(const char *name, const char *arg);
 void release(pid_t pid);
 /* Kills the process, and checks that it had not failed. */
 void finish(pid_t pid);
-/* Selects the tracer for a new process alone, and releases that. */
+/* Selects the tracer for that process alone, and releases it. */
+void sample_only(pid_t pid);
+/* The same for a new process. */
 pid_t start_sampling(void (*work)(void));
 void pin_to_cpu(pid_t pid, int cpu);
 uint64_t now_ns(void);

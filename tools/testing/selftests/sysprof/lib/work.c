@@ -2,6 +2,7 @@
 /* Starts and ends the processes that are sampled. */
 #include <sched.h>
 #include <signal.h>
+#include <stdio.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -22,6 +23,24 @@ pid_t spawn(void (*work)(void))
 	return pid;
 }
 
+pid_t spawn_program(const char *name, const char *arg)
+{
+	pid_t pid = fork();
+	int status;
+
+	must(pid);
+	if (!pid) {
+		char *path;
+
+		must(chdir(start_dir));
+		must(asprintf(&path, "%s%s", *name == '/' ? "" : "./", name));
+		must(execl(path, name, arg, NULL));
+	}
+	must(waitpid(pid, &status, WUNTRACED));
+	check(WIFSTOPPED(status), "%s ended with status %#x", name, status);
+	return pid;
+}
+
 void release(pid_t pid)
 {
 	must(kill(pid, SIGCONT));
@@ -37,14 +56,19 @@ void finish(pid_t pid)
 	      "the sampled process ended with status %#x", status);
 }
 
-pid_t start_sampling(void (*work)(void))
+void sample_only(pid_t pid)
 {
-	pid_t pid = spawn(work);
-
 	set("set_event_pid", "%d", pid);
 	set("current_tracer", "sysprof");
 	set("tracing_on", "1");
 	release(pid);
+}
+
+pid_t start_sampling(void (*work)(void))
+{
+	pid_t pid = spawn(work);
+
+	sample_only(pid);
 	return pid;
 }
 
