@@ -1,6 +1,29 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The names of the reasons that a walk ends. */
+/* The counts that go with samples, and the names of the reasons that a walk ends. */
+#include <string.h>
+
 #include "sample.h"
+
+void add_counts(struct cpu_counts *sum, const struct cpu_counts *counts, int sign)
+{
+	sum->samples += sign * counts->samples;
+	sum->softirq += sign * counts->softirq;
+	sum->idle += sign * counts->idle;
+	sum->filtered += sign * counts->filtered;
+	sum->missed += sign * counts->missed;
+	sum->throttled += sign * counts->throttled;
+	sum->lost += sign * counts->lost;
+}
+
+struct cpu_counts *totals_cpu(struct totals *totals, u32 cpu)
+{
+	if (cpu >= totals->nr_cpus) {
+		totals->cpus = xrealloc(totals->cpus, cpu + 1, sizeof(*totals->cpus));
+		while (totals->nr_cpus <= cpu)
+			totals->cpus[totals->nr_cpus++] = (struct cpu_counts){};
+	}
+	return &totals->cpus[cpu];
+}
 
 const char *stop_name(enum stop stop)
 {
@@ -19,4 +42,14 @@ const char *stop_name(enum stop stop)
 	};
 
 	return names[MIN(stop, STOP_UNKNOWN)];
+}
+
+enum stop stop_named(const char *name, size_t len)
+{
+	enum stop stop = STOP_NONE;
+
+	while (stop < STOP_UNKNOWN &&
+	       (strncmp(stop_name(stop), name, len) || stop_name(stop)[len]))
+		stop++;
+	return stop;
 }

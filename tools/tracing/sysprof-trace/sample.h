@@ -46,6 +46,9 @@ enum frame_kind {
 	NR_FRAME_KINDS
 };
 
+/* The offset of a frame that came with its name and nothing else. */
+#define OFFSET_UNKNOWN		UINT64_MAX
+
 struct object;
 
 /**
@@ -57,6 +60,7 @@ struct object;
  * @line: the line in @source
  * @id: counts from 0, for use as an index
  * @kind: an &enum frame_kind
+ * @is_return: @offset is a return address, not where execution stopped
  * @has_symbol: @name is a function's
  * @inlined: the compiler merged this function into its caller
  * @unverified: @name comes from a file that no build ID vouches for
@@ -71,6 +75,7 @@ struct frame {
 	u32		line;
 	u32		id;
 	u8		kind;
+	bool		is_return;
 	bool		has_symbol;
 	bool		inlined;
 	bool		unverified;
@@ -178,8 +183,16 @@ struct totals {
 	struct cpu_counts	*cpus;
 };
 
+/* The counts of a CPU below %MAX_CPUS, for which room is made. */
+struct cpu_counts *totals_cpu(struct totals *totals, u32 cpu);
+
+/* Adds @counts to @sum, or takes them off if @sign is -1. */
+void add_counts(struct cpu_counts *sum, const struct cpu_counts *counts, int sign);
+
 /* The name that the trace format gives to a reason, such as "no_rule". */
 const char *stop_name(enum stop stop);
+/* The reverse, for @len bytes. A name from a later release is %STOP_UNKNOWN. */
+enum stop stop_named(const char *name, size_t len);
 
 /* Why the stack is not whole, or %STOP_NONE if it is. */
 static inline enum stop sample_truncated(const struct sample *sample)

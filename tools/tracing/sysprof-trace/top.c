@@ -101,17 +101,6 @@ static int take_sample(const struct sample *sample, void *data)
 	return 0;
 }
 
-static void add_counts(struct cpu_counts *sum, const struct cpu_counts *counts, int sign)
-{
-	sum->samples += sign * counts->samples;
-	sum->softirq += sign * counts->softirq;
-	sum->idle += sign * counts->idle;
-	sum->filtered += sign * counts->filtered;
-	sum->missed += sign * counts->missed;
-	sum->throttled += sign * counts->throttled;
-	sum->lost += sign * counts->lost;
-}
-
 static void interval_free(struct interval *interval)
 {
 	if (interval->profile)
@@ -262,12 +251,10 @@ static int run(struct top *top)
 	int ret, status;
 
 	interval_begin(&top->filling, source_totals(top->source));
-	recording = recording_start(&top->record, top->source, take_sample, top);
+	recording = recording_start(&top->record, top->source, take_sample, top, &status);
 	if (!recording)
-		return EXIT_FAILURE;
+		return status;
 	top->filling.began = now();
-	/* The trace instance must be removed even if the output is closed. */
-	signal(SIGPIPE, SIG_IGN);
 
 	top->on_screen = isatty(STDOUT_FILENO) && strcmp(getenv("TERM") ?: "", "dumb");
 	if (top->on_screen) {
@@ -309,5 +296,6 @@ int cmd_top(int argc, char **argv)
 	interval_free(&top.filling);
 	interval_free(&top.shown);
 	source_free(top.source);
+	free(top.record.cpus.ranges);
 	return status;
 }

@@ -20,32 +20,6 @@ const char filter_options_help[] =
 	"      --time FROM,TO   only these seconds of the trace's clock, or with +, since\n"
 	"                       the trace began; either may be left out\n";
 
-static int add_range(struct ranges *list, const char *option, char *text, u64 max)
-{
-	char *dash = *text ? strchr(text + 1, '-') : NULL;
-	struct range range;
-
-	if (dash)
-		*dash = '\0';
-	if (parse_number(option, text, 0, max, &range.first) ||
-	    parse_number(option, dash ? dash + 1 : text, range.first, max, &range.last))
-		return -1;
-	list->ranges = xrealloc(list->ranges, list->nr + 1, sizeof(range));
-	list->ranges[list->nr++] = range;
-	return 0;
-}
-
-static int add_ranges(struct ranges *list, const char *option, const char *arg, u64 max)
-{
-	char *copy = xstrdup(arg), *rest = copy;
-	int err = 0;
-
-	while (rest && !err)
-		err = add_range(list, option, strsep(&rest, ","), max);
-	free(copy);
-	return err ?: 1;
-}
-
 static int add_pattern(struct patterns *list, const char *pattern)
 {
 	list->patterns = xrealloc(list->patterns, list->nr + 1, sizeof(pattern));
@@ -96,15 +70,6 @@ int filter_option(struct filter *filter, int opt, const char *arg)
 		return set_times(filter, arg);
 	}
 	return 0;
-}
-
-static bool in_ranges(const struct ranges *list, u64 value)
-{
-	for (size_t i = 0; i < list->nr; i++) {
-		if (value >= list->ranges[i].first && value <= list->ranges[i].last)
-			return true;
-	}
-	return !list->nr;
 }
 
 static bool in_patterns(const struct patterns *list, const char *text,

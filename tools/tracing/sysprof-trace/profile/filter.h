@@ -4,14 +4,7 @@
 #define SYSPROF_TRACE_FILTER_H
 
 #include "sample.h"
-
-struct ranges {
-	struct range {
-		u64	first;
-		u64	last;
-	}	*ranges;
-	size_t	nr;
-};
+#include "util/ranges.h"
 
 struct patterns {
 	const char	**patterns;

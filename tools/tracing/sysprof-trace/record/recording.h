@@ -4,6 +4,7 @@
 #define SYSPROF_TRACE_RECORDING_H
 
 #include "read/source.h"
+#include "util/ranges.h"
 
 #define MAX_TARGET_PIDS	256
 
@@ -11,7 +12,7 @@
 struct record_options {
 	int		pids[MAX_TARGET_PIDS];
 	unsigned int	nr_pids;
-	const char	*cpus;
+	struct ranges	cpus;
 	const char	*cgroup;
 	char		**command;	/* ends in NULL; set by the caller */
 	bool		all;		/* the whole machine, even with a command */
@@ -49,9 +50,15 @@ int record_option(struct record_options *options, int opt, const char *arg);
 
 struct recording;
 
-/* Sets up the tracer, calls catch_interrupts(), and starts the command if there is one. */
+/*
+ * Sets up the tracer, calls catch_interrupts(), and starts the command if there
+ * is one. If it fails, *@status is what the tool should exit with.
+ */
 struct recording *recording_start(const struct record_options *options, struct source *source,
-				  sample_fn fn, void *data);
+				  sample_fn fn, void *data, int *status);
+
+/* Gives up sampling, because what it yields cannot be kept. A command runs on. */
+void recording_fail(struct recording *recording);
 
 /**
  * recording_poll - wait, then deliver the samples that have come in

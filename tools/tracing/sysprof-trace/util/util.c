@@ -9,7 +9,7 @@
 
 #include "util/util.h"
 
-volatile sig_atomic_t interrupted;
+volatile sig_atomic_t interrupted, interrupted_by_kernel;
 
 static void *must(void *memory)
 {
@@ -101,8 +101,10 @@ u64 now(void)
 	return time.tv_sec * NSEC_PER_SEC + time.tv_nsec;
 }
 
-static void note_interrupt(int signal)
+static void note_interrupt(int signal, siginfo_t *info, void *context)
 {
+	(void)context;
+	interrupted_by_kernel = info->si_code == SI_KERNEL;
 	interrupted = signal;
 }
 
@@ -110,7 +112,7 @@ void catch_interrupts(void)
 {
 	static const int signals[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT };
 	/* Without SA_RESTART, so that a read from a pipe gives up. */
-	struct sigaction action = { .sa_handler = note_interrupt }, old;
+	struct sigaction action = { .sa_sigaction = note_interrupt, .sa_flags = SA_SIGINFO }, old;
 
 	for (size_t i = 0; i < ARRAY_SIZE(signals); i++) {
 		sigaction(signals[i], &action, &old);

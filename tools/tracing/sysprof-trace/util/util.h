@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Types, messages, memory and signals, for every part of the tool. */
+/* Types, messages, memory, files and signals, for every part of the tool. */
 #ifndef SYSPROF_TRACE_UTIL_H
 #define SYSPROF_TRACE_UTIL_H
 
@@ -9,6 +9,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 #include <sys/param.h>
 
 typedef uint8_t u8;
@@ -60,11 +61,30 @@ void *xgrow(void *array, size_t *room, size_t need, size_t size);
 int parse_number(const char *option, const char *arg, u64 min, u64 max, u64 *value);
 int parse_seconds(const char *option, const char *arg, u64 *nsec);
 
+static inline bool starts_with(const char *text, const char *start)
+{
+	return !strncmp(text, start, strlen(start));
+}
+
+/* Opens a regular file for reading, and never a device or a FIFO. Says nothing if it fails. */
+int open_regular(const char *path);
+
+/* A file with no name, on disk where there is one. */
+int open_temporary(void);
+
+/* Lets us keep open every file of a profile. Commands that we start later inherit it. */
+void raise_file_limit(void);
+
+/* Returns 0, or -1 with errno set. */
+int write_all(int fd, const void *data, size_t len);
+
 /* Nanoseconds on the monotonic clock. */
 u64 now(void);
 
 /* The signal that asked the program to finish, or 0. */
 extern volatile sig_atomic_t interrupted;
+/* It came from the terminal, and so went to the whole process group. */
+extern volatile sig_atomic_t interrupted_by_kernel;
 
 /* From here on, SIGINT, SIGTERM, SIGHUP and SIGQUIT only set @interrupted. */
 void catch_interrupts(void);

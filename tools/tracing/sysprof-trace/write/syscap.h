@@ -16,7 +16,7 @@ int syscap_add(const struct sample *sample, void *syscap);
 /* Puts all that was added on disk, in case the program is killed. */
 int syscap_flush(struct syscap *syscap, const struct totals *totals);
 
-/* Embeds the names and frees @syscap. The samples' source must still exist. */
+/* Ends the file and frees @syscap. */
 int syscap_finish(struct syscap *syscap, const struct totals *totals);
 
 /* Frees @syscap, removes its file, and puts back the one that was there before. */

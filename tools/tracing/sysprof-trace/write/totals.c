@@ -17,7 +17,7 @@ void write_cpu_shares(FILE *out, const char *name, const struct cpu_counts *coun
 			100.0 * counts->idle / ticks);
 }
 
-static char *totals_summary(const struct totals *totals, u64 selected)
+char *totals_summary(const struct totals *totals, u64 selected)
 {
 	/* Rounded down, so that 100% means all. */
 	u64 whole = totals->samples ? 1000 * totals->whole / totals->samples : 0;

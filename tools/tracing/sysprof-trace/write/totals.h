@@ -10,6 +10,9 @@
 /* A line of shares that add up to 100%; nothing if there are no counts. */
 void write_cpu_shares(FILE *out, const char *name, const struct cpu_counts *counts);
 
+/* The sums, with no newline, for the caller to free. */
+char *totals_summary(const struct totals *totals, u64 selected);
+
 /*
  * A line of sums after @label, then the time covered and each CPU's shares.
  * @selected is the number of samples that passed the filters.

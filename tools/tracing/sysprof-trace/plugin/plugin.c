@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A libtraceevent plugin, so that trace-cmd report prints packed stacks. Kernel
+ * frames are named from the symbols in the file. User frames are named from the
+ * mapped file, if this machine has one with the announced build ID.
+ */
+#include <stdlib.h>
+#include <trace-seq.h>
+
+#include "read/entries.h"
+
+#define __export __attribute__((__visibility__("default")))
+
+/* trace-cmd prints one entry at a time, so a trace that holds none back names each. */
+static struct plugin {
+	struct name_options	options;
+	struct source		*source;
+	struct sink		sink;
+	struct trace		*trace;
+	struct entries		*entries;
+	struct trace_seq	*out;
+} plugin;
+
+static void print_frames(struct trace_seq *out, const struct stack **stack, bool kernel,
+			 enum stop stop)
+{
+	const char *gap = "";
+
+	trace_seq_printf(out, " %s=%s [", kernel ? "kernel" : "user", stop_name(stop));
+	for (; *stack && frame_in_kernel((*stack)->frame) == kernel; *stack = (*stack)->caller) {
+		char *name = printable((*stack)->frame->name);
+
+		trace_seq_printf(out, "%s%s", gap, name);
+		gap = " ";
+		free(name);
+	}
+	trace_seq_putc(out, ']');
+}
+
+static int print_sample(const struct sample *sample, void *data)
+{
+	static const char * const contexts[] = { "task", "softirq", "guest" };
+	const struct thread *thread = sample->thread;
+	const struct stack *stack = sample->stack;
+
+	(void)data;
+	trace_seq_printf(plugin.out, "context=%s", contexts[thread->context]);
+	if (thread->context == CONTEXT_GUEST)
+		trace_seq_printf(plugin.out, " vm=%d vcpu=%d", thread->vm, thread->vcpu);
+	print_frames(plugin.out, &stack, true, sample->kernel_stop);
+	print_frames(plugin.out, &stack, false, sample->user_stop);
+	return 0;
+}
+
+static bool start(struct tep_handle *tep)
+{
+	if (plugin.source)
+		return plugin.entries;
+	plugin.source = source_new(&plugin.options);
+	sink_begin(&plugin.sink, plugin.source, print_sample, NULL);
+	plugin.sink.resolver->embedded = entries_symbol;
+	plugin.sink.resolver->embedded_data = tep;
+	plugin.trace = trace_new(&plugin.sink);
+	plugin.entries = entries_new(plugin.trace, tep);
+	return plugin.entries;
+}
+
+/* Returns 1 to have the entry printed from its format, as announcements are. */
+static int handle(struct trace_seq *out, struct tep_record *record, struct tep_event *event,
+		  void *context)
+{
+	(void)context;
+	if (!start(event->tep) || record->cpu < 0 || record->cpu >= MAX_CPUS)
+		return 1;
+	plugin.out = out;
+	entries_take(plugin.entries, record->cpu, record->ts, record->data, record->size);
+	trace_flush(plugin.trace);
+	return !!strcmp(event->name, "sysprof_sample");
+}
+
+static bool is_handled(const char *name)
+{
+	return strcmp(name, "special") && strcmp(name, "sysprof_context");
+}
+
+__export int TEP_PLUGIN_LOADER(struct tep_handle *tep)
+{
+	for (const char * const *name = entry_names; *name; name++) {
+		if (is_handled(*name))
+			tep_register_event_handler(tep, -1, "ftrace", *name, handle, NULL);
+	}
+	return 0;
+}
+
+__export void TEP_PLUGIN_UNLOADER(struct tep_handle *tep)
+{
+	for (const char * const *name = entry_names; *name; name++) {
+		if (is_handled(*name))
+			tep_unregister_event_handler(tep, -1, "ftrace", *name, handle, NULL);
+	}
+	if (plugin.entries)
+		entries_free(plugin.entries);
+	if (plugin.source) {
+		trace_end(plugin.trace);
+		source_free(plugin.source);
+	}
+	plugin = (struct plugin){};
+}

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The samples of a capture that Sysprof itself recorded. */
+#ifndef SYSPROF_TRACE_FOREIGN_H
+#define SYSPROF_TRACE_FOREIGN_H
+
+#include <sysprof-capture.h>
+
+#include "read/sink.h"
+
+struct foreign *foreign_new(struct sink *sink);
+void foreign_free(struct foreign *foreign);
+
+/* Reads or skips the next frame. Returns false if it is damaged. */
+bool foreign_take(struct foreign *foreign, SysprofCaptureReader *reader, int type);
+
+#endif /* SYSPROF_TRACE_FOREIGN_H */

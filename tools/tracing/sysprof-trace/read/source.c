@@ -1,0 +1,120 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Tells what kind of file an input is, and keeps the totals over all of them. */
+#include <stdlib.h>
+
+#include "read/sink.h"
+
+#define SNIFF_SIZE	512
+#define TAR_MAGIC_AT	257
+
+struct source {
+	struct resolver	*resolver;
+	struct totals	totals;
+};
+
+#define MAGIC(text) text, sizeof(text) - 1
+
+static const struct kind {
+	size_t		at;
+	const char	*magic;
+	size_t		len;
+	int		(*read)(struct sink *sink, struct input *input);
+	const char	*refusal;
+} kinds[] = {
+	{ 0, MAGIC("\x5e\x97\xca\xfd"), read_capture, NULL },
+	{ 0, MAGIC("\xfd\xca\x97\x5e"), read_capture, NULL },
+	{ 0, MAGIC("\x17\x08\x44tracing"), read_dat, NULL },
+	{ TAR_MAGIC_AT, MAGIC("ustar"), read_tar, NULL },
+	{ 0, MAGIC("PERFILE2"), NULL, "it is perf's; use perf report" },
+	{ 0, MAGIC("\177ELF"), NULL, "it is a program, not a trace; did you mean --vmlinux?" },
+	{ 0, MAGIC("\xff\xfe"), NULL, "it is UTF-16; convert it with iconv -f utf-16" },
+	{ 0, MAGIC("\xfe\xff"), NULL, "it is UTF-16; convert it with iconv -f utf-16" },
+	{ 0, MAGIC("\3757zXZ"), NULL, "it is compressed with xz; pipe it through xzcat" },
+	{ 0, MAGIC("\x28\xb5\x2f\xfd"), NULL, "it is compressed with zstd; pipe it through zstdcat" },
+	{ 0, MAGIC("BZh"), NULL, "it is compressed with bzip2; pipe it through bzcat" },
+	{ 0, MAGIC("PK\3\4"), NULL, "it is a zip archive; unpack it" },
+	{ 0, MAGIC(""), read_text, NULL },
+};
+
+struct source *source_new(const struct name_options *options)
+{
+	struct resolver *resolver = resolver_new(options);
+	struct source *source;
+
+	if (!resolver)
+		return NULL;
+	source = xcalloc(1, sizeof(*source));
+	source->resolver = resolver;
+	return source;
+}
+
+void source_free(struct source *source)
+{
+	resolver_free(source->resolver);
+	free(source->totals.cpus);
+	free(source);
+}
+
+const struct totals *source_totals(struct source *source)
+{
+	return &source->totals;
+}
+
+void sink_begin(struct sink *sink, struct source *source, sample_fn fn, void *data)
+{
+	*sink = (struct sink){
+		.resolver = source->resolver, .totals = &source->totals, .fn = fn, .data = data,
+	};
+}
+
+void sink_settle(struct sink *sink)
+{
+	struct totals *totals = sink->totals;
+
+	if (!sink->start)
+		return;
+	totals->start = MIN(totals->start ?: UINT64_MAX, sink->start);
+	totals->end = MAX(totals->end, sink->end);
+	totals->duration += sink->end - sink->start - sink->settled;
+	sink->settled = sink->end - sink->start;
+}
+
+static const struct kind *kind_of(struct input *input)
+{
+	const struct kind *kind = kinds;
+
+	input_need(input, SNIFF_SIZE);
+	while (kind->at + kind->len > (size_t)(input->end - input->at) ||
+	       memcmp(input->at + kind->at, kind->magic, kind->len))
+		kind++;
+	return kind;
+}
+
+int source_read(struct source *source, const char *path, sample_fn fn, void *data)
+{
+	u64 torn = source->totals.torn;
+	const struct kind *kind;
+	struct input input;
+	struct sink sink;
+	int err = -1;
+
+	if (input_open(&input, path))
+		return -1;
+	raise_file_limit();
+	sink_begin(&sink, source, fn, data);
+	kind = kind_of(&input);
+	if (kind->refusal)
+		fail("cannot read %s: %s", input.name, kind->refusal);
+	else if (input.at == input.end && !input.failed)
+		fail("%s is empty", input.name);
+	else if (!input.failed)
+		err = kind->read(&sink, &input);
+	sink_settle(&sink);
+
+	torn = source->totals.torn - torn;
+	if (torn && !err)
+		warning("%s: dropped %" PRIu64 " torn sample%s", input.name, torn,
+			torn == 1 ? "" : "s");
+	input_close(&input);
+	return err || input.failed || sink.stopped ? -1 : 0;
+}

@@ -1,0 +1,187 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Reads the tar stream that sysprof-save.sh writes. Its members, in order:
+ *
+ *	elf_ident		the start of any of the target's programs, for its byte order
+ *	header_page		from events/
+ *	format/NAME		of each of the tracer's entries
+ *	kallsyms		if the kernel has them
+ *	cpuN/PART		whole pages of per_cpu/cpuN/trace_pipe_raw
+ */
+#include <elf.h>
+#include <stdlib.h>
+
+#include "read/entries.h"
+#include "read/fields.h"
+
+#define BLOCK		512
+#define NAME_SIZE	100
+#define SIZE_AT		124
+#define SIZE_DIGITS	12
+#define MAX_FORMAT	(64 * 1024)
+#define MAX_KALLSYMS	(64 << 20)
+#define MAX_FORMATS	64
+#define MIN_PAGE	4096
+#define MAX_PAGE	(1 << 20)
+#define PAGE_SLACK	16
+
+struct tar {
+	struct input		*input;
+	struct trace		*trace;
+	struct tep_handle	*tep;
+	struct entries		*entries;
+	struct symtab		kallsyms;
+	unsigned int		nr_formats;
+	u64			left;		/* of the member */
+	u64			damaged;	/* pages */
+	bool			has_order;
+	u8			*page;
+};
+
+static bool take(struct tar *tar, void *to, size_t len)
+{
+	struct input *input = tar->input;
+
+	while (len) {
+		size_t part;
+
+		if (!input_need(input, 1))
+			return false;
+		part = MIN(len, (size_t)(input->end - input->at));
+		if (to)
+			to = mempcpy(to, input->at, part);
+		input->at += part;
+		tar->left -= part;
+		len -= part;
+	}
+	return true;
+}
+
+static const char *embedded_symbol(void *kallsyms, u64 addr)
+{
+	const struct symbol *symbol = symtab_find(kallsyms, addr);
+
+	return symbol && symbol->end != UINT64_MAX ? symbol->name : NULL;
+}
+
+static int take_text(struct tar *tar, const char *name, size_t limit)
+{
+	size_t size = tar->left;
+	char *text;
+	FILE *file;
+
+	if (size > limit || tar->nr_formats++ > MAX_FORMATS)
+		return fail("%s: %s is over the limit of %zu bytes and %d files", tar->input->name,
+			    name, limit, MAX_FORMATS);
+	text = xcalloc(1, size + 1);
+	if (!size || !take(tar, text, size)) {
+		free(text);
+		return 0;
+	}
+	if (!strcmp(name, "elf_ident")) {
+		tar->has_order = size > EI_DATA;
+		tep_set_file_bigendian(tar->tep, tar->has_order && text[EI_DATA] == ELFDATA2MSB);
+	} else if (!strcmp(name, "header_page")) {
+		tep_parse_header_page(tar->tep, text, size, 0);
+	} else if (strcmp(name, "kallsyms")) {
+		tep_parse_event(tar->tep, text, size, "ftrace");
+	} else {
+		file = fmemopen(text, size, "r");
+		symtab_read_kallsyms(&tar->kallsyms, file);
+		fclose(file);
+	}
+	free(text);
+	return 0;
+}
+
+static int start_pages(struct tar *tar)
+{
+	int size = tep_get_sub_buffer_size(tar->tep);
+
+	if (tar->has_order && size >= MIN_PAGE && size <= MAX_PAGE)
+		tar->entries = entries_new(tar->trace, tar->tep);
+	if (!tar->entries)
+		return fail("%s lacks the tracer's formats; make it with sysprof-save.sh",
+			    tar->input->name);
+	tar->page = xcalloc(1, size + PAGE_SLACK);
+	return 0;
+}
+
+static int take_pages(struct tar *tar, u32 cpu)
+{
+	size_t size;
+
+	if (!tar->entries && tar->left && start_pages(tar))
+		return -1;
+	if (!tar->entries)
+		return 0;
+	size = entries_page_size(tar->entries);
+	while (tar->left >= size && !tar->trace->sink->stopped && take(tar, tar->page, size)) {
+		if (entries_take_page(tar->entries, cpu, tar->page, size))
+			continue;
+		tar->damaged++;
+		trace_lost(tar->trace, cpu, 0);
+	}
+	return 0;
+}
+
+static int take_member(struct tar *tar, const char *name)
+{
+	const char *number = name + strlen("cpu");
+	u64 cpu;
+
+	if (!strcmp(name, "elf_ident") || !strcmp(name, "header_page") ||
+	    starts_with(name, "format/"))
+		return take_text(tar, name, MAX_FORMAT);
+	if (!strcmp(name, "kallsyms"))
+		return take_text(tar, name, MAX_KALLSYMS);
+	if (starts_with(name, "cpu") && take_dec(&number, &cpu) && cpu < MAX_CPUS)
+		return take_pages(tar, cpu);
+	return 0;
+}
+
+static int take_members(struct tar *tar)
+{
+	char header[BLOCK], size[SIZE_DIGITS + 1] = "";
+
+	while (take(tar, header, BLOCK) && !tar->trace->sink->stopped) {
+		u64 padding;
+
+		if (!*header)
+			return 0;
+		header[NAME_SIZE] = '\0';
+		tar->left = strtoull(memcpy(size, header + SIZE_AT, SIZE_DIGITS), NULL, 8);
+		padding = -tar->left % BLOCK;
+		if (take_member(tar, header + (starts_with(header, "./") ? 2 : 0)))
+			return -1;
+		if (!tar->trace->sink->stopped && !take(tar, NULL, tar->left + padding))
+			break;
+	}
+	if (!tar->trace->sink->stopped)
+		warning("%s is cut short; reading stops there", tar->input->name);
+	return 0;
+}
+
+int read_tar(struct sink *sink, struct input *input)
+{
+	struct tar tar = { .input = input, .trace = trace_new(sink), .tep = tep_alloc() };
+	int err;
+
+	tep_set_loglevel(TEP_LOG_NONE);
+	sink->resolver->embedded = embedded_symbol;
+	sink->resolver->embedded_data = &tar.kallsyms;
+	err = take_members(&tar);
+	if (!err && !tar.trace->entries)
+		err = fail("%s has no entries of the sysprof tracer", input->name);
+	if (tar.damaged)
+		warning("%s: skipped %" PRIu64 " damaged pages", input->name, tar.damaged);
+
+	trace_end(tar.trace);
+	sink->resolver->embedded = NULL;
+	if (tar.entries)
+		entries_free(tar.entries);
+	symtab_free(&tar.kallsyms);
+	tep_free(tar.tep);
+	free(tar.page);
+	return err;
+}

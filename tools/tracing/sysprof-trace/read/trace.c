@@ -1,0 +1,159 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Keeps a trace's counts, and holds back samples until they are explained. In a
+ * buffer that has wrapped, what explains the oldest ones comes after them.
+ */
+#include <stdlib.h>
+
+#include "read/trace.h"
+
+#define FORMAT_VERSION	1
+/* Past this, the oldest sample goes out with what is known. */
+#define MAX_HELD_BYTES	(64 << 20)
+
+struct held_tick {
+	struct held_tick	*next;
+	struct known_thread	*thread;
+	bool			adrift;
+	struct tick		tick;
+};
+
+struct trace *trace_new(struct sink *sink)
+{
+	struct trace *trace = xcalloc(1, sizeof(*trace));
+
+	trace->sink = sink;
+	trace->resolver = sink->resolver;
+	trace->machine = resolver_machine(sink->resolver, (struct machine){});
+	trace->names = names_new(trace);
+	trace->held_end = &trace->held;
+	return trace;
+}
+
+struct trace_cpu *trace_cpu(struct trace *trace, u32 cpu)
+{
+	if (!trace->cpus[cpu])
+		trace->cpus[cpu] = xcalloc(1, sizeof(**trace->cpus));
+	return trace->cpus[cpu];
+}
+
+static bool deliver(struct trace *trace, const struct tick *tick, struct known_thread *thread,
+		    bool last_chance)
+{
+	struct sample sample;
+
+	/* Where samples come with a context, one without has lost it. */
+	if (tick->bare && trace->has_context) {
+		trace->sink->totals->torn++;
+		return true;
+	}
+	if (!names_sample(trace, tick, thread, last_chance, &sample))
+		return false;
+	sink_sample(trace->sink, &sample);
+	return true;
+}
+
+static size_t held_size(const struct tick *tick)
+{
+	return offsetof(struct held_tick, tick) + tick_size(tick) +
+	       (tick->named ? tick->nr_kernel * sizeof(*tick->named) : 0);
+}
+
+/* Samples stay in their order, so one that waits holds up the rest. */
+static void release(struct trace *trace, size_t keep)
+{
+	struct held_tick *held;
+
+	while ((held = trace->held)) {
+		bool last_chance = trace->held_bytes > keep;
+
+		if ((held->adrift && !last_chance) ||
+		    !deliver(trace, &held->tick, held->thread, last_chance))
+			return;
+		trace->held = held->next;
+		trace->held_bytes -= held_size(&held->tick);
+		free(held);
+	}
+	trace->held_end = &trace->held;
+}
+
+void trace_tick(struct trace *trace, const struct tick *tick)
+{
+	struct known_thread *thread = names_find_thread(trace, tick);
+	/* Nothing in a sample shows that a module's announcement is missing. */
+	bool adrift = tick->nr_kernel && !trace_cpu(trace, tick->cpu)->anchored;
+	struct held_tick *held;
+
+	if (!trace->held && !adrift && deliver(trace, tick, thread, false))
+		return;
+	held = xmalloc(held_size(tick));
+	held->next = NULL;
+	held->thread = thread;
+	held->adrift = adrift;
+	memcpy(&held->tick, tick, tick_size(tick));
+	if (tick->named)
+		held->tick.named = memcpy((char *)&held->tick + tick_size(tick), tick->named,
+					  tick->nr_kernel * sizeof(*tick->named));
+	*trace->held_end = held;
+	trace->held_end = &held->next;
+	trace->held_bytes += held_size(tick);
+	release(trace, MAX_HELD_BYTES);
+}
+
+void trace_kernel(struct trace *trace, u32 cpu, u32 version, struct machine machine)
+{
+	if (version > FORMAT_VERSION && !trace->sink->stopped)
+		trace->sink->stopped = fail("the trace has format %u, which needs a later sysprof-trace",
+					    version);
+	trace->machine = resolver_machine(trace->resolver, machine);
+	trace_cpu(trace, cpu)->anchored = true;
+}
+
+void trace_counts(struct trace *trace, u32 number, const struct cpu_counts *counts, u32 period)
+{
+	struct trace_cpu *cpu = trace_cpu(trace, number);
+	struct totals *totals = trace->sink->totals;
+	struct cpu_counts change = *counts;
+	const struct cpu_counts *last = &cpu->counts;
+
+	/* They go back to zero when the tracer is selected anew. */
+	if (counts->samples >= last->samples && counts->idle >= last->idle &&
+	    counts->filtered >= last->filtered && counts->throttled >= last->throttled &&
+	    counts->lost >= last->lost && counts->missed >= last->missed &&
+	    counts->softirq >= last->softirq)
+		add_counts(&change, last, -1);
+	if (cpu->counted) {
+		add_counts(totals_cpu(totals, number), &change, 1);
+		totals->lost += change.lost;
+		totals->throttled += change.throttled;
+	}
+	cpu->counts = *counts;
+	cpu->counted = true;
+	totals->period = period ?: totals->period;
+}
+
+void trace_lost(struct trace *trace, u32 cpu, u64 entries)
+{
+	trace->sink->totals->lost += entries ?: 1;
+	trace_cpu(trace, cpu)->anchored = false;
+	classic_break(trace, cpu);
+}
+
+void trace_flush(struct trace *trace)
+{
+	release(trace, 0);
+}
+
+void trace_end(struct trace *trace)
+{
+	trace_flush(trace);
+	for (u32 cpu = 0; cpu < MAX_CPUS; cpu++) {
+		if (!trace->cpus[cpu])
+			continue;
+		classic_break(trace, cpu);
+		free(trace->cpus[cpu]->recent);
+		free(trace->cpus[cpu]);
+	}
+	names_free(trace->names);
+	free(trace);
+}

@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The command-line options that say what to sample. */
+#include <limits.h>
+#include <stdlib.h>
+
+#include "record/recording.h"
+
+#define MIN_PERIOD	100
+#define MAX_PERIOD	10000000
+#define USEC_PER_SEC	1000000
+
+const char record_options_help[] =
+	"  -p, --pid LIST       these running processes and their children\n"
+	"      --cgroup PATH    this version 2 cgroup and those below it\n"
+	"  -C, --cpu LIST       all that runs on these CPUs, such as 0,2-3\n"
+	"  -a, --all-cpus       the whole machine; the default with no command\n"
+	"  -d, --duration SECS  stop after this long\n"
+	"      --period US      microseconds between samples; 1000 by default\n"
+	"  -F, --freq HZ        the same, as samples a second\n"
+	"      --depth N        the most frames in a sample; 512 by default\n"
+	"      --buffer KB      the size of each CPU's buffer\n";
+
+static int add_pids(struct record_options *options, const char *arg)
+{
+	char *rest = strdupa(arg);
+	u64 pid;
+
+	while (rest) {
+		if (parse_number("--pid", strsep(&rest, ","), 1, INT_MAX, &pid))
+			return -1;
+		if (options->nr_pids == MAX_TARGET_PIDS)
+			return fail("--pid takes %d processes at most", MAX_TARGET_PIDS);
+		options->pids[options->nr_pids++] = pid;
+	}
+	return 1;
+}
+
+static int set_number(unsigned int *to, const char *option, const char *arg, u64 min, u64 max)
+{
+	u64 value;
+
+	if (parse_number(option, arg, min, max, &value))
+		return -1;
+	*to = value;
+	return 1;
+}
+
+int record_option(struct record_options *options, int opt, const char *arg)
+{
+	switch (opt) {
+	case 'a':
+		options->all = true;
+		return 1;
+	case 'p':
+		return add_pids(options, arg);
+	case 'C':
+		return add_ranges(&options->cpus, "--cpu", arg, MAX_CPUS - 1);
+	case 'd':
+		if (parse_seconds("--duration", arg, &options->duration))
+			return -1;
+		return options->duration ? 1 : fail("--duration must be more than 0");
+	case 'F':
+		if (set_number(&options->period, "--freq", arg, 1, USEC_PER_SEC / MIN_PERIOD) < 0)
+			return -1;
+		options->period = USEC_PER_SEC / options->period;
+		return 1;
+	case OPT_CGROUP:
+		options->cgroup = arg;
+		return 1;
+	case OPT_PERIOD:
+		return set_number(&options->period, "--period", arg, MIN_PERIOD, MAX_PERIOD);
+	case OPT_DEPTH:
+		return set_number(&options->depth, "--depth", arg, 1, 512);
+	case OPT_BUFFER:
+		return set_number(&options->buffer_kb, "--buffer", arg, 16, 1 << 20);
+	}
+	return 0;
+}

@@ -1,0 +1,217 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Runs a recording: reads each CPU's raw pages until it is time to stop. */
+#include <errno.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "read/entries.h"
+#include "record/command.h"
+#include "record/instance.h"
+
+/* So that one busy CPU does not keep us from the others. */
+#define PAGES_AT_ONCE	1024
+#define PAGE_SLACK	16
+
+struct recording {
+	const struct record_options	*options;
+	struct instance			instance;
+	struct command			command;
+	struct sink			sink;
+	struct trace			*trace;
+	struct entries			*entries;
+	void				*page;
+	u64				deadline;
+	bool				failed;
+	/* The CPUs, the caller's descriptor, and a pidfd for each process that we wait for. */
+	struct pollfd			*fds;
+	unsigned int			nr_fds;
+	unsigned int			nr_running;
+};
+
+static void watch(struct recording *recording, int fd)
+{
+	recording->fds[recording->nr_fds++] = (struct pollfd){ .fd = fd, .events = POLLIN };
+}
+
+static void watch_process(struct recording *recording, int pid)
+{
+	watch(recording, syscall(SYS_pidfd_open, pid, 0));
+	recording->nr_running++;
+}
+
+static int choose_processes(struct recording *recording)
+{
+	const struct record_options *options = recording->options;
+	struct instance *instance = &recording->instance;
+	int pid = recording->command.pid;
+
+	for (unsigned int i = 0; i < options->nr_pids; i++) {
+		if (instance_add_process(instance, options->pids[i]))
+			return -1;
+		if (!pid)
+			watch_process(recording, options->pids[i]);
+	}
+	if (!pid)
+		return 0;
+	watch_process(recording, pid);
+	/* As with perf, a command beside another choice only says for how long. */
+	if (options->all || options->nr_pids || options->cgroup || options->cpus.nr)
+		return 0;
+	return instance_add_process(instance, pid);
+}
+
+static int set_up(struct recording *recording)
+{
+	const struct record_options *options = recording->options;
+	struct instance *instance = &recording->instance;
+
+	if (instance_create(instance, options))
+		return -1;
+	recording->entries = entries_new(recording->trace, instance->tep);
+	if (!recording->entries)
+		return fail("cannot read the formats of the tracer's entries");
+	recording->page = xcalloc(1, entries_page_size(recording->entries) + PAGE_SLACK);
+	recording->fds = xcalloc(instance->nr_cpus + options->nr_pids + 2, sizeof(*recording->fds));
+	for (unsigned int cpu = 0; cpu < instance->nr_cpus; cpu++)
+		watch(recording, instance->pipes[cpu]);
+	watch(recording, -1);
+
+	resolver_go_live(recording->sink.resolver);
+	if (choose_processes(recording) || instance_switch(instance, true))
+		return -1;
+	recording->deadline = options->duration ? now() + options->duration : UINT64_MAX;
+	return recording->command.pid ? command_release(&recording->command) : 0;
+}
+
+static void tear_down(struct recording *recording)
+{
+	for (unsigned int i = recording->instance.nr_cpus + 1; i < recording->nr_fds; i++) {
+		if (recording->fds[i].fd >= 0)
+			close(recording->fds[i].fd);
+	}
+	trace_end(recording->trace);
+	sink_settle(&recording->sink);
+	if (recording->entries)
+		entries_free(recording->entries);
+	instance_remove(&recording->instance);
+	free(recording->fds);
+	free(recording->page);
+}
+
+struct recording *recording_start(const struct record_options *options, struct source *source,
+				  sample_fn fn, void *data, int *status)
+{
+	struct recording *recording = xcalloc(1, sizeof(*recording));
+
+	*status = EXIT_FAILURE;
+	/* First, so that the command inherits none of what follows. */
+	if (options->command && command_prepare(&recording->command, options->command)) {
+		free(recording);
+		return NULL;
+	}
+	catch_interrupts();
+	signal(SIGPIPE, SIG_IGN);
+	raise_file_limit();
+	recording->options = options;
+	sink_begin(&recording->sink, source, fn, data);
+	recording->trace = trace_new(&recording->sink);
+	if (!set_up(recording))
+		return recording;
+
+	tear_down(recording);
+	command_finish(&recording->command, 0);
+	*status = recording->command.status ?: EXIT_FAILURE;
+	free(recording);
+	return NULL;
+}
+
+/* Returns true if there may be more. */
+static bool read_cpu(struct recording *recording, unsigned int cpu)
+{
+	size_t size = entries_page_size(recording->entries);
+	int fd = recording->instance.pipes[cpu];
+
+	for (int i = 0; i < PAGES_AT_ONCE; i++) {
+		ssize_t got = fd < 0 ? 0 : read(fd, recording->page, size);
+
+		/* A CPU that has never been online has no buffer, and would wake us at once. */
+		recording->fds[cpu].fd = got < 0 && errno == ENODEV ? -1 : fd;
+		if (got < 0 && errno != EAGAIN && errno != EINTR && errno != ENODEV)
+			recording->failed = fail("cannot read the buffer of CPU %u: %s", cpu,
+						 strerror(errno));
+		if (got <= 0)
+			return false;
+		entries_take_page(recording->entries, cpu, recording->page, got);
+	}
+	return true;
+}
+
+static bool read_cpus(struct recording *recording)
+{
+	bool more = false;
+
+	for (unsigned int cpu = 0; cpu < recording->instance.nr_cpus; cpu++)
+		more |= read_cpu(recording, cpu);
+	trace_flush(recording->trace);
+	sink_settle(&recording->sink);
+	recording->failed |= recording->sink.stopped;
+	return more && !recording->failed;
+}
+
+void recording_fail(struct recording *recording)
+{
+	recording->failed = true;
+}
+
+static bool processes_ended(struct recording *recording)
+{
+	struct pollfd *first = recording->fds + recording->instance.nr_cpus + 1;
+	struct pollfd *end = recording->fds + recording->nr_fds;
+
+	for (struct pollfd *fd = first; fd < end; fd++) {
+		if (fd->fd < 0 || !fd->revents)
+			continue;
+		close(fd->fd);
+		fd->fd = -1;
+		recording->nr_running--;
+	}
+	return command_ended(&recording->command) || (first < end && !recording->nr_running);
+}
+
+int recording_poll(struct recording *recording, int timeout_ms, int wake_fd)
+{
+	u64 time = now();
+
+	if (time < recording->deadline && !interrupted) {
+		recording->fds[recording->instance.nr_cpus].fd = wake_fd;
+		poll(recording->fds, recording->nr_fds,
+		     MIN((u64)timeout_ms, (recording->deadline - time) / NSEC_PER_MSEC + 1));
+	}
+	if (processes_ended(recording) || now() >= recording->deadline || interrupted)
+		return 0;
+	read_cpus(recording);
+	return recording->failed ? -1 : 1;
+}
+
+int recording_stop(struct recording *recording)
+{
+	struct command *command = &recording->command;
+	bool cut_short = !command_ended(command) && !interrupted && !recording->failed;
+	int signal = cut_short ? SIGTERM : interrupted, status;
+
+	/* The terminal's signals have reached the command too. */
+	if ((signal == SIGINT || signal == SIGQUIT) && interrupted_by_kernel)
+		signal = 0;
+	recording->failed |= instance_switch(&recording->instance, false);
+	while (read_cpus(recording))
+		;
+	tear_down(recording);
+	command_finish(command, signal);
+
+	status = cut_short && command->status == 128 + SIGTERM ? 0 : command->status;
+	status = recording->failed || recording->sink.stopped ? -1 : status;
+	free(recording);
+	return status;
+}

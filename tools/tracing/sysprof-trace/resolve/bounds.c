@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The bounds of functions that have no symbol, so that their samples group
+ * together: from .eh_frame_hdr, or on MIPS, which has none, from the code.
+ */
+#include <endian.h>
+#include <dwarf.h>
+
+#include "resolve/image.h"
+
+#define EH_HDR_SIZE	12
+#define EH_SDATA4_PC	(DW_EH_PE_pcrel | DW_EH_PE_sdata4)
+#define EH_SDATA4_DATA	(DW_EH_PE_datarel | DW_EH_PE_sdata4)
+
+#define EF_MIPS_MIPS16		0x04000000
+#define EF_MIPS_MICROMIPS	0x02000000
+
+#define MIPS_LUI_GP	0x3c1c
+#define MIPS_ADDU_GP_T9	0x0399e021
+#define MIPS_BAL	0x0411
+#define MIPS_B		0x1000
+#define MIPS_JR_RA	0x03e00008
+#define MIPS_JR_T9	0x03200008
+
+enum { OP_REGIMM = 1, OP_J, OP_JAL, OP_BEQ, OP_BGTZ = 7, OP_COP1 = 17, COP1_BC = 8 };
+
+static u32 word_at(const struct image *image, const void *bytes, size_t index)
+{
+	u32 word;
+
+	memcpy(&word, bytes + index * sizeof(word), sizeof(word));
+	return image->header.e_ident[EI_DATA] == ELFDATA2MSB ? be32toh(word) : le32toh(word);
+}
+
+static void add_frame_entries(struct image *image, u64 hdr)
+{
+	const u8 *bytes = image_bytes(image, hdr, EH_HDR_SIZE);
+	const void *table;
+	size_t count;
+
+	if (!bytes || bytes[0] != 1 || bytes[1] != EH_SDATA4_PC || bytes[2] != DW_EH_PE_udata4 ||
+	    bytes[3] != EH_SDATA4_DATA)
+		return;
+	count = word_at(image, bytes, 2);
+	table = image_bytes(image, hdr + EH_HDR_SIZE, count * 2 * sizeof(u32));
+	for (size_t i = 0; table && i < count; i++) {
+		u64 start = hdr + (int32_t)word_at(image, table, 2 * i);
+		u64 entry = hdr + (int32_t)word_at(image, table, 2 * i + 1);
+		/* Length, CIE, start, size; the start shows whether the usual encoding is used. */
+		const void *fde = image_bytes(image, entry, 4 * sizeof(u32));
+
+		if (fde && entry + 2 * sizeof(u32) + (int32_t)word_at(image, fde, 2) == start &&
+		    word_at(image, fde, 3))
+			symtab_add(&image->bounds,
+				   (struct symbol){ start, start + word_at(image, fde, 3),
+						    NULL, NULL, 0 });
+	}
+}
+
+static u64 branch_target(u64 addr, u32 insn)
+{
+	return addr + 4 + (int16_t)insn * 4;
+}
+
+static bool is_branch(u32 insn)
+{
+	unsigned int op = insn >> 26;
+
+	return (op == OP_REGIMM && insn >> 16 != MIPS_BAL) || (op >= OP_BEQ && op <= OP_BGTZ) ||
+	       (op == OP_COP1 && (insn >> 21 & 31) == COP1_BC);
+}
+
+/* A function ends at a jump that no branch before it leads past. */
+static void trim_mips_function(const struct image *image, struct symbol *function)
+{
+	u64 reach = function->start;
+	const void *insns;
+
+	for (u64 addr = reach; addr < function->end; addr += 4) {
+		u32 insn;
+
+		insns = image_bytes(image, addr, 4);
+		if (!insns) {
+			function->end = addr;
+			return;
+		}
+		insn = word_at(image, insns, 0);
+		if (is_branch(insn) && branch_target(addr, insn) < function->end)
+			reach = MAX(reach, branch_target(addr, insn));
+		if (addr >= reach && (insn == MIPS_JR_RA || insn == MIPS_JR_T9 ||
+				      insn >> 16 == MIPS_B || insn >> 26 == OP_J))
+			function->end = MIN(function->end, addr + 8);
+	}
+}
+
+/* A function begins where it is called, and where it works out gp from its own address. */
+static void add_mips_starts(struct image *image, const GElf_Phdr *code)
+{
+	const void *insns = image_bytes(image, code->p_vaddr, code->p_filesz);
+	size_t nr = insns ? code->p_filesz / 4 : 0;
+
+	for (size_t i = 0; i + 2 < nr; i++) {
+		u64 addr = code->p_vaddr + 4 * i, start;
+		u32 insn = word_at(image, insns, i);
+
+		if (insn >> 16 == MIPS_LUI_GP && word_at(image, insns, i + 2) == MIPS_ADDU_GP_T9)
+			start = addr;
+		else if (insn >> 16 == MIPS_BAL && (int16_t)insn != 1)
+			start = branch_target(addr, insn);
+		else if (insn >> 26 == OP_JAL && image->header.e_type == ET_EXEC)
+			start = (addr & ~UINT64_C(0xfffffff)) | (insn << 2 & 0xfffffff);
+		else
+			continue;
+		if (start - code->p_vaddr < code->p_filesz)
+			symtab_add(&image->bounds, (struct symbol){ .start = start });
+	}
+}
+
+static void find_bounds(struct image *image)
+{
+	/* Compressed code does not look like this, though data in it might. */
+	bool scan = image->header.e_machine == EM_MIPS &&
+		    !(image->header.e_flags & (EF_MIPS_MIPS16 | EF_MIPS_MICROMIPS));
+	GElf_Phdr segment;
+
+	for (size_t i = 0; gelf_getphdr(image->elf, i, &segment); i++) {
+		if (scan && segment.p_type == PT_LOAD && segment.p_flags & PF_X)
+			add_mips_starts(image, &segment);
+		else if (!scan && segment.p_type == PT_GNU_EH_FRAME)
+			add_frame_entries(image, segment.p_vaddr);
+	}
+	symtab_sort(&image->bounds);
+	for (size_t i = 0; scan && i < image->bounds.nr; i++)
+		trim_mips_function(image, &image->bounds.symbols[i]);
+}
+
+bool image_function_start(struct image *image, u64 addr, u64 *start)
+{
+	const struct symbol *function;
+
+	if (!image->has_bounds)
+		find_bounds(image);
+	image->has_bounds = true;
+	function = symtab_find(&image->bounds, addr);
+	if (function)
+		*start = function->start;
+	return function;
+}

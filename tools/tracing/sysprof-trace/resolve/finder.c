@@ -1,0 +1,360 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Where an object's file is looked for, in order: in the process that has it
+ * mapped, and its mount namespace; under each sysroot; on this machine; by its
+ * name anywhere in a sysroot; by its build ID; and from debuginfod.
+ */
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "resolve/finder.h"
+#include "resolve/folders.h"
+#include "resolve/kernel.h"
+#include "resolve/namespace.h"
+#include "resolve/vdso.h"
+
+struct finder {
+	struct resolver		*resolver;
+	char			*debug_path;
+	struct map		images;		/* by device and inode */
+	struct map		warned;
+	struct folders		sysroots;
+	struct folders		modules;
+	struct namespaces	namespaces;
+};
+
+/* The search for one object's file. @refused is the first that was the wrong one. */
+struct search {
+	struct finder	*finder;
+	struct object	*object;
+	const char	*refused;
+};
+
+struct finder *finder_new(struct resolver *resolver)
+{
+	const struct name_options *options = resolver->options;
+	struct finder *finder = xcalloc(1, sizeof(*finder));
+
+	finder->resolver = resolver;
+	finder->debug_path = xstrdup(":.debug");
+	for (unsigned int i = 0; i <= options->nr_sysroots; i++) {
+		char *root = i < options->nr_sysroots ? realpath(options->sysroots[i], NULL) : NULL;
+		char *before = finder->debug_path;
+
+		finder->debug_path = xasprintf("%s:%s/usr/lib/debug", before, root ?: "");
+		free(before);
+		free(root);
+	}
+	return finder;
+}
+
+void finder_free(struct finder *finder)
+{
+	struct image *image;
+
+	for (size_t at = 0; (image = map_next(&finder->images, &at));)
+		image_close(image);
+	map_free(&finder->images);
+	map_free(&finder->warned);
+	folders_free(&finder->sysroots);
+	folders_free(&finder->modules);
+	namespaces_free(&finder->namespaces);
+	free(finder->debug_path);
+	free(finder);
+}
+
+/* Takes over @fd. @path is where debug files are looked for beside it. */
+static struct image *open_image(struct finder *finder, int fd, const char *path, struct stat *st)
+{
+	struct image *image;
+	u64 version;
+
+	if (fd < 0 || fstat(fd, st))
+		return NULL;
+	/* A file can be rewritten in place while we record. */
+	version = hash_words(st->st_dev, st->st_ctim.tv_sec * NSEC_PER_SEC + st->st_ctim.tv_nsec);
+	image = map_get(&finder->images, version, st->st_ino);
+	if (image) {
+		close(fd);
+		return image;
+	}
+	image = image_open(fd, path, &finder->debug_path);
+	if (image)
+		map_set(&finder->images, version, st->st_ino, image);
+	return image;
+}
+
+struct image *finder_open_path(struct finder *finder, const char *path)
+{
+	struct stat st;
+
+	return open_image(finder, open_regular(path), path, &st);
+}
+
+/* Keeps the file if it is the object's, and has more symbols than the one kept before. */
+static void try_fd(struct search *search, int fd, const char *path)
+{
+	struct object *object = search->object;
+	const struct object_key *key = &object->key;
+	struct finder *finder = search->finder;
+	struct stat st;
+	struct image *image = open_image(finder, fd, path, &st);
+	bool verified;
+
+	if (!image || !image_suits(image, key->machine))
+		return;
+	if (*key->build_id)
+		verified = same_build_id(key->build_id, image->build_id);
+	else
+		verified = finder->resolver->live && st.st_ino == key->inode && st.st_dev == key->dev;
+	if (!verified && (*key->build_id || !image_has_layout(image, key))) {
+		search->refused = search->refused ?: image->path;
+		return;
+	}
+	if (!object->image || image_symbols(image)->nr > image_symbols(object->image)->nr) {
+		object->image = image;
+		object->unverified = !verified;
+	}
+}
+
+static __printf(2, 3) void try_path(struct search *search, const char *fmt, ...)
+{
+	va_list args;
+	char *path;
+
+	va_start(args, fmt);
+	path = xvasprintf(fmt, args);
+	va_end(args);
+	try_fd(search, open_regular(path), path);
+	free(path);
+}
+
+static void try_by_name(struct search *search, struct folders *folders, const char *name)
+{
+	for (const struct found_file *file = folders_find(folders, name); file; file = file->next)
+		try_path(search, "%s", file->path);
+}
+
+static void try_sysroots_by_name(struct search *search, const char *name)
+{
+	const struct name_options *options = search->finder->resolver->options;
+	struct folders *sysroots = &search->finder->sysroots;
+
+	while (sysroots->nr < options->nr_sysroots)
+		folders_add(sysroots, options->sysroots[sysroots->nr]);
+	try_by_name(search, sysroots, name);
+}
+
+static void try_process(struct search *search)
+{
+	const struct object *object = search->object;
+	const struct object_key *key = &object->key;
+	char *path = xasprintf("/proc/%d/map_files/%" PRIx64 "-%" PRIx64, object->pid,
+			       object->address, object->address + key->size);
+	int fd = namespace_open(&search->finder->namespaces, object, key->path);
+
+	try_fd(search, fd, key->path);
+	if (!object->image)
+		try_fd(search, open_regular(path), key->path);
+	free(path);
+}
+
+static void try_debuginfod(struct search *search)
+{
+	const char *id = search->object->key.build_id, *urls = getenv("DEBUGINFOD_URLS");
+	/* Linked in, it would bring curl and thirty more libraries into every start. */
+	void *library = urls && *urls ? dlopen("libdebuginfod.so.1", RTLD_LAZY) : NULL;
+	int (*find)(void *client, const char *id, int len, char **path);
+	void (*end)(void *client);
+	void *(*begin)(void);
+	char *path = NULL;
+	void *client;
+	int fd;
+
+	if (!library)
+		return;
+	begin = dlsym(library, "debuginfod_begin");
+	find = dlsym(library, "debuginfod_find_executable");
+	end = dlsym(library, "debuginfod_end");
+	client = begin && find && end ? begin() : NULL;
+	if (!client)
+		return;
+	fd = find(client, id, 0, &path);
+	try_fd(search, fd, path);
+	free(path);
+	end(client);
+}
+
+static void try_build_id(struct search *search)
+{
+	const struct name_options *options = search->finder->resolver->options;
+	const char *id = search->object->key.build_id;
+
+	if (strlen(id) <= 2)
+		return;
+	for (unsigned int i = 0; i <= options->nr_sysroots && !search->object->image; i++)
+		try_path(search, "%s/usr/lib/debug/.build-id/%.2s/%s.debug",
+			 i < options->nr_sysroots ? options->sysroots[i] : "", id, id + 2);
+	if (!search->object->image)
+		try_debuginfod(search);
+}
+
+static void find_file(struct search *search)
+{
+	const struct resolver *resolver = search->finder->resolver;
+	const struct name_options *options = resolver->options;
+	const struct object *object = search->object;
+	const char *path = object->key.path, *root = object->key.root;
+
+	if (resolver->live)
+		try_process(search);
+	for (unsigned int i = 0; i < options->nr_sysroots; i++) {
+		try_path(search, "%s/%s", options->sysroots[i], path + (*path == '/'));
+		if (*root && starts_with(path, root))
+			try_path(search, "%s%s", options->sysroots[i], path + strlen(root));
+	}
+	/* With no build ID, a file of this machine that merely looks alike is not the target's. */
+	if (!object->image && (!options->nr_sysroots || *object->key.build_id)) {
+		try_path(search, "%s", path);
+		if (*root && starts_with(path, root))
+			try_path(search, "%s", path + strlen(root));
+	}
+	if (!object->image)
+		try_sysroots_by_name(search, basename(path));
+	if (!object->image)
+		try_build_id(search);
+}
+
+static void find_module(struct search *search)
+{
+	const struct name_options *options = search->finder->resolver->options;
+	const struct object *object = search->object;
+	struct folders *modules = &search->finder->modules;
+	const char *kernel = options->vmlinux ?: options->kallsyms;
+	char *name = xasprintf("%s.ko", object->key.path), *folder;
+
+	try_sysroots_by_name(search, name);
+	/* A kernel's build folder holds its modules too. */
+	if (!object->image && !modules->nr) {
+		if (kernel) {
+			folder = xasprintf("%.*s.", (int)(basename(kernel) - kernel), kernel);
+			if (is_kernel_build(folder))
+				folders_add(modules, folder);
+			free(folder);
+		}
+		folder = xasprintf("/lib/modules/%s", object->key.machine->release);
+		if (*object->key.machine->release && !strchr(object->key.machine->release, '/'))
+			folders_add(modules, folder);
+		free(folder);
+	}
+	if (!object->image)
+		try_by_name(search, modules, name);
+	if (!object->image)
+		try_build_id(search);
+	free(name);
+}
+
+static void find_vdso(struct finder *finder, struct object *object)
+{
+	struct resolver *resolver = finder->resolver;
+	int fd = resolver->live ? vdso_of_process(object) : -1;
+	struct image *vmlinux;
+	struct stat st;
+
+	if (fd < 0 && kernel_is_running(resolver->kernel, object->key.machine))
+		fd = vdso_of_self(object);
+	vmlinux = fd < 0 ? kernel_vmlinux(resolver->kernel, object->key.machine) : NULL;
+	if (vmlinux)
+		fd = vdso_in_vmlinux(vmlinux, object);
+	object->image = open_image(finder, fd, object->key.path, &st);
+}
+
+static void warn_once(struct search *search)
+{
+	const struct object *object = search->object;
+	struct map *warned = &search->finder->warned;
+	const char *what = object_is_module(object) ? "the module " : "";
+	const char *path = object->key.path;
+
+	if (map_get(warned, (uintptr_t)path, !object->image))
+		return;
+	map_set(warned, (uintptr_t)path, !object->image, search);
+	if (object->image)
+		warning("%s%s has no build ID; its names, from %s, are unverified", what, path,
+			object->image->path);
+	else if (search->refused && *object->key.build_id)
+		warning("no names for %s%s: the build ID of %s differs from the traced %s", what,
+			path, search->refused, object->key.build_id);
+	else if (search->refused)
+		warning("no names for %s%s: %s has another layout", what, path, search->refused);
+	else
+		warning("no names for %s%s: it is missing; --sysroot says where to look", what, path);
+}
+
+struct image *finder_open(struct finder *finder, struct object *object)
+{
+	struct search search = { .finder = finder, .object = object };
+
+	if (object->opened)
+		return object->image;
+	object->opened = true;
+	if (object->key.type == OBJECT_VDSO) {
+		find_vdso(finder, object);
+		return object->image;
+	}
+	if (object_is_module(object))
+		find_module(&search);
+	else if (*object->key.path != '[')
+		find_file(&search);
+	else
+		return NULL;
+	if (!object->image || object->unverified)
+		warn_once(&search);
+	return object->image;
+}
+
+void finder_look_up(struct finder *finder, struct object *object, u64 offset, struct lookup *found)
+{
+	struct image *image = finder_open(finder, object);
+	const struct symbol *symbol;
+
+	if (!image || !image_address(image, &object->key, offset, &found->addr))
+		return;
+	found->image = image;
+	symbol = symtab_find(image_symbols(image), found->addr);
+	found->name = symbol ? symbol->name : NULL;
+}
+
+void finder_read_perf_map(struct finder *finder, struct object *object)
+{
+	const struct name_options *options = finder->resolver->options;
+	char *path = xasprintf("%s/tmp/perf-%d.map", object->key.root, object->key.pid);
+	int fd = finder->resolver->live ? namespace_open(&finder->namespaces, object, path) : -1;
+	struct stat st;
+	FILE *file;
+
+	for (unsigned int i = 0; fd < 0 && i < options->nr_sysroots; i++) {
+		char *full = xasprintf("%s%s", options->sysroots[i], path + strlen(object->key.root));
+
+		fd = open_regular(full);
+		free(full);
+	}
+	/* A PID means nothing on another machine, or after a reboot. */
+	if (fd < 0 && !finder->resolver->live &&
+	    kernel_is_running(finder->resolver->kernel, object->key.machine))
+		fd = open_regular(path);
+	free(path);
+
+	file = fd < 0 ? NULL : fdopen(fd, "r");
+	if (!file)
+		return;
+	if (!fstat(fd, &st) && (u64)st.st_size > object->symbols_size) {
+		/* JITs only append, and a line that is half written is read again. */
+		fseeko(file, object->symbols_size, SEEK_SET);
+		object->symbols_size = symtab_read_perf_map(&object->symbols, file);
+	}
+	fclose(file);
+}

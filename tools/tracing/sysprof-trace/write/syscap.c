@@ -1,0 +1,393 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Writes a Sysprof capture; see capture.h. */
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "capture.h"
+#include "read/fields.h"
+#include "resolve/object.h"
+#include "write/syscap.h"
+
+#define BUFFER_SIZE	(256 * 1024)
+/* Escaped, a frame's strings must fit in the 64 KiB of one metadata frame. */
+#define MAX_NAME	4000
+/* Beside its frames, a stack has context marks, and markers outside them all. */
+#define MAX_MARKERS	3
+#define MAX_ADDRESSES	(MAX_STACK_DEPTH + 8 + MAX_MARKERS)
+
+struct syscap {
+	SysprofCaptureWriter	*writer;
+	const char		*path;
+	char			*old;
+	int			fd;
+	int			out;		/* a pipe that @fd is copied to, or -1 */
+	bool			had_old;
+	bool			failed;
+	u64			time;
+	u64			last_address;
+
+	u64			*frames;	/* addresses, by ID */
+	size_t			nr_frames;
+	bool			*objects;
+	size_t			nr_objects;
+	struct map		threads;	/* the latest, by thread ID */
+	struct map		processes;	/* names, by PID */
+	struct map		markers;
+	struct strings		strings;
+	const struct thread	*thread;
+
+	/* The latest stack, and for each of its depths, where that frame's address is. */
+	u64			addresses[MAX_ADDRESSES];
+	const struct stack	*stacks[MAX_STACK_DEPTH + 1];
+	u16			places[MAX_STACK_DEPTH + 1];
+	u32			depth;
+};
+
+/* A metadata frame that is being written. */
+struct meta {
+	FILE	*out;
+	char	*text;
+	size_t	len;
+};
+
+static int check(struct syscap *syscap, bool ok)
+{
+	if (!ok && !syscap->failed)
+		fail("cannot write %s: %s", syscap->path, strerror(errno));
+	syscap->failed |= !ok;
+	return syscap->failed ? -1 : 0;
+}
+
+static FILE *meta_begin(struct meta *meta)
+{
+	meta->out = open_memstream(&meta->text, &meta->len);
+	if (!meta->out)
+		exit(-fail("out of memory"));
+	return meta->out;
+}
+
+static void meta_end(struct syscap *syscap, struct meta *meta, const char *id)
+{
+	fclose(meta->out);
+	check(syscap, sysprof_capture_writer_add_metadata(syscap->writer, syscap->time, -1, -1, id,
+							  meta->text, meta->len));
+	free(meta->text);
+}
+
+static void put_name(FILE *out, const char *field, const char *text)
+{
+	put_string(out, field, strndupa(text, MAX_NAME));
+}
+
+static u64 new_address(struct syscap *syscap, const char *raw)
+{
+	char *name = printable(strndupa(raw, MAX_NAME / 4));
+	u64 address = sysprof_capture_writer_add_jitmap(syscap->writer, name);
+
+	/* Until it is flushed, the writer gives one name one address. */
+	if (address && address <= syscap->last_address) {
+		check(syscap, sysprof_capture_writer_flush(syscap->writer));
+		address = sysprof_capture_writer_add_jitmap(syscap->writer, name);
+	}
+	check(syscap, address);
+	syscap->last_address = address;
+	free(name);
+	return address;
+}
+
+static void add_object(struct syscap *syscap, const struct object *object)
+{
+	const struct object_key *key = &object->key;
+	const struct machine *machine = key->machine;
+	struct meta meta;
+	FILE *out;
+
+	syscap->objects = xgrow(syscap->objects, &syscap->nr_objects, object->id + 1, sizeof(bool));
+	if (syscap->objects[object->id])
+		return;
+	syscap->objects[object->id] = true;
+	out = meta_begin(&meta);
+	fprintf(out, " id=%u type=%u start=%" PRIx64 " size=%" PRIx64 " pid=%u narrow=%u",
+		object->id, key->type, key->start, key->size, key->pid, key->narrow);
+	put_name(out, "path", key->path);
+	put_name(out, "root", key->root);
+	put_name(out, "build_id", key->build_id);
+	fprintf(out, " stext=%" PRIx64 " word=%u big_endian=%u", machine->stext, machine->word,
+		machine->big_endian);
+	put_name(out, "machine", machine->arch);
+	put_name(out, "release", machine->release);
+	put_name(out, "kernel_id", machine->build_id);
+	meta_end(syscap, &meta, META_OBJECT);
+}
+
+static u64 add_frame(struct syscap *syscap, const struct frame *frame)
+{
+	u64 address = new_address(syscap, frame->name);
+	struct meta meta;
+	FILE *out;
+
+	add_object(syscap, frame->object);
+	out = meta_begin(&meta);
+	fprintf(out, " address=%" PRIx64 " object=%u offset=%" PRIx64 " kind=%u flags=%u", address,
+		frame->object->id, frame->offset, frame->kind,
+		(frame->is_return ? META_RETURN : 0) | (frame->has_symbol ? META_SYMBOL : 0) |
+		(frame->inlined ? META_INLINED : 0) | (frame->unverified ? META_UNVERIFIED : 0));
+	put_name(out, "name", frame->name);
+	if (frame->source) {
+		put_name(out, "source", frame->source);
+		fprintf(out, " line=%u", frame->line);
+	}
+	meta_end(syscap, &meta, META_FRAME);
+
+	syscap->frames = xgrow(syscap->frames, &syscap->nr_frames, frame->id + 1, sizeof(address));
+	syscap->frames[frame->id] = address;
+	return address;
+}
+
+/* A frame for Sysprof to show, which is no code. It may carry why the walks ended. */
+static u64 marker(struct syscap *syscap, const char *name, u8 kernel_stop, u8 user_stop)
+{
+	u64 *address = map_get(&syscap->markers, (uintptr_t)name, kernel_stop << 8 | user_stop);
+	struct meta meta;
+
+	if (address)
+		return *address;
+	address = arena_alloc(&syscap->strings.arena, sizeof(*address));
+	*address = new_address(syscap, name);
+	map_set(&syscap->markers, (uintptr_t)name, kernel_stop << 8 | user_stop, address);
+	fprintf(meta_begin(&meta), " address=%" PRIx64 " kernel=%s user=%s", *address,
+		stop_name(kernel_stop), stop_name(user_stop));
+	meta_end(syscap, &meta, META_MARKER);
+	return *address;
+}
+
+static void add_thread(struct syscap *syscap, const struct thread *thread)
+{
+	const char *process = map_get(&syscap->processes, thread->pid, 0);
+	struct meta meta;
+	FILE *out;
+
+	syscap->thread = thread;
+	if (map_get(&syscap->threads, thread->tid, 0) == thread)
+		return;
+	map_set(&syscap->threads, thread->tid, 0, (void *)thread);
+	out = meta_begin(&meta);
+	fprintf(out, " tid=%u pid=%u ns_pid=%u context=%u vm=%u vcpu=%u", thread->tid, thread->pid,
+		thread->ns_pid, thread->context, thread->vm, thread->vcpu);
+	put_name(out, "comm", thread->comm);
+	put_name(out, "cgroup", thread->cgroup);
+	put_name(out, "vm_name", thread->vm_name);
+	meta_end(syscap, &meta, META_THREAD);
+
+	if (!process || (process != thread->comm && thread->tid == thread->pid)) {
+		char *name = printable(strndupa(thread->comm, MAX_NAME));
+
+		map_set(&syscap->processes, thread->pid, 0, (void *)thread->comm);
+		check(syscap, sysprof_capture_writer_add_process(syscap->writer, syscap->time, -1,
+								 thread->pid, name));
+		free(name);
+	}
+}
+
+/*
+ * Lays a stack out so that it ends at a fixed place, and leaves in place the
+ * callers that it shares with the one before. Returns where it begins.
+ */
+static unsigned int lay_out(struct syscap *syscap, const struct stack *stack)
+{
+	static const u64 marks[NR_FRAME_KINDS] = {
+		[FRAME_USER] = MARK_USER,		[FRAME_KERNEL] = MARK_KERNEL,
+		[FRAME_GUEST_USER] = MARK_GUEST_USER,	[FRAME_GUEST_KERNEL] = MARK_GUEST_KERNEL,
+	};
+	u32 depth = stack ? stack->depth : 0, same = depth;
+	unsigned int at;
+
+	for (; same && (same > syscap->depth || syscap->stacks[same] != stack); same--) {
+		syscap->stacks[same] = stack;
+		stack = stack->caller;
+	}
+	syscap->depth = depth;
+	at = syscap->places[same];
+	for (u32 i = same + 1; i <= depth; i++) {
+		const struct frame *frame = syscap->stacks[i]->frame;
+		u64 address = frame->id < syscap->nr_frames ? syscap->frames[frame->id] : 0;
+
+		/* A capture from elsewhere may change context more often than there is room for. */
+		if (i > 1 && syscap->stacks[i - 1]->frame->kind != frame->kind &&
+		    at > MAX_STACK_DEPTH - i + 2)
+			syscap->addresses[--at] = marks[syscap->stacks[i - 1]->frame->kind];
+		syscap->addresses[--at] = address ?: add_frame(syscap, frame);
+		syscap->places[i] = at;
+	}
+	syscap->addresses[--at] = depth ? marks[syscap->stacks[depth]->frame->kind] : MARK_USER;
+	return at;
+}
+
+int syscap_add(const struct sample *sample, void *data)
+{
+	const struct thread *thread = sample->thread;
+	struct syscap *syscap = data;
+	struct strings *strings = &syscap->strings;
+	unsigned int at, end = syscap->places[0];
+	enum stop stop = sample_truncated(sample);
+
+	syscap->time = sample->time;
+	if (thread != syscap->thread)
+		add_thread(syscap, thread);
+	at = lay_out(syscap, sample->stack);
+	if (stop)
+		syscap->addresses[end++] =
+			marker(syscap, intern_format(strings, "[truncated: %s]", stop_name(stop)),
+			       sample->kernel_stop, sample->user_stop);
+	if (thread->context == CONTEXT_GUEST) {
+		syscap->addresses[end++] =
+			marker(syscap, intern_format(strings, "[vcpu %d]", thread->vcpu), 0, 0);
+		syscap->addresses[end++] =
+			marker(syscap, intern_format(strings, "[vm %d%s%s]", thread->vm,
+						     *thread->vm_name ? " " : "", thread->vm_name),
+			       0, 0);
+	}
+	return check(syscap, sysprof_capture_writer_add_sample(syscap->writer, sample->time,
+							       sample->cpu, thread->pid, thread->tid,
+							       syscap->addresses + at, end - at));
+}
+
+/* The writer puts its own clock in the header, which for a saved trace is wrong. */
+static bool set_time_range(struct syscap *syscap, const struct totals *totals)
+{
+	const int64_t range[] = { totals->start, MAX(totals->end, totals->start + 1) };
+
+	return pwrite(syscap->fd, range, sizeof(range), offsetof(SysprofCaptureFileHeader, time)) ==
+	       sizeof(range);
+}
+
+int syscap_flush(struct syscap *syscap, const struct totals *totals)
+{
+	struct meta meta;
+
+	for (u32 cpu = 0; cpu < totals->nr_cpus; cpu++) {
+		const struct cpu_counts *counts = &totals->cpus[cpu];
+
+		fprintf(meta_begin(&meta),
+			" cpu=%u samples=%" PRIu64 " softirq=%" PRIu64 " idle=%" PRIu64
+			" filtered=%" PRIu64 " missed=%" PRIu64 " throttled=%" PRIu64
+			" lost=%" PRIu64, cpu, counts->samples, counts->softirq, counts->idle,
+			counts->filtered, counts->missed, counts->throttled, counts->lost);
+		meta_end(syscap, &meta, META_CPU);
+	}
+	fprintf(meta_begin(&meta),
+		" start=%" PRIu64 " end=%" PRIu64 " duration=%" PRIu64 " period=%u lost=%" PRIu64
+		" throttled=%" PRIu64 " torn=%" PRIu64, totals->start, totals->end,
+		totals->duration, totals->period, totals->lost, totals->throttled, totals->torn);
+	meta_end(syscap, &meta, META_TOTALS);
+	return check(syscap, !syscap->failed && sysprof_capture_writer_flush(syscap->writer) &&
+			     set_time_range(syscap, totals));
+}
+
+static int open_output(struct syscap *syscap)
+{
+	const char *path = syscap->path;
+	struct stat st;
+
+	if (!strcmp(path, "-")) {
+		syscap->path = "standard output";
+		if (isatty(STDOUT_FILENO))
+			return fail("a capture is not for a terminal; add -o profile.syscap");
+		syscap->out = STDOUT_FILENO;
+	} else if (!stat(path, &st) && !S_ISREG(st.st_mode)) {
+		syscap->out = open(path, O_WRONLY | O_CLOEXEC);
+		if (check(syscap, syscap->out >= 0))
+			return -1;
+	} else {
+		syscap->old = xasprintf("%s.old", path);
+		syscap->had_old = !rename(path, syscap->old);
+		if (!syscap->had_old && errno != ENOENT)
+			return fail("cannot keep %s as %s: %s", path, syscap->old, strerror(errno));
+		syscap->fd = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
+		return check(syscap, syscap->fd >= 0);
+	}
+	/* The header is written last, which takes a file. */
+	syscap->fd = open_temporary();
+	return MIN(syscap->fd, 0);
+}
+
+static void syscap_free(struct syscap *syscap)
+{
+	if (syscap->writer)
+		sysprof_capture_writer_unref(syscap->writer);
+	if (syscap->fd >= 0)
+		close(syscap->fd);
+	free(syscap->old);
+	free(syscap->frames);
+	free(syscap->objects);
+	map_free(&syscap->threads);
+	map_free(&syscap->processes);
+	map_free(&syscap->markers);
+	strings_free(&syscap->strings);
+	free(syscap);
+}
+
+struct syscap *syscap_create(const char *path)
+{
+	struct syscap *syscap = xcalloc(1, sizeof(*syscap));
+	struct meta meta;
+
+	syscap->path = path;
+	syscap->fd = -1;
+	syscap->out = -1;
+	syscap->places[0] = MAX_ADDRESSES - MAX_MARKERS;
+	/* A limit on the file's size is to be met as a full disk is. */
+	signal(SIGXFSZ, SIG_IGN);
+	if (!open_output(syscap))
+		syscap->writer = sysprof_capture_writer_new_from_fd(fcntl(syscap->fd, F_DUPFD_CLOEXEC, 0),
+								    BUFFER_SIZE);
+	if (syscap->fd >= 0 && !check(syscap, syscap->writer)) {
+		fprintf(meta_begin(&meta), " version=%d", CAPTURE_VERSION);
+		meta_end(syscap, &meta, META_BEGIN);
+		return syscap;
+	}
+	syscap_discard(syscap);
+	return NULL;
+}
+
+static bool copy_out(struct syscap *syscap)
+{
+	char block[BUFSIZ];
+	off_t at = 0;
+	ssize_t len;
+
+	for (; (len = pread(syscap->fd, block, sizeof(block), at)) > 0; at += len) {
+		if (write_all(syscap->out, block, len))
+			return false;
+	}
+	return !len;
+}
+
+int syscap_finish(struct syscap *syscap, const struct totals *totals)
+{
+	struct meta meta;
+	int err;
+
+	if (!syscap_flush(syscap, totals)) {
+		meta_begin(&meta);
+		meta_end(syscap, &meta, META_END);
+		check(syscap, sysprof_capture_writer_flush(syscap->writer));
+	}
+	sysprof_capture_writer_unref(syscap->writer);
+	syscap->writer = NULL;
+	err = check(syscap, set_time_range(syscap, totals) && (syscap->out < 0 || copy_out(syscap)));
+	syscap_free(syscap);
+	return err;
+}
+
+void syscap_discard(struct syscap *syscap)
+{
+	if (syscap->had_old)
+		rename(syscap->old, syscap->path);
+	else if (syscap->old && syscap->fd >= 0)
+		unlink(syscap->path);
+	syscap_free(syscap);
+}
