@@ -26,6 +26,13 @@ struct pt_regs;
 enum unwind_stop sysprof_arch_walk_kernel(struct pt_regs *regs, bool softirq,
 					  unsigned long *frames, unsigned int *nr);
 
+/*
+ * For a walker that needs memory while anything is sampled. Both may sleep, and
+ * are optional. The first returns 0 or -ENOMEM.
+ */
+int sysprof_arch_start(void);
+void sysprof_arch_stop(void);
+
 #ifdef CONFIG_SYSPROF_TRACER
 
 DECLARE_STATIC_KEY_FALSE(sysprof_running);

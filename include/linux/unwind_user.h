@@ -52,7 +52,7 @@ void unwind_user_open(struct unwind_user_tables *tables, struct unwind_user_code
  * @interrupted: execution stopped at @pc; otherwise it is a return address
  * @rule: the result
  * @span: comes in as @pc alone; may be widened to addresses around it that
- *	have the same result, given the same @interrupted
+ *	have the same result, given the same @interrupted. MIPS allows NULL.
  *
  * The result must follow from the arguments and from what @code reads alone,
  * since it is cached.

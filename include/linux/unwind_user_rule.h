@@ -63,8 +63,11 @@ enum {
 #define UNWIND_RULE_SIGNAL	BIT(0)
 /* The frame-pointer convention, by which a null frame pointer is the root. */
 #define UNWIND_RULE_CHAIN	BIT(1)
-/* Just after clone(): the child, whose DWARF register 0 is zero, has no caller. */
+/* Just after clone(): the child, whose result is zero, has no caller. */
 #define UNWIND_RULE_CLONE	BIT(2)
+
+/* Where a system call's result is: ax on x86, and v0 on MIPS, which has no use for $0. */
+#define UNWIND_REG_RESULT	0
 
 /**
  * struct unwind_user_rule - how to step out of a frame
@@ -214,7 +217,7 @@ unwind_user_apply(struct unwind_user_state *state, const struct unwind_user_rule
 	/* In the innermost frame a null is as likely to be a scratch value. */
 	if (rule->flags & UNWIND_RULE_CHAIN && state->fp_known & BIT(0) && !state->fp[0])
 		return state->interrupted ? UNWIND_NO_RULE : UNWIND_ROOT;
-	if (unlikely(rule->flags & UNWIND_RULE_CLONE) && reg(state, 0, &ra) && !ra)
+	if (unlikely(rule->flags & UNWIND_RULE_CLONE) && reg(state, UNWIND_REG_RESULT, &ra) && !ra)
 		return UNWIND_ROOT;
 
 	stop = unwind_user_value(state, 0, rule->cfa, rule->cfa_off, &cfa, load, reg);

@@ -10,6 +10,7 @@
  * part of this CPU's interrupt stack or of the current task's.
  */
 #include <linux/hash.h>
+#include <linux/kallsyms.h>
 #include <linux/module.h>
 #include <linux/sched/task_stack.h>
 #include <linux/slab.h>
@@ -26,9 +27,6 @@
 #define CACHE_SET_BITS	(CONFIG_SYSPROF_RULE_CACHE_SHIFT - 2)
 /* An entry is for one aligned block of code, and has a bit for each halfword. */
 #define BLOCK_SIZE_MASK	63UL
-
-#define REG_SP		29
-#define REG_FP		30
 
 /* What kernel_entry leaves below the boot thread's registers. */
 #define BOOT_ARG_SPACE	(4 * sizeof(long))
@@ -209,7 +207,8 @@ static noinline const struct frame_rule *scan_for_rule(struct rule_search *searc
 		.read	= read_text,
 		.budget	= search->budget,
 		.word	= sizeof(long),
-		.abi	= IS_ENABLED(CONFIG_64BIT) ? UNWIND_ABI_N64 : UNWIND_ABI_O32,
+		.abi	= unwind_abi_of_cpu() |
+			  (IS_ENABLED(CONFIG_64BIT) ? UNWIND_ABI_N64 : UNWIND_ABI_O32),
 	};
 	struct frame_rule *rule = &search->uncached;
 	struct unwind_user_span span = { pc, pc };
@@ -286,8 +285,8 @@ static __always_inline enum unwind_stop resume_at(struct kernel_walk *walk,
 {
 	walk->regs = regs;
 	walk->pc = regs->cp0_epc;
-	walk->sp = regs->regs[REG_SP];
-	walk->fp = regs->regs[REG_FP];
+	walk->sp = regs->regs[GPR_SP];
+	walk->fp = regs->regs[GPR_S8];
 
 	if (!IS_ALIGNED(walk->sp, sizeof(long)))
 		return UNWIND_UNREADABLE;
@@ -329,7 +328,7 @@ static __always_inline enum unwind_stop leave_entry_code(struct kernel_walk *wal
 		return UNWIND_UNREADABLE;
 	/* In kernel mode, an exception saves them just below the frame that it stopped. */
 	regs = (const struct pt_regs *)walk->sp;
-	if (regs->regs[REG_SP] != (unsigned long)(regs + 1) || user_mode(regs))
+	if (regs->regs[GPR_SP] != (unsigned long)(regs + 1) || user_mode(regs))
 		return UNWIND_NO_RULE;
 	return resume_at(walk, regs);
 }

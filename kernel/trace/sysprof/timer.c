@@ -307,6 +307,15 @@ static int alloc_samplers(struct sysprof_session *session)
 	return 0;
 }
 
+int __weak sysprof_arch_start(void)
+{
+	return 0;
+}
+
+void __weak sysprof_arch_stop(void)
+{
+}
+
 /* What all sessions share exists only while there is one. */
 static int start_shared(void)
 {
@@ -314,6 +323,11 @@ static int start_shared(void)
 
 	if (err)
 		return err;
+	err = sysprof_arch_start();
+	if (err) {
+		sysprof_rules_free();
+		return err;
+	}
 	sysprof_spaces_open();
 	/* The hook may have been switched off between its two calls. */
 	for_each_possible_cpu(cpu)
@@ -326,6 +340,7 @@ static void stop_shared(void)
 {
 	static_branch_disable_cpuslocked(&sysprof_running);
 	sysprof_spaces_close();
+	sysprof_arch_stop();
 	sysprof_rules_free();
 }
 

@@ -6,7 +6,7 @@ KSFT_DIR ?= ../..
 ARCH ?= $(shell uname -m)
 OUTPUT ?= $(CURDIR)
 
-CFLAGS += -O2 -g -Wall -Wextra -I../lib -isystem $(KSFT_DIR)
+CFLAGS += -O2 -g -D_FILE_OFFSET_BITS=64 -Wall -Wextra -I../lib -isystem $(KSFT_DIR)
 ifeq ($(SYSPROF_TARGET),router)
 LDFLAGS += -static
 endif

@@ -186,7 +186,8 @@ static u64 rank_of(const GElf_Sym *sym, const char *name)
 {
 	return (u64)!sym->st_size << 40 | (u64)(GELF_ST_TYPE(sym->st_info) == STT_NOTYPE) << 39 |
 	       (u64)(GELF_ST_BIND(sym->st_info) == STB_LOCAL) << 38 |
-	       (u64)MIN(strspn(name, "_"), 3) << 32 | strlen(name);
+	       (u64)MIN(strspn(name, "_"), 3) << 32 |
+	       (u64)(GELF_ST_BIND(sym->st_info) == STB_WEAK) << 31 | strlen(name);
 }
 
 /* The end of the section that a symbol is in, or 0 if that is known to hold no code. */

@@ -10,6 +10,8 @@
 #define __force
 #define __packed	__attribute__((__packed__))
 #define __maybe_unused	__attribute__((__unused__))
+#define __aligned(n)	__attribute__((__aligned__(n)))
+#define noinline	__attribute__((__noinline__))
 #define __must_check	__attribute__((__warn_unused_result__))
 #define fallthrough	__attribute__((__fallthrough__))
 

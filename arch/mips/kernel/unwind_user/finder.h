@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The parts of the MIPS rule finder. frame.c says how they fit together. */
+#ifndef _MIPS_UNWIND_USER_FINDER_H
+#define _MIPS_UNWIND_USER_FINDER_H
+
+#include "values.h"
+
+/* What the caller had, in terms of what this frame has now. */
+struct caller {
+	struct value	sp;
+	struct value	ra;
+	struct value	fp[UNWIND_NR_FP];
+};
+
+/* What a search has found, from the least sure up. */
+enum found {
+	FOUND_NOTHING,
+	FOUND_MID_PROLOGUE,	/* no caller, but ra is yet to be saved in a frame that exists */
+	FOUND_PAST_TABLE,	/* a return, by going on after an indirect jump */
+	FOUND_TAIL_CALL,	/* a jump through t9 that may be one */
+	FOUND_ENTRY,		/* the prologue of a function, which will save the return address */
+	FOUND_RETURN,
+};
+
+/* With @guessing, the block after a jump through a table is taken for one of its targets. */
+enum found scan_forward(struct scan *scan, unsigned long pc, bool interrupted, bool guessing,
+			struct caller *caller);
+
+/* Finds the prologue that has run, or with @mid_prologue has begun to. */
+bool scan_backward(struct scan *scan, unsigned long pc, bool interrupted, bool mid_prologue,
+		   struct caller *caller);
+
+/* idioms.c */
+bool is_signal_return(struct scan *scan, unsigned long pc, bool interrupted,
+		      struct unwind_user_rule *rule);
+bool is_thread_start(struct scan *scan, unsigned long pc);
+bool is_after_clone(struct scan *scan, unsigned long pc);
+bool is_program_start(struct scan *scan, unsigned long pc);
+bool is_lazy_call(struct scan *scan, unsigned long pc);
+
+static const u8 frame_regs[UNWIND_NR_FP] = { R_S8, R_S1 };
+
+#endif /* _MIPS_UNWIND_USER_FINDER_H */

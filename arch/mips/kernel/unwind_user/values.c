@@ -1,0 +1,160 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What each operation does to symbolic values. */
+#include <linux/bitops.h>
+#include <linux/string.h>
+
+#include "values.h"
+
+#define PRESERVED	(BIT(R_ZERO) | GENMASK(R_S0 + 7, R_S0) | BIT(R_SP) | BIT(R_S8))
+/* Where return addresses and frame registers come from. MIPS16e moves s8 through v1. */
+#define WORTH_SAVING	(BIT(R_RA) | BIT(R_T7) | BIT(R_S8) | BIT(R_S1) | BIT(R_SP))
+
+void values_start(struct values *values)
+{
+	unsigned int reg;
+
+	for (reg = 0; reg < NR_REGS; reg++)
+		values->regs[reg] = initial(reg);
+	memset(values->stores, 0, sizeof(values->stores));
+}
+
+static void forget(struct values *values, u32 regs)
+{
+	for (regs &= ~BIT(R_ZERO); regs; regs &= regs - 1)
+		values->regs[__ffs(regs)] = UNKNOWN;
+}
+
+void values_call(struct values *values)
+{
+	forget(values, ~(u32)PRESERVED);
+}
+
+void values_syscall(struct values *values)
+{
+	forget(values, ~(u32)(PRESERVED | BIT(R_RA) | GENMASK(R_A0 + 2, R_A0)));
+}
+
+static struct value plus(struct value value, s32 imm)
+{
+	if (!imm)
+		return value;
+	if (kind_of(value) != VALUE_REG)
+		return UNKNOWN;
+	return make_value(VALUE_REG, reg_of(value), (s64)off_of(value) + imm);
+}
+
+static struct value constant(s64 number)
+{
+	return make_value(VALUE_REG, R_ZERO, number);
+}
+
+/* n32 saves 8 bytes of a register, of which the pointer is the less significant 4. */
+static struct value address(const struct values *values, const struct scan *scan,
+			    const struct op *op)
+{
+	const struct unwind_user_code *code = scan->code;
+	struct value base = values->regs[op->src];
+
+	if (op->size < code->word || kind_of(base) != VALUE_REG || reg_of(base) == R_ZERO)
+		return UNKNOWN;
+	return plus(base, op->imm + (code->abi & UNWIND_ABI_BIG_ENDIAN ? op->size - code->word : 0));
+}
+
+struct value values_stored(const struct values *values, struct value addr, struct value otherwise)
+{
+	unsigned int i;
+
+	for (i = 0; i < MAX_STORES; i++)
+		if (same_value(values->stores[i].addr, addr))
+			return values->stores[i].value;
+	return otherwise;
+}
+
+static struct value load(const struct values *values, struct value addr)
+{
+	if (!is_known(addr))
+		return UNKNOWN;
+	return values_stored(values, addr, make_value(VALUE_SAVED, reg_of(addr), off_of(addr)));
+}
+
+static void store(struct values *values, struct value addr, unsigned int reg)
+{
+	struct value value = values->regs[reg];
+	bool wanted = BIT(reg) & (WORTH_SAVING & ~BIT(R_T7)) ||
+		      (kind_of(value) == VALUE_REG && !off_of(value) &&
+		       BIT(reg_of(value)) & (WORTH_SAVING & ~BIT(R_SP)));
+	struct store *store;
+
+	if (!is_known(addr))
+		return;
+	for (store = values->stores; store < values->stores + MAX_STORES; store++) {
+		if (same_value(store->addr, addr) || (wanted && !is_known(store->addr))) {
+			*store = (struct store){ addr, value };
+			return;
+		}
+	}
+}
+
+static struct value result(struct values *values, struct scan *scan, unsigned long pc,
+			   const struct op *op)
+{
+	struct value a = values->regs[op->src], b;
+	u32 word;
+
+	switch (op->kind) {
+	case OP_ADD_IMM:
+		return plus(a, op->imm);
+	case OP_OR_IMM:
+		return is_based_on(a, R_ZERO) ? constant(off_of(a) | op->imm) : UNKNOWN;
+	case OP_SHIFT:
+		return is_based_on(a, R_ZERO) ? constant(off_of(a) * (1LL << op->imm)) : UNKNOWN;
+	case OP_ADD:
+		b = values->regs[op->src2];
+		if (is_based_on(b, R_ZERO))
+			return plus(a, off_of(b));
+		return is_based_on(a, R_ZERO) ? plus(b, off_of(a)) : (struct value){ VALUE_SUM };
+	case OP_SUB:
+		b = values->regs[op->src2];
+		return is_based_on(b, R_ZERO) ? plus(a, -off_of(b)) : UNKNOWN;
+	case OP_LOAD:
+		return load(values, address(values, scan, op));
+	default:
+		return scan_word(scan, ALIGN_DOWN(pc, 4) + op->imm, &word) ? constant((s32)word) :
+									     UNKNOWN;
+	}
+}
+
+void values_run(struct values *values, struct scan *scan, unsigned long pc,
+		const struct insn *insn)
+{
+	const struct op *op;
+
+	forget(values, insn->clobbers);
+	for (op = insn->ops; op < insn->ops + insn->nr_ops; op++) {
+		if (op->kind == OP_STORE)
+			store(values, address(values, scan, op), op->dst);
+		else if (op->dst != R_ZERO)
+			values->regs[op->dst] = result(values, scan, pc, op);
+	}
+}
+
+const struct op *stores_reg(const struct insn *insn, unsigned int reg)
+{
+	const struct op *op;
+
+	for (op = insn->ops; op < insn->ops + insn->nr_ops; op++)
+		if (op->kind == OP_STORE && op->dst == reg && op->src == R_SP)
+			return op;
+	return NULL;
+}
+
+u32 written_regs(const struct insn *insn)
+{
+	u32 regs = insn->clobbers;
+	const struct op *op;
+
+	for (op = insn->ops; op < insn->ops + insn->nr_ops; op++)
+		if (op->kind != OP_STORE)
+			regs |= BIT(op->dst);
+	return regs & ~BIT(R_ZERO);
+}

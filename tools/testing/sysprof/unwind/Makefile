@@ -1,0 +1,34 @@
+# SPDX-License-Identifier: GPL-2.0
+# The kernel's rule finders, built for the host and measured against independent truths.
+
+top := $(abspath ../../../..)
+linux := $(top)/build/linux
+MAKEFLAGS += -j$(shell nproc) --no-builtin-rules
+
+CFLAGS := -O2 -g -Wall -Wextra -Wno-unused-parameter -Wno-sign-compare -Werror -D_GNU_SOURCE \
+	-fno-strict-aliasing -fno-strict-overflow -I../include -I$(top)/include
+SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
+common := memory.c $(wildcard *.h ../include/*/*.h $(top)/include/linux/unwind_user_rule.h)
+finder = $(filter-out %/regs.c %/perf.c,$(wildcard $(top)/arch/$(1)/kernel/unwind_user/*.[ch]))
+flags-x86 := -I$(top)/arch/x86/include -ldw \
+	$(addprefix -idirafter $(linux)/,tools/arch/x86/include arch/x86/include)
+flags-mips := -I$(top)/arch/mips/include -D__MIPSEL__ \
+	$(addprefix -idirafter $(linux)/arch/mips/include,/ /uapi)
+
+define host-programs
+$(O)/$(1)-%: $(1)-%.c $(common) $(call finder,$(1))
+	$$(CC) $$(CFLAGS) -o $$@ $$(filter %.c,$$^) $(flags-$(1)) -lelf
+$(O)/$(1)-random: random.c fuzz.c $(1)-fuzz.c $(common) $(call finder,$(1))
+	$$(CC) $$(CFLAGS) $$(SANITIZE) -o $$@ $$(filter %.c,$$^) $(flags-$(1)) -lelf
+endef
+$(foreach arch,mips x86,$(eval $(call host-programs,$(arch))))
+
+include mips.mk x86.mk
+
+check: $(check-mips) $(check-x86)
+	@$(MAKE) -j1 -k run-check-mips run-check-x86
+
+accuracy: $(accuracy-mips) $(accuracy-x86)
+	@$(MAKE) -j1 -k run-accuracy-mips run-accuracy-x86
+
+.PHONY: check accuracy

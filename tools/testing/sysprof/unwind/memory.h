@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A program's memory, for the kernel's rule finders to read on a host. */
+#ifndef SYSPROF_TEST_MEMORY_H
+#define SYSPROF_TEST_MEMORY_H
+
+#include <err.h>
+#include <gelf.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include <linux/fs.h>
+#include <linux/kernel.h>
+#include <linux/unwind_user.h>
+
+/* What task work gives a finder; see kernel/trace/sysprof/defer.c. */
+#define TASK_BUDGET	(1 << 22)
+
+/* @size bytes that the program has at @base. @code is its executable part. */
+struct memory {
+	struct unwind_user_code		code;
+	struct unwind_user_tables	tables;
+	unsigned long			base;
+	size_t				size;
+	u8				*bytes;
+	Elf				*elf;
+	GElf_Ehdr			header;
+	unsigned long			bias;
+	struct file			file;
+};
+
+/* Lays a file out as the loader would: at @where, unless it is linked for a fixed address. */
+void memory_load(struct memory *memory, const char *path, unsigned long where);
+
+/* The same for bytes that are in no file, and are all code. */
+void memory_wrap(struct memory *memory, void *bytes, size_t size, unsigned long where);
+
+/* Asks the finder, with a full budget. */
+enum unwind_stop memory_rule(struct memory *memory, unsigned long pc, bool interrupted,
+			     struct unwind_user_rule *rule, struct unwind_user_span *span);
+
+#endif /* SYSPROF_TEST_MEMORY_H */

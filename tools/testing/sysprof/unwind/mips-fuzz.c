@@ -1,0 +1,12 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Any ABI, byte order and instruction set. */
+#include "fuzz.h"
+
+const char fuzz_seed_file[] = "/usr/mipsel-linux-gnu/lib/libanl.so.1";
+
+void fuzz_prepare(struct memory *memory, u8 choice)
+{
+	memory->code.abi = (choice & 31 & ~UNWIND_ABI_MASK) | (choice & UNWIND_ABI_MASK) % 3;
+	memory->code.word = (memory->code.abi & UNWIND_ABI_MASK) == UNWIND_ABI_N64 ? 8 : 4;
+	memory->code.image = choice & 32 ? 0 : memory->base;
+}

@@ -1,0 +1,206 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Stops a running program at many points, and compares our whole stack with libdw's.
+ *
+ *	x86-stacks POINTS PROGRAM [ARGUMENT...]
+ */
+#include <elfutils/libdwfl.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/ptrace.h>
+#include <sys/user.h>
+#include <sys/wait.h>
+
+#include "memory.h"
+
+#define MAX_DEPTH	512
+#define MAX_MAPPINGS	128
+#define MAX_SHOWN	3
+#define LEAST_COMPARED	95
+
+struct stack {
+	unsigned long	frames[MAX_DEPTH];
+	int		nr;
+	bool		whole;
+};
+
+static pid_t pid;
+static int memory_fd;
+static struct user_regs_struct regs;
+static struct memory mappings[MAX_MAPPINGS];
+static int nr_mappings;
+
+static int read_code(struct unwind_user_code *code, unsigned long addr, void *buf, size_t len)
+{
+	return pread(memory_fd, buf, len, addr) == (ssize_t)len ? 0 : -1;
+}
+
+static bool load(const struct unwind_user_state *state, unsigned long addr, unsigned long *val)
+{
+	return !read_code(NULL, addr, val, sizeof(*val));
+}
+
+static bool reg(const struct unwind_user_state *state, unsigned int nr, unsigned long *val)
+{
+	const unsigned long values[] = {
+		regs.rax, regs.rdx, regs.rcx, regs.rbx, regs.rsi, regs.rdi, regs.rbp, regs.rsp,
+		regs.r8, regs.r9, regs.r10, regs.r11, regs.r12, regs.r13, regs.r14, regs.r15,
+	};
+
+	*val = values[nr % ARRAY_SIZE(values)];
+	return nr < ARRAY_SIZE(values) && !state->context;
+}
+
+static struct memory *find_mapping(unsigned long pc)
+{
+	unsigned long start, end, offset, image = 0;
+	struct memory *map;
+	char line[PATH_MAX];
+	FILE *maps;
+
+	for (map = mappings; map < mappings + nr_mappings; map++)
+		if (pc >= map->code.start && pc < map->code.end)
+			return map;
+	sprintf(line, "/proc/%d/maps", pid);
+	maps = fopen(line, "r");
+	for (map = NULL; !map && nr_mappings < MAX_MAPPINGS && fgets(line, sizeof(line), maps);) {
+		if (sscanf(line, "%lx-%lx %*s %lx", &start, &end, &offset) != 3)
+			continue;
+		image = offset ? image : start;
+		if (pc < start || pc >= end)
+			continue;
+		map = &mappings[nr_mappings++];
+		map->code = (struct unwind_user_code){
+			read_code, start, end, image, TASK_BUDGET, sizeof(long), 0, true,
+		};
+		unwind_user_open(&map->tables, &map->code, NULL);
+	}
+	fclose(maps);
+	return map;
+}
+
+static void our_stack(struct stack *stack)
+{
+	struct unwind_user_state state = {
+		.pc = regs.rip, .sp = regs.rsp, .fp = { regs.rbp, regs.rbx }, .fp_known = 3,
+		.limit = LONG_MAX, .word = sizeof(long), .interrupted = true,
+	};
+	enum unwind_stop stop = UNWIND_OK;
+	struct unwind_user_span span;
+	struct unwind_user_rule rule;
+	struct memory *map;
+
+	for (stack->nr = 0; !stop && stack->nr < MAX_DEPTH && (map = find_mapping(state.pc));) {
+		stack->frames[stack->nr++] = state.pc;
+		stop = memory_rule(map, state.pc, state.interrupted, &rule, &span) ?:
+		       unwind_user_apply(&state, &rule, load, reg);
+	}
+	stack->whole = stop == UNWIND_ROOT;
+}
+
+static int take_frame(Dwfl_Frame *frame, void *data)
+{
+	struct stack *stack = data;
+	Dwarf_Addr pc;
+
+	if (stack->nr == MAX_DEPTH || !dwfl_frame_pc(frame, &pc, NULL))
+		return DWARF_CB_ABORT;
+	stack->frames[stack->nr++] = pc;
+	return DWARF_CB_OK;
+}
+
+static int no_debug_file(Dwfl_Module *module, void **data, const char *name, Dwarf_Addr base,
+			 const char *file, const char *link, GElf_Word crc, char **found)
+{
+	return -1;
+}
+
+/* With no table for an address, libdw guesses by frame pointer, and is then no witness. */
+static bool all_in_tables(Dwfl *dwfl, const struct stack *stack)
+{
+	for (int i = 0; i < stack->nr; i++) {
+		Dwfl_Module *module = dwfl_addrmodule(dwfl, stack->frames[i]);
+		Dwarf_Frame *frame;
+		Dwarf_Addr bias;
+		Dwarf_CFI *tables = dwfl_module_eh_cfi(module, &bias);
+
+		if (dwarf_cfi_addrframe(tables, stack->frames[i] - !!i - bias, &frame))
+			return false;
+		free(frame);
+	}
+	return true;
+}
+
+static void their_stack(struct stack *stack)
+{
+	static const Dwfl_Callbacks callbacks = {
+		.find_elf = dwfl_linux_proc_find_elf, .find_debuginfo = no_debug_file,
+	};
+	static Dwfl *dwfl;
+	static int known;
+
+	if (known != nr_mappings) {
+		known = nr_mappings;
+		dwfl_end(dwfl);
+		dwfl = dwfl_begin(&callbacks);
+		if (dwfl_linux_proc_report(dwfl, pid) || dwfl_report_end(dwfl, NULL, NULL) ||
+		    dwfl_linux_proc_attach(dwfl, pid, true))
+			errx(1, "%s", dwfl_errmsg(-1));
+	}
+	stack->nr = 0;
+	stack->whole = !dwfl_getthread_frames(dwfl, pid, take_frame, stack) &&
+		       all_in_tables(dwfl, stack);
+}
+
+static void start(char **argv)
+{
+	char path[64];
+
+	pid = fork();
+	if (!pid) {
+		dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
+		ptrace(PTRACE_TRACEME, 0, 0, 0);
+		execvp(argv[0], argv);
+		err(1, "%s", argv[0]);
+	}
+	waitpid(pid, NULL, 0);
+	sprintf(path, "/proc/%d/mem", pid);
+	memory_fd = open(path, O_RDONLY);
+}
+
+static bool run_a_little(void)
+{
+	int status;
+
+	ptrace(PTRACE_CONT, pid, 0, 0);
+	usleep(50);
+	kill(pid, SIGSTOP);
+	return waitpid(pid, &status, 0) == pid && WIFSTOPPED(status) &&
+	       !ptrace(PTRACE_GETREGS, pid, 0, &regs);
+}
+
+int main(int argc, char **argv)
+{
+	int wanted = argc > 2 ? atoi(argv[1]) : 0, points, compared = 0, different = 0;
+	static struct stack ours, theirs;
+	bool ok;
+
+	if (!wanted)
+		errx(2, "usage: x86-stacks POINTS PROGRAM [ARGUMENT...]");
+	start(argv + 2);
+	for (points = 0; points < wanted && run_a_little(); points++) {
+		our_stack(&ours);
+		their_stack(&theirs);
+		compared += theirs.whole;
+		if (theirs.whole && (!ours.whole || ours.nr != theirs.nr ||
+				     memcmp(ours.frames, theirs.frames, ours.nr * sizeof(long))) &&
+		    different++ < MAX_SHOWN)
+			printf("#   at %llx: %d frames, against %d\n", regs.rip, ours.nr, theirs.nr);
+	}
+	kill(pid, SIGKILL);
+	ok = points == wanted && !different && compared * 100 >= points * LEAST_COMPARED;
+	printf("1..1\n%sok - %-20s %d points, %d that libdw could unwind, %d different\n",
+	       ok ? "" : "not ", argv[2], points, compared, different);
+	return !ok;
+}

@@ -1,0 +1,194 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Compares the x86 rule finder with libdw at every byte that a file's tables
+ * cover, which takes in every instruction.
+ *
+ *	x86-tables FILE...
+ *
+ * Both rules are applied to the same made-up registers and memory, and must give
+ * the same stack pointer, return address and frame registers.
+ */
+#include <dwarf.h>
+#include <elfutils/libdw.h>
+#include <string.h>
+
+#include "memory.h"
+
+#define WHERE		0x10000000
+#define MAX_SHOWN	3
+#define MOST_UNSUPPORTED 0.1
+#define UNDEFINED	1UL
+
+static unsigned int word, reg_sp, reg_pc, frame_regs[UNWIND_NR_FP];
+static unsigned long pc;
+
+static unsigned long reg_value(unsigned int reg)
+{
+	return reg == reg_pc ? pc : reg == reg_sp ? 0x40000000 : 0x50000000 + reg * 0x100000;
+}
+
+static unsigned long stored_at(unsigned long addr)
+{
+	return 0x70000000 + (addr * 2654435761U >> 8 & 0xffffff0);
+}
+
+static bool load(const struct unwind_user_state *state, unsigned long addr, unsigned long *val)
+{
+	*val = stored_at(addr);
+	return true;
+}
+
+static bool reg(const struct unwind_user_state *state, unsigned int nr, unsigned long *val)
+{
+	*val = reg_value(nr);
+	return true;
+}
+
+static unsigned long binary(u8 atom, unsigned long a, unsigned long b)
+{
+	switch (atom) {
+	case DW_OP_plus:	return a + b;
+	case DW_OP_minus:	return a - b;
+	case DW_OP_mul:		return a * b;
+	case DW_OP_and:		return a & b;
+	case DW_OP_shl:		return a << b;
+	case DW_OP_ge:		return (long)a >= (long)b;
+	default:		errx(1, "DWARF operation %#x at %lx", atom, pc);
+	}
+}
+
+/* Returns what the expression gives, and clears @is_place if that is a value. */
+static unsigned long evaluate(const Dwarf_Op *op, size_t nr, unsigned long cfa, bool *is_place)
+{
+	unsigned long stack[16] = {}, *top = stack;
+
+	for (*is_place = true; nr--; op++) {
+		if (op->atom == DW_OP_call_frame_cfa) {
+			*++top = cfa;
+		} else if (op->atom == DW_OP_bregx) {
+			*++top = reg_value(op->number) + op->number2;
+		} else if (op->atom >= DW_OP_breg0 && op->atom <= DW_OP_breg31) {
+			*++top = reg_value(op->atom - DW_OP_breg0) + op->number;
+		} else if (op->atom >= DW_OP_lit0 && op->atom <= DW_OP_lit31) {
+			*++top = op->atom - DW_OP_lit0;
+		} else if (op->atom >= DW_OP_const1u && op->atom <= DW_OP_consts) {
+			*++top = op->number;
+		} else if (op->atom == DW_OP_regx) {
+			*++top = reg_value(op->number);
+			*is_place = false;
+		} else if (op->atom == DW_OP_stack_value) {
+			*is_place = false;
+		} else if (op->atom == DW_OP_plus_uconst) {
+			*top += op->number;
+		} else if (op->atom == DW_OP_deref) {
+			*top = stored_at(*top);
+		} else if (op->atom == DW_OP_drop) {
+			top--;
+		} else {
+			top--;
+			*top = binary(op->atom, top[0], top[1]);
+		}
+	}
+	return *top;
+}
+
+static unsigned long caller_reg(Dwarf_Frame *frame, unsigned int nr, unsigned long cfa)
+{
+	Dwarf_Op room[3], *ops;
+	unsigned long value;
+	bool is_place;
+	size_t len;
+
+	if (dwarf_frame_register(frame, nr, room, &ops, &len))
+		errx(1, "%s at %lx", dwarf_errmsg(-1), pc);
+	/* libdw 0.188 takes bx for clobbered unless told, but the ABI preserves it. */
+	if (!len)
+		return ops && nr == reg_pc ? UNDEFINED : reg_value(nr);
+	value = evaluate(ops, len, cfa, &is_place);
+	return is_place ? stored_at(value) : value;
+}
+
+enum verdict { EQUAL, UNSUPPORTED, DIFFERENT };
+
+static enum verdict compare(Dwarf_Frame *frame, enum unwind_stop stop,
+			    const struct unwind_user_rule *rule)
+{
+	struct unwind_user_state state = {
+		.pc = pc, .sp = reg_value(reg_sp), .limit = UINT32_MAX, .word = word,
+		.fp = { reg_value(frame_regs[0]), reg_value(frame_regs[1]) }, .fp_known = 3,
+		.interrupted = true,
+	};
+	unsigned long cfa, ra;
+	bool is_place, signal;
+	Dwarf_Op *ops;
+	size_t len;
+
+	if (dwarf_frame_cfa(frame, &ops, &len))
+		errx(1, "%s at %lx", dwarf_errmsg(-1), pc);
+	cfa = evaluate(ops, len, 0, &is_place);
+	ra = caller_reg(frame, dwarf_frame_info(frame, NULL, NULL, &signal), cfa);
+	if (ra == UNDEFINED || stop == UNWIND_ROOT)
+		return ra == UNDEFINED && stop == UNWIND_ROOT ? EQUAL : DIFFERENT;
+	if (stop || unwind_user_apply(&state, rule, load, reg))
+		return UNSUPPORTED;
+	if (state.pc != ra || state.interrupted != signal ||
+	    (state.sp != cfa && state.sp != caller_reg(frame, reg_sp, cfa)))
+		return DIFFERENT;
+	for (int i = 0; i < UNWIND_NR_FP; i++) {
+		if (!(state.fp_known & BIT(i)))
+			return UNSUPPORTED;
+		if (state.fp[i] != caller_reg(frame, frame_regs[i], cfa))
+			return DIFFERENT;
+	}
+	return EQUAL;
+}
+
+static bool measure(const char *path)
+{
+	struct unwind_user_span span = {};
+	struct unwind_user_rule rule;
+	enum unwind_stop stop = UNWIND_OK;
+	long counts[3] = {}, total;
+	struct memory memory;
+	Dwarf_Frame *frame;
+	Dwarf_CFI *tables;
+	bool ok;
+
+	memory_load(&memory, path, WHERE);
+	unwind_user_open(&memory.tables, &memory.code, &memory.file);
+	tables = dwarf_getcfi_elf(memory.elf);
+	word = memory.code.word;
+	reg_sp = word == 8 ? 7 : 4;
+	reg_pc = word == 8 ? 16 : 8;
+	frame_regs[UNWIND_X86_BP] = word == 8 ? 6 : 5;
+	frame_regs[UNWIND_X86_BX] = 3;
+
+	for (pc = memory.code.start; pc < memory.code.end; pc++) {
+		enum verdict verdict;
+
+		if (dwarf_cfi_addrframe(tables, pc - memory.bias, &frame))
+			continue;
+		/* As the kernel's cache would, so that spans are measured too. */
+		if (pc > span.last)
+			stop = memory_rule(&memory, pc, true, &rule, &span);
+		verdict = compare(frame, stop, &rule);
+		if (counts[verdict]++ < MAX_SHOWN && verdict == DIFFERENT)
+			printf("#   different at %lx\n", pc - memory.bias);
+		free(frame);
+	}
+	total = counts[EQUAL] + counts[UNSUPPORTED] + counts[DIFFERENT];
+	ok = total && !counts[DIFFERENT] && 100.0 * counts[UNSUPPORTED] / total < MOST_UNSUPPORTED;
+	printf("%sok - %-44s %8ld addresses, %ld different, %ld unsupported\n", ok ? "" : "not ",
+	       path, total, counts[DIFFERENT], counts[UNSUPPORTED]);
+	return ok;
+}
+
+int main(int argc, char **argv)
+{
+	bool ok = true;
+
+	printf("1..%d\n", argc - 1);
+	while (*++argv)
+		ok &= measure(*argv);
+	return !ok;
+}
