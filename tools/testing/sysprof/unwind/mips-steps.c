@@ -11,20 +11,26 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <sys/wait.h>
 
+#include "insn.h"
 #include "mips-abi.h"
 
 #define LEAST_IDENTICAL	99.9
-#define MAX_STEPS	120000
+#define MAX_STEPS	400000
+#define TIME_LIMIT	300
+/* A branch and link over this few bytes only reads the address of some data. */
+#define MAX_SKIPPED	16
 #define MAX_DEPTH	256
-#define MAX_SHOWN	3
+#define MAX_SHOWN	8
 #define GUEST_BASE	0x100000000UL
 #define CACHE_SIZE	16384
 
-enum { T7 = 15, S1 = 17, SP = 29, S8 = 30, RA = 31, PC = 37, NR_REGS };
+/* As GDB numbers them. */
+enum { T7 = 15, S1 = 17, T9 = 25, SP = 29, S8 = 30, RA = 31, PC = 37, NR_GDB_REGS };
 
 static struct target {
 	pid_t		pid;
@@ -34,7 +40,7 @@ static struct target {
 	unsigned int	word;
 	unsigned int	reg_size;
 	u8		abi;
-	unsigned long	regs[NR_REGS];
+	unsigned long	regs[NR_GDB_REGS];
 } target;
 
 /* A call, or a signal's interruption, that has not returned. */
@@ -77,7 +83,7 @@ static void read_regs(void)
 	const char *hex = ask("g");
 	u8 bytes[8];
 
-	for (int reg = 0; reg < NR_REGS; reg++) {
+	for (int reg = 0; reg < NR_GDB_REGS; reg++) {
 		for (unsigned int i = 0; i < target.reg_size; i++, hex += 2)
 			bytes[i] = ((hex[0] & 15) + (hex[0] >> 6) * 9) << 4 |
 				   ((hex[1] & 15) + (hex[1] >> 6) * 9);
@@ -195,10 +201,16 @@ static void track(const unsigned long *old)
 	const struct call *top = &calls[depth - 1];
 	unsigned long link = now[RA] - old[PC];
 
-	if (depth && now[PC] == top->to && (top->signal ? now[SP] == top->sp : now[SP] >= top->sp))
+	/* A step over a system call takes in the next instruction, so only sp shows a sigreturn. */
+	if (depth && top->signal && now[SP] != old[SP]) {
+		depth--;
+		top--;
+	}
+	if (depth && now[PC] == top->to && now[SP] >= top->sp)
 		depth--;
 	/* A lazy-binding stub hands its caller over in t7, and is never returned to. */
-	else if (link >= 2 && link <= 8 && now[PC] - old[PC] > link &&
+	else if (link >= 2 && link <= 8 &&
+		 (now[PC] == now[T9] || now[PC] - old[PC] > link + MAX_SKIPPED) &&
 		 (now[RA] != old[RA] || !depth || now[RA] != top->to || now[SP] != top->sp) &&
 		 !(depth && now[T7] == top->to && old[RA] == top->to && now[SP] == top->sp))
 		push(now[RA], now[SP], false);
@@ -222,6 +234,7 @@ static void start(char **argv, const char *program)
 		setenv("QEMU_GUEST_BASE", "0x100000000", 1);
 	target.pid = fork();
 	if (!target.pid) {
+		prctl(PR_SET_PDEATHSIG, SIGKILL);
 		dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
 		execvp(argv[0], argv);
 		err(1, "%s", argv[0]);
@@ -238,24 +251,39 @@ static void start(char **argv, const char *program)
 	target.memory = open(path, O_RDONLY);
 }
 
+/* QEMU stops between a branch and its delay slot, which a CPU never lets anyone see. */
+static bool in_delay_slot(unsigned long before)
+{
+	struct unwind_user_code code = { read_code, .end = LONG_MAX, .budget = 2, .abi = target.abi };
+	struct scan scan = { &code, .base = 1, .micromips = target.abi & UNWIND_ABI_MICROMIPS };
+	struct insn insn;
+
+	return scan_decode(&scan, before, &insn) && insn.slot && target.regs[PC] == before + insn.len;
+}
+
 /* Returns false once the program has exited. */
 static bool step(void)
 {
-	unsigned long old[NR_REGS];
-	char *reply = ask("s"), request[4] = "S";
+	unsigned long old[NR_GDB_REGS];
+	char *reply = ask("s"), request[16] = "vCont;S";
 
 	memcpy(old, target.regs, sizeof(old));
 	if (*reply != 'T')
 		return false;
-	memcpy(request + 1, reply + 1, 2);
+	memcpy(request + strlen(request), reply + 1, 2);
 	read_regs();
+	if (in_delay_slot(old[PC])) {
+		ask("s");
+		read_regs();
+	}
 	track(old);
-	if (strtol(request + 1, NULL, 16) == SIGTRAP)
+	if (strtol(strchr(request, 'S') + 1, NULL, 16) == SIGTRAP)
 		return true;
 
 	/* This enters the handler and runs its first instruction, which is no call. */
 	push(target.regs[PC], target.regs[SP], true);
-	ask(request);
+	if (*ask(request) != 'T')
+		errx(1, "the program died of a signal");
 	read_regs();
 	push(target.regs[RA], target.regs[SP], false);
 	return true;
@@ -265,6 +293,7 @@ int main(int argc, char **argv)
 {
 	unsigned long where = 0, shown = 0, last_shown = 0;
 	long steps = 0, identical = 0, untrue = 0;
+	struct unwind_user_code code;
 	int program = 3;
 	bool ok;
 
@@ -272,6 +301,8 @@ int main(int argc, char **argv)
 		program += 2;
 	if (program >= argc)
 		errx(2, "usage: mips-steps NAME QEMU [OPTION...] PROGRAM [ARGUMENT...]");
+	alarm(TIME_LIMIT);
+	setlinebuf(stdout);
 	start(argv + 2, argv[program]);
 	read_regs();
 	do {
@@ -279,9 +310,10 @@ int main(int argc, char **argv)
 
 		identical += verdict > 0;
 		untrue += verdict < 0;
-		if (verdict <= 0 && where != last_shown && shown++ < MAX_SHOWN)
-			printf("#   %s after the frame at %lx, in step %ld\n",
-			       verdict ? "false" : "stopped", where, steps);
+		if (verdict <= 0 && where - last_shown > 256 && shown++ < MAX_SHOWN &&
+		    find_mapping(where, &code))
+			printf("#   %s after the frame at %lx+%lx, in step %ld\n",
+			       verdict ? "false" : "stopped", code.image, where - code.image, steps);
 		last_shown = verdict <= 0 ? where : last_shown;
 	} while (++steps < MAX_STEPS && step());
 	kill(target.pid, SIGKILL);

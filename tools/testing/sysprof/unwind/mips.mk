@@ -8,6 +8,7 @@ dtc-sources := $(addprefix $(dtc)/,dtc.c flattree.c fstree.c data.c livetree.c t
 
 # A build is called COMPILER-LEVEL.
 cc-o32 := mipsel-linux-gnu-gcc
+cc-dynamic := $(cc-o32)
 cc-big := mips-linux-gnu-gcc
 cc-n64 := mips64el-linux-gnuabi64-gcc
 cc-r6 := mipsisa32r6el-linux-gnu-gcc
@@ -18,6 +19,9 @@ cc-clang := clang --target=mipsel-linux-gnu
 cc-musl := $(cc-o32) -static -no-pie -nostdlib -nostdinc -isystem $(musl)/include/mipsel-linux-musl \
 	$(musl)/lib/mipsel-linux-musl/crt1.o
 libs-musl := $(musl)/lib/mipsel-linux-musl/libc.a -lgcc
+# QEMU 7.2 stores half of each register for SWM, which GCC has no use for without s0.
+cc-muslmicro := $(cc-musl) -ffixed-16 -mmicromips
+libs-muslmicro := $(libs-musl)
 cc-musl16 := $(cc-musl) -mips16
 libs-musl16 := $(libs-musl)
 
@@ -25,7 +29,9 @@ qemu-o32 := qemu-mipsel -L /usr/mipsel-linux-gnu
 qemu-big := qemu-mips -L /usr/mips-linux-gnu
 qemu-n64 := qemu-mips64el -L /usr/mips64el-linux-gnuabi64
 qemu-r6 := qemu-mipsel -cpu mips32r6-generic -L /usr/mipsisa32r6el-linux-gnu
-qemu-micromips := $(qemu-o32) -cpu M14Kc
+# QEMU's microMIPS CPUs have no FPU, which glibc cannot do without.
+qemu-muslmicro := qemu-mipsel -cpu M14Kc
+shapes-muslmicro := no-fpu
 # QEMU's signal frames for n64 are not the kernel's; the booted tests cover those.
 shapes-n64 := no-signals
 
@@ -39,10 +45,14 @@ $(O)/dtc-parser.tab.c: $(dtc)/dtc-parser.y
 	bison -d -o $@ $<
 $(O)/dtc-lexer.c: $(dtc)/dtc-lexer.l $(O)/dtc-parser.tab.c
 	flex -o $@ $<
-$(O)/dtc.%: $(dtc-sources)
+$(O)/dtc.%: $(dtc-sources) | $(musl)
 	$(build) -DNO_YAML -I$(dtc) -I$(dtc)/libfdt -I$(O)
-$(O)/shapes.%: shapes.c
-	$(build)
+# Debian's musl is unpacked with the guest's programs.
+$(musl):
+	$(top)/scripts/rootfs mipsel >&2
+# The dynamic linker takes most of a short program's steps, so only some builds have it.
+$(O)/shapes.%: shapes.c | $(musl)
+	$(build) $(if $(filter dynamic nopic n64,$(call compiler,$*)),,-static)
 
 library = '$(1) glibc=/usr/$(2)/lib/libc.so.6' '$(1) libstdc++=/usr/$(2)/lib/libstdc++.so.6'
 programs = $(foreach build,$(1),'dtc $(build)=$(O)/dtc.$(build)')
@@ -53,7 +63,7 @@ step-dtc = $(foreach build,$(1),$(call steps,dtc,$(build)) -q -O dtb \
 	$(linux)/arch/mips/boot/dts/ralink/mt7620a_eval.dts || status=1;)
 
 quick-tables := mips16e-Os micromips-Os
-quick-shapes := o32-O2 n64-O2 mips16e-Os micromips-O2 musl-O2
+quick-shapes := o32-O2 musl16-Os muslmicro-O2
 check-mips := $(addprefix $(O)/,mips-rules mips-steps mips-random $(quick-tables:%=dtc.%) \
 	$(quick-shapes:%=shapes.%))
 
@@ -63,9 +73,9 @@ run-check-mips:
 		$(call programs,$(quick-tables)) && exit $$status
 
 all-tables := $(call levels,o32 clang mips16e micromips)
-all-shapes := $(call levels,o32 clang mips16e micromips musl) \
-	big-O2 n64-O2 r6-O2 nopic-O2 musl16-Os
-stepped-dtc := o32-O2 mips16e-Os micromips-Os musl-O2
+all-shapes := $(call levels,o32 clang mips16e muslmicro musl) \
+	dynamic-O2 big-O2 n64-O2 r6-O2 nopic-O2 musl16-Os
+stepped-dtc := o32-O2 mips16e-Os musl-O2
 accuracy-mips := $(addprefix $(O)/,mips-rules mips-steps $(all-shapes:%=shapes.%) \
 	$(addprefix dtc.,$(all-tables) $(stepped-dtc)))
 

@@ -150,9 +150,10 @@ int main(int argc, char **argv)
 
 	qsort(numbers, sizeof(numbers) / sizeof(*numbers), sizeof(*numbers), compare);
 	use(threaded((const unsigned char *)"\1\2\1\1\2" + unknown(0)));
-	use(variadic("%s %d %x", argv[0], numbers[3], argc));
+	if (strcmp(argv[argc - 1], "no-fpu"))
+		use(variadic("%s %d %x", argv[0], numbers[3], argc));
 	free(strdup(argv[0]));
-	if (argc < 2)
+	if (strcmp(argv[argc - 1], "no-signals"))
 		signals();
 	never_returns(unknown(0));
 }

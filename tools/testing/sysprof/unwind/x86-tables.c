@@ -108,7 +108,7 @@ static unsigned long caller_reg(Dwarf_Frame *frame, unsigned int nr, unsigned lo
 	return is_place ? stored_at(value) : value;
 }
 
-enum verdict { EQUAL, UNSUPPORTED, DIFFERENT };
+enum verdict { EQUAL, UNSUPPORTED, DIFFERENT, BAD_TABLE, NR_VERDICTS };
 
 static enum verdict compare(Dwarf_Frame *frame, enum unwind_stop stop,
 			    const struct unwind_user_rule *rule)
@@ -135,9 +135,15 @@ static enum verdict compare(Dwarf_Frame *frame, enum unwind_stop stop,
 	    (state.sp != cfa && state.sp != caller_reg(frame, reg_sp, cfa)))
 		return DIFFERENT;
 	for (int i = 0; i < UNWIND_NR_FP; i++) {
+		unsigned long theirs = caller_reg(frame, frame_regs[i], cfa);
+
 		if (!(state.fp_known & BIT(i)))
 			return UNSUPPORTED;
-		if (state.fp[i] != caller_reg(frame, frame_regs[i], cfa))
+		/* After an epilogue has popped bp, GCC's table may still say that it is at bp. */
+		if (cfa == reg_value(reg_sp) + word && state.fp[i] == reg_value(frame_regs[i]) &&
+		    caller_reg(frame, frame_regs[0], cfa) == stored_at(reg_value(frame_regs[0])))
+			return BAD_TABLE;
+		if (state.fp[i] != theirs)
 			return DIFFERENT;
 	}
 	return EQUAL;
@@ -148,7 +154,7 @@ static bool measure(const char *path)
 	struct unwind_user_span span = {};
 	struct unwind_user_rule rule;
 	enum unwind_stop stop = UNWIND_OK;
-	long counts[3] = {}, total;
+	long counts[NR_VERDICTS] = {}, total;
 	struct memory memory;
 	Dwarf_Frame *frame;
 	Dwarf_CFI *tables;
@@ -178,8 +184,9 @@ static bool measure(const char *path)
 	}
 	total = counts[EQUAL] + counts[UNSUPPORTED] + counts[DIFFERENT];
 	ok = total && !counts[DIFFERENT] && 100.0 * counts[UNSUPPORTED] / total < MOST_UNSUPPORTED;
-	printf("%sok - %-44s %8ld addresses, %ld different, %ld unsupported\n", ok ? "" : "not ",
-	       path, total, counts[DIFFERENT], counts[UNSUPPORTED]);
+	printf("%sok - %-44s %8ld addresses, %ld different, %ld unsupported, %ld bad table\n",
+	       ok ? "" : "not ", path, total, counts[DIFFERENT], counts[UNSUPPORTED],
+	       counts[BAD_TABLE]);
 	return ok;
 }
 

@@ -4,6 +4,13 @@
 libs := /usr/lib/x86_64-linux-gnu
 work := $(top)/tools/testing/selftests/sysprof/stock
 
+# The kernel's own instruction decoder.
+decoder := $(linux)/tools/arch/x86
+$(O)/inat-tables.c: $(decoder)/lib/x86-opcode-map.txt
+	awk -f $(decoder)/tools/gen-insn-attr-x86.awk $< >$@
+$(objs-x86): $(O)/%.o: $(decoder)/lib/%.c $(O)/inat-tables.c
+	$(CC) -O2 -w -I$(O) -I$(linux)/tools/include -c -o $@ $<
+
 # With no .eh_frame_hdr, and with frames that realign the stack.
 $(O)/shapes.static: shapes.c
 	$(CC) -O2 -static -mstackrealign -mincoming-stack-boundary=3 -o $@ $<
