@@ -44,8 +44,14 @@ bool sysprof_fault_in(unsigned long addr)
 	if (mmap_read_lock_killable(mm))
 		return false;
 	vma = vma_lookup(mm, addr);
-	ok = vma && !(vma->vm_flags & (VM_IO | VM_PFNMAP)) && !userfaultfd_armed(vma) &&
-	     !fixup_user_fault(mm, addr, 0, &unlocked);
+	ok = vma && vma->vm_flags & VM_READ && !(vma->vm_flags & (VM_IO | VM_PFNMAP)) &&
+	     !userfaultfd_armed(vma);
+	/* A task that is being killed waits for nothing, but can have what is in memory. */
+	if (ok && fatal_signal_pending(current))
+		ok = !(handle_mm_fault(vma, addr, FAULT_FLAG_ALLOW_RETRY | FAULT_FLAG_RETRY_NOWAIT,
+				       NULL) & (VM_FAULT_ERROR | VM_FAULT_RETRY));
+	else if (ok)
+		ok = !fixup_user_fault(mm, addr, 0, &unlocked);
 	mmap_read_unlock(mm);
 	return ok;
 }

@@ -123,6 +123,20 @@ static const struct mmu_notifier_ops space_ops = {
 	.free_notifier		= space_free,
 };
 
+/*
+ * Registering takes only locks, but gives up at any pending signal, and task
+ * work runs just before signals are delivered.
+ */
+static struct mmu_notifier *get_notifier(struct mm_struct *mm)
+{
+	bool signalled = test_and_clear_thread_flag(TIF_SIGPENDING);
+	struct mmu_notifier *notifier = mmu_notifier_get_locked(&space_ops, mm);
+
+	if (signalled)
+		set_thread_flag(TIF_SIGPENDING);
+	return notifier;
+}
+
 static int space_create(void)
 {
 	struct sysprof_origin *origin __free(kfree) = sysprof_origin_create();
@@ -134,7 +148,7 @@ static int space_create(void)
 		return -ENOMEM;
 	if (mmap_write_lock_killable(mm))
 		return -EINTR;
-	notifier = mmu_notifier_get_locked(&space_ops, mm);
+	notifier = get_notifier(mm);
 	mmap_write_unlock(mm);
 	if (IS_ERR(notifier))
 		return PTR_ERR(notifier);

@@ -10,10 +10,18 @@
 #define MAX_FUNCTION	(128 * 1024)
 /* From where a prologue makes the frame to where it saves ra, and from there to its end. */
 #define MAX_PROLOGUE	256
+/* How far into a function gp is worked out. */
+#define GP_SETUP	64
+#define MAX_LEAF	2048UL
 
 static unsigned int step_at(unsigned long pc)
 {
 	return pc & 1 ? 2 : 4;
+}
+
+static bool is_o32(const struct scan *scan)
+{
+	return (scan->code->abi & UNWIND_ABI_MASK) == UNWIND_ABI_O32;
 }
 
 static bool makes_frame(const struct insn *insn)
@@ -120,8 +128,9 @@ static struct value locate(const struct prologue *prologue, unsigned int reg)
 	return same_value(prologue->values.regs[reg], initial(reg)) ? initial(reg) : UNKNOWN;
 }
 
+/* In a @leaf, ra stays in its register however far the prologue is from @pc. */
 static bool try_prologue(struct scan *scan, unsigned long start, unsigned long pc,
-			 bool interrupted, struct caller *caller)
+			 bool interrupted, bool leaf, struct caller *caller)
 {
 	struct prologue prologue;
 	unsigned int i;
@@ -133,40 +142,102 @@ static bool try_prologue(struct scan *scan, unsigned long start, unsigned long p
 		caller->fp[i] = locate(&prologue, frame_regs[i]);
 	if (kind_of(caller->ra) == VALUE_SAVED)
 		return off_of(caller->ra) < off_of(caller->sp);
-	return is_known(caller->ra) && interrupted && prologue.reached;
+	return is_known(caller->ra) && interrupted && (prologue.reached || leaf);
 }
 
-/* Position-independent code begins a function by working out gp from its own address. */
-static bool begins_function(const struct insn *insn)
+/* Position-independent code works out gp from the function's own address, early on. */
+static bool computes_gp(struct scan *scan, unsigned long pc, const struct insn *insn)
 {
 	const struct op *op = insn->ops;
+	struct insn before;
+	unsigned int back;
 
-	return insn->nr_ops == 1 && op->kind == OP_ADD && op->src2 == R_T9 && op->dst == op->src &&
-	       op->dst == R_GP;
+	if (insn->nr_ops != 1 || op->kind != OP_ADD || op->src2 != R_T9 || op->dst != op->src)
+		return false;
+	for (back = 4; back <= GP_SETUP && scan_decode(scan, pc - back, &before); back += 4)
+		if (before.nr_ops && before.ops[0].kind == OP_ADD_IMM && before.ops[0].src == R_ZERO &&
+		    before.ops[0].dst == op->dst && !(u16)before.ops[0].imm)
+			return true;
+	return false;
 }
 
-bool scan_backward(struct scan *scan, unsigned long pc, bool interrupted, bool mid_prologue,
-		   struct caller *caller)
+/* Returns the start of the nearest prologue that saves ra, or 0. */
+static unsigned long find_prologue(struct scan *scan, unsigned long pc, bool interrupted,
+				   bool mid_prologue, struct caller *caller)
 {
 	unsigned long at = pc, saves_ra = mid_prologue ? pc : 0;
-	unsigned int step = step_at(pc);
+	unsigned long reach = mid_prologue ? MAX_PROLOGUE : MAX_FUNCTION;
 	struct insn insn;
 
-	while (pc - at < (mid_prologue ? MAX_PROLOGUE : MAX_FUNCTION)) {
-		at -= step;
+	while (pc - at < reach) {
+		at -= step_at(pc);
 		if (!scan_decode(scan, at, &insn))
-			return false;
+			break;
 		if (!insn.nr_ops || is_second_half(scan, at))
 			continue;
 		if (stores_reg(&insn, R_RA))
 			saves_ra = at;
-		if (saves_ra && saves_ra - at < MAX_PROLOGUE) {
-			if (makes_frame(&insn) && try_prologue(scan, at, pc, interrupted, caller))
-				return true;
-		} else if (scan->code->word == 4 && begins_function(&insn) &&
-			   (scan->code->abi & UNWIND_ABI_MASK) == UNWIND_ABI_O32) {
-			return false;
-		}
+		if (saves_ra && saves_ra - at < MAX_PROLOGUE && makes_frame(&insn) &&
+		    try_prologue(scan, at, pc, interrupted, false, caller))
+			return at;
+		if (computes_gp(scan, at, &insn))
+			reach = min(reach, pc - at + (insn.ops[0].dst == R_GP && is_o32(scan) ?
+						      GP_SETUP : 2 * MAX_PROLOGUE));
 	}
-	return false;
+	return 0;
+}
+
+static bool pops_frame(const struct insn *insn)
+{
+	return written_regs(insn) & BIT(R_SP) && !makes_frame(insn);
+}
+
+/*
+ * Reads on from @at, and returns where the function around @pc begins; 0 if that
+ * was before @at. A function ends at a jump that none of its branches leads past.
+ */
+static unsigned long function_start(struct scan *scan, unsigned long at, unsigned long pc)
+{
+	unsigned long start = 0, reach = 0, called = 0;
+	bool popped = false, ends = false;
+	struct insn insn, slot;
+
+	for (; at <= pc && scan_decode(scan, at, &insn); at += insn.len) {
+		if ((ends && at > reach) || at == called)
+			start = at;
+		/* Under o32, that takes a function's first three instructions. */
+		if (is_o32(scan) && computes_gp(scan, at, &insn) && insn.ops[0].dst == R_GP)
+			start = at - 2 * 4;
+		ends = insn.flow == FLOW_JUMP || insn.flow == FLOW_JUMP_REG;
+		popped |= pops_frame(&insn);
+		if (insn.slot && at < pc && scan_decode(scan, at + insn.len, &slot)) {
+			popped |= pops_frame(&slot);
+			insn.len += slot.len;
+		}
+
+		if (insn.flow == FLOW_CALL && insn.target > at && insn.target <= pc)
+			called = max(called, insn.target);
+		else if (insn.flow == FLOW_JUMP_REG && insn.reg != R_RA && insn.reg != R_T9)
+			reach = max(reach, at + MAX_PROLOGUE);
+		else if (insn.flow == FLOW_BRANCH ||
+			 (insn.flow == FLOW_JUMP && !popped && insn.target < pc + MAX_PROLOGUE))
+			reach = max(reach, insn.target);
+		popped &= !ends;
+	}
+	return start;
+}
+
+bool scan_backward(struct scan *scan, unsigned long pc, bool interrupted, enum found ahead,
+		   struct caller *caller)
+{
+	unsigned long from = find_prologue(scan, pc, interrupted, ahead == FOUND_MID_PROLOGUE, caller);
+	unsigned long room = ALIGN_DOWN(pc - scan->code->start, 4), start;
+
+	if (ahead != FOUND_NOTHING)
+		return from;
+	/* Code that neither returns nor calls may be a leaf, and that prologue another's. */
+	start = function_start(scan, from ?: pc - min(room, MAX_LEAF), pc);
+	if (start > from)
+		return try_prologue(scan, start, pc, interrupted, true, caller);
+	return from;
 }

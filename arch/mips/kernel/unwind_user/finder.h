@@ -15,19 +15,20 @@ struct caller {
 /* What a search has found, from the least sure up. */
 enum found {
 	FOUND_NOTHING,
+	FOUND_CALL,		/* no caller, but ra must have been saved */
 	FOUND_MID_PROLOGUE,	/* no caller, but ra is yet to be saved in a frame that exists */
-	FOUND_PAST_TABLE,	/* a return, by going on after an indirect jump */
+	FOUND_BARE_PAST_TABLE,	/* a return with no frame, by going on after an indirect jump */
+	FOUND_PAST_TABLE,	/* the same with a frame, which the next function would not have */
 	FOUND_TAIL_CALL,	/* a jump through t9 that may be one */
-	FOUND_ENTRY,		/* the prologue of a function, which will save the return address */
-	FOUND_RETURN,
+	FOUND_RETURN,		/* or the start of a function */
 };
 
 /* With @guessing, the block after a jump through a table is taken for one of its targets. */
 enum found scan_forward(struct scan *scan, unsigned long pc, bool interrupted, bool guessing,
 			struct caller *caller);
 
-/* Finds the prologue that has run, or with @mid_prologue has begun to. */
-bool scan_backward(struct scan *scan, unsigned long pc, bool interrupted, bool mid_prologue,
+/* Finds the prologue that has run. @ahead is what scan_forward() found. */
+bool scan_backward(struct scan *scan, unsigned long pc, bool interrupted, enum found ahead,
 		   struct caller *caller);
 
 /* idioms.c */

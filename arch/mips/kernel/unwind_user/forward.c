@@ -32,7 +32,7 @@ struct forks {
 	s32		places[MAX_FORKS];
 	struct saved_state {
 		struct values	values;
-		struct value	entry_sp;
+		struct caller	entry;
 		unsigned int	first;
 	}		states[MAX_STATES];
 };
@@ -44,8 +44,9 @@ struct forks {
  * @found: what that rests on
  * @interrupted: registers other than the callee-saved ones can be read
  * @guessing: paths go on after an indirect jump
+ * @framed: the path had made a frame by the latest such jump
  * @steps: instructions left
- * @entry_sp: the stack pointer before the path made a frame, if it has
+ * @entry: how things stood before the path made a frame, if its @entry.sp is known
  * @values: the path's state
  * @forks: see there
  */
@@ -55,8 +56,9 @@ struct search {
 	enum found	found;
 	bool		interrupted;
 	bool		guessing;
+	bool		framed;
 	int		steps;
-	struct value	entry_sp;
+	struct caller	entry;
 	struct values	values;
 	struct forks	*forks;
 };
@@ -88,21 +90,31 @@ static struct value unalias(const struct values *values, struct value value)
 	return values_stored(values, make_value(VALUE_REG, R_SP, off_of(value)), value);
 }
 
-static void offer(struct search *search, enum found found, struct value sp, struct value ra)
+static struct caller caller_now(const struct values *values, struct value ra)
 {
+	struct caller caller = { .sp = values->regs[R_SP], .ra = unalias(values, ra) };
 	unsigned int i;
 
-	ra = unalias(&search->values, ra);
-	if (search->guessing)
-		found = kind_of(ra) == VALUE_SAVED ? FOUND_PAST_TABLE : FOUND_NOTHING;
-	if (found <= search->found || !makes_sense(search, sp, ra))
-		return;
-	search->found = found;
-	search->caller->sp = sp;
-	search->caller->ra = ra;
 	for (i = 0; i < UNWIND_NR_FP; i++)
-		search->caller->fp[i] = unalias(&search->values,
-						search->values.regs[frame_regs[i]]);
+		caller.fp[i] = unalias(values, values->regs[frame_regs[i]]);
+	return caller;
+}
+
+static void offer(struct search *search, enum found found, struct caller caller)
+{
+	if (search->guessing)
+		found = kind_of(caller.ra) == VALUE_SAVED || off_of(caller.sp) || search->framed ?
+			FOUND_PAST_TABLE : FOUND_BARE_PAST_TABLE;
+	if (found > search->found && makes_sense(search, caller.sp, caller.ra)) {
+		search->found = found;
+		*search->caller = caller;
+	}
+}
+
+/* The path leaves the function, and @ra is where that will return to. */
+static void offer_exit(struct search *search, enum found found, struct value ra)
+{
+	offer(search, found, caller_now(&search->values, ra));
 }
 
 /* Paths that agree on the frame share a state, which keeps what they agree on. */
@@ -133,7 +145,7 @@ static void fork_to(struct search *search, unsigned long pc)
 		if (forks->nr_states == MAX_STATES)
 			return;
 		forks->states[forks->nr_states++] =
-			(struct saved_state){ search->values, search->entry_sp, forks->nr };
+			(struct saved_state){ search->values, search->entry, forks->nr };
 	}
 	forks->places[forks->nr++] = pc - forks->origin;
 }
@@ -147,7 +159,7 @@ static unsigned long next_fork(struct search *search)
 		return 0;
 	state = &forks->states[forks->nr_states - 1];
 	search->values = state->values;
-	search->entry_sp = state->entry_sp;
+	search->entry = state->entry;
 	if (--forks->nr == state->first)
 		forks->nr_states--;
 	return forks->origin + forks->places[forks->nr];
@@ -162,21 +174,26 @@ static bool run(struct search *search, unsigned long pc, const struct insn *insn
 	search->steps--;
 	values_run(values, search->scan, pc, insn);
 	after = values->regs[R_SP];
-	if (!same_value(before, after) && !is_known(search->entry_sp) &&
+	if (!same_value(before, after) && !is_known(search->entry.sp) &&
 	    kind_of(before) == VALUE_REG && is_based_on(after, reg_of(before)) &&
-	    off_of(after) < off_of(before))
-		search->entry_sp = before;
+	    off_of(after) < off_of(before)) {
+		search->entry = caller_now(values, ra);
+		search->entry.sp = before;
+	}
 
 	if (!insn->nr_ops || !stores_reg(insn, R_RA))
 		return true;
-	if (!is_known(search->entry_sp)) {
+	if (!is_known(search->entry.sp)) {
 		/* Or else ra is in use as a temporary, and is being spilled. */
 		if (same_value(ra, initial(R_RA)) && !search->guessing)
 			search->found = max(search->found, FOUND_MID_PROLOGUE);
 		return true;
 	}
-	offer(search, FOUND_ENTRY, search->entry_sp, ra);
-	return is_known(ra);
+	/* Where a function begins, the frame is as it is on return. */
+	search->entry.ra = unalias(values, ra);
+	if (!search->guessing || search->framed)
+		offer(search, FOUND_RETURN, search->entry);
+	return false;
 }
 
 /* Has a path been here before, with the same frame? */
@@ -196,13 +213,13 @@ static void leave(struct search *search, const struct insn *insn, struct value t
 	struct value sp = regs[R_SP], ra = regs[R_RA];
 
 	if (insn->reg == R_RA || same_value(to, initial(R_RA)))
-		offer(search, FOUND_RETURN, sp, to);
+		offer_exit(search, FOUND_RETURN, to);
 	else if (via_t9 && kind_of(to) != VALUE_SUM)
-		offer(search, kind_of(ra) == VALUE_SAVED ? FOUND_RETURN : FOUND_TAIL_CALL, sp, ra);
+		offer_exit(search, kind_of(ra) == VALUE_SAVED ? FOUND_RETURN : FOUND_TAIL_CALL, ra);
 	/* MIPS16e can reload ra only with RESTORE, and may return through any register. */
 	else if (kind_of(to) == VALUE_SAVED && reg_of(to) == R_SP && is_based_on(sp, R_SP) &&
 		 off_of(sp) > 0)
-		offer(search, FOUND_RETURN, sp, to);
+		offer_exit(search, FOUND_RETURN, to);
 }
 
 /* Runs an instruction that changes the flow, and its slot. Returns where to go on, or 0. */
@@ -216,7 +233,7 @@ static unsigned long transfer(struct search *search, unsigned long pc, const str
 	struct insn slot;
 
 	if (insn->flow == FLOW_CALL && !insn->target && via_t9 && is_lazy_call(search->scan, pc)) {
-		offer(search, FOUND_RETURN, values->regs[R_SP], values->regs[R_RA]);
+		offer_exit(search, FOUND_RETURN, values->regs[R_RA]);
 		return 0;
 	}
 	if (insn->slot) {
@@ -236,8 +253,9 @@ static unsigned long transfer(struct search *search, unsigned long pc, const str
 			values->regs[R_RA] = UNKNOWN;
 			return next;
 		}
+		search->found = max(search->found, FOUND_CALL);
 		values_call(values);
-		search->entry_sp = UNKNOWN;
+		search->entry.sp = UNKNOWN;
 		return next;
 	case FLOW_BRANCH:
 		if (insn->likely)
@@ -247,12 +265,14 @@ static unsigned long transfer(struct search *search, unsigned long pc, const str
 		return max(next, insn->target);
 	case FLOW_JUMP:
 		if (insn->target < code->start || insn->target >= code->end)
-			offer(search, FOUND_TAIL_CALL, values->regs[R_SP], values->regs[R_RA]);
+			offer_exit(search, FOUND_TAIL_CALL, values->regs[R_RA]);
 		return insn->target;
 	default:
 		leave(search, insn, to, via_t9);
-		return search->guessing && insn->reg != R_RA && (!via_t9 || kind_of(to) == VALUE_SUM) ?
-		       next : 0;
+		if (!search->guessing || insn->reg == R_RA || (via_t9 && kind_of(to) != VALUE_SUM))
+			return 0;
+		search->framed = is_known(search->entry.sp);
+		return next;
 	}
 }
 

@@ -9,7 +9,8 @@
  *     by way of its bounds check;
  *  3. the roots of programs;
  *  4. following the code past an indirect jump, as in a threaded interpreter;
- *  5. the nearest prologue before it, for code that never returns.
+ *  5. the nearest prologue before it, for code that never returns; or if that
+ *     makes no calls either, the start of its function.
  *
  * Nothing here keeps state or touches memory except through code->read.
  * Documentation/trace/sysprof-unwinding.rst has the figures and the limits.
@@ -101,23 +102,32 @@ static bool scan_from_earlier(struct scan *scan, unsigned long pc, struct caller
 static enum unwind_stop find_caller(struct scan *scan, unsigned long pc, bool interrupted,
 				    struct caller *caller)
 {
-	enum found found = scan_forward(scan, pc, interrupted, false, caller);
+	enum found found = scan_forward(scan, pc, interrupted, false, caller), guess;
+	struct caller earlier;
 
 	if (found == FOUND_RETURN)
 		return UNWIND_OK;
 	/* A path that could not be followed might have led to a return. */
 	if (scan->stop)
 		return scan->stop;
-	if (found == FOUND_ENTRY || (interrupted && scan_from_earlier(scan, pc, caller)))
+	if (interrupted && scan_from_earlier(scan, pc, caller))
 		return UNWIND_OK;
-	if (is_program_start(scan, pc))
+	if (is_program_start(scan, pc - !interrupted))
 		return UNWIND_ROOT;
 	if (found == FOUND_TAIL_CALL ||
-	    (found == FOUND_MID_PROLOGUE && scan_backward(scan, pc, interrupted, true, caller)) ||
-	    scan_forward(scan, pc, interrupted, true, caller) ||
-	    scan_backward(scan, pc, interrupted, false, caller))
+	    (found == FOUND_MID_PROLOGUE && scan_backward(scan, pc, interrupted, found, caller)))
 		return scan->stop;
-	return scan->stop ?: UNWIND_NO_RULE;
+
+	guess = scan_forward(scan, pc, interrupted, true, caller);
+	if (guess == FOUND_PAST_TABLE)
+		return scan->stop;
+	found = !interrupted || found == FOUND_CALL || guess == FOUND_CALL ? FOUND_CALL :
+									     FOUND_NOTHING;
+	if (scan_backward(scan, pc, interrupted, found, &earlier))
+		*caller = earlier;
+	else if (guess != FOUND_BARE_PAST_TABLE)
+		return scan->stop ?: UNWIND_NO_RULE;
+	return scan->stop;
 }
 
 static u8 base_of(unsigned int reg)

@@ -82,13 +82,19 @@ bool is_signal_return(struct scan *scan, unsigned long pc, bool interrupted,
 	return true;
 }
 
-/* A new thread takes its function and that function's argument from the top of its stack. */
+/* A new thread takes a function and its argument from its stack, calls that, and exits. */
 static bool loads_thread_function(struct scan *scan, unsigned long pc, int index)
 {
 	unsigned int word = scan->code->word, op = word == 8 ? ld_op : lw_op;
+	int end = index + THREAD_START_SIZE;
 
-	return word_at(scan, pc, index) == I_TYPE(op, R_SP, R_T9, 0) &&
-	       word_at(scan, pc, index + 1) == I_TYPE(op, R_SP, R_A0, word);
+	if (word_at(scan, pc, index) != I_TYPE(op, R_SP, R_T9, 0) ||
+	    word_at(scan, pc, index + 1) != I_TYPE(op, R_SP, R_A0, word))
+		return false;
+	while (++index < end)
+		if (word_at(scan, pc, index) == SYSCALL)
+			return true;
+	return false;
 }
 
 static bool is_jump(struct scan *scan, unsigned long pc)
@@ -105,7 +111,6 @@ bool is_thread_start(struct scan *scan, unsigned long pc)
 	for (index = 0; index <= 2 && !is_jump(scan, pc + index * 4L); index++)
 		if (loads_thread_function(scan, pc, index))
 			return true;
-	/* It ends in the system call to exit. */
 	for (index = -1; index >= -THREAD_START_SIZE; index--) {
 		if (loads_thread_function(scan, pc, index))
 			return true;
@@ -177,7 +182,8 @@ bool is_program_start(struct scan *scan, unsigned long pc)
 	}
 
 	/* Where the file's header cannot be found, glibc's still shows by clearing ra. */
-	for (index = -1; index > -PROGRAM_START_SIZE / 4 && !(pc & 1); index--) {
+	pc = ALIGN(pc, 4);
+	for (index = -1; index > -PROGRAM_START_SIZE / 4; index--) {
 		if (is_move(word_at(scan, pc, index), R_RA, R_ZERO))
 			return true;
 		if (is_jump(scan, pc + index * 4L))

@@ -11,6 +11,9 @@ ifeq ($(SYSPROF_TARGET),router)
 LDFLAGS += -static
 endif
 
+# Debian has one set of kernel headers for both word sizes.
+M32 := -m32 -idirafter /usr/include/x86_64-linux-gnu
+
 include $(KSFT_DIR)/lib.mk
 
 SELFTEST_SOURCES := $(wildcard ../lib/*.c)

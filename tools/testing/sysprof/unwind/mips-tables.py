@@ -140,6 +140,16 @@ def same_frame(code, index, rows, ours, theirs):
     return False
 
 
+def just_before(code, index, pattern):
+    """Is there such an instruction between the latest jump or call and this one?"""
+    for insn in reversed(code[:index]):
+        if re.match(pattern, insn.text):
+            return True
+        if insn.slot or insn.op in JUMPS:
+            break
+    return False
+
+
 def is_padding(code, index):
     while index and code[index].op == "nop" and not code[index].slot:
         index -= 1
@@ -166,6 +176,9 @@ def questions(code):
 
 def judge(code, index, rows, answer, interrupted):
     cfa, place = row_at(rows, code[index].addr)
+    by_s8 = re.match(r"\[r30\+(\d+)]", answer[1])
+    if by_s8 and just_before(code, index, "move\tsp,s8"):
+        answer[1] = f"c{int(by_s8[1]) - int(answer[0][4:])}"
     if answer[0] == "stop":
         verdict = "none"
     elif ((answer[0] == cfa or same_frame(code, index, rows, answer[0], cfa)) and
@@ -174,7 +187,9 @@ def judge(code, index, rows, answer, interrupted):
         return "right"
     else:
         verdict = "wrong"
-    return "table" if table_contradicts_code(code, rows) else verdict
+    # Clang writes no rules for epilogues, which then hang on a register that has been reloaded.
+    stale = cfa.startswith("r30") and just_before(code, index, r"l[wd]\ts8,")
+    return "table" if stale or table_contradicts_code(code, rows) else verdict
 
 
 def measure(program, files, show):

@@ -13,7 +13,7 @@
 #define INSTANCE	TRACING "/instances/selftest"
 #define MAX_TESTS	128
 /* Enough for an emulated debug kernel on a busy host. */
-#define TIME_LIMIT	120
+#define TIME_LIMIT	60
 
 static struct test {
 	const char	*name;

@@ -8,6 +8,8 @@
 #include "trace.h"
 
 #define CHAINS_SHOWN	12
+/* An emulator spends the first samples on translating the code that starts the work. */
+#define WARM_UP		30
 /* Chance alone goes past this many standard deviations less than once in a million. */
 #define SIGMAS		5
 
@@ -26,7 +28,7 @@ struct trace *stop_and_read(void)
 struct trace *profile(pid_t pid, int nr)
 {
 	sample_only(pid);
-	await_stat("samples", nr);
+	await_stat("samples", WARM_UP + nr);
 	/* First, so that stopping finds no sample parked. */
 	finish(pid);
 	return stop_and_read();

@@ -77,6 +77,18 @@ void check_accounts(void);
 
 /* Work to be sampled. */
 
+#define SPIN_ROUNDS	200000
+
+void spin(unsigned long rounds);
+/* outer() calls inner(), which calls spin(), for ever. */
+void inner(void);
+void outer(void);
+/* Calls @work under that many frames of its own. */
+void descend(int levels, void (*work)(void));
+
+/* In a pattern, all that lies outside a function given to spawn(). */
+#define SPAWNED		" spawn ... main ... _start|__start"
+
 /* Forks a process that will call @work once it is released, and then exit. */
 pid_t spawn(void (*work)(void));
 /*
@@ -94,5 +106,7 @@ pid_t start_sampling(void (*work)(void));
 void pin_to_cpu(pid_t pid, int cpu);
 uint64_t now_ns(void);
 void sleep_ms(int ms);
+/* How many of the tracer's timers are running, on that CPU or on all if it is -1. */
+int count_timers(int cpu);
 
 #endif /* SYSPROF_SELFTEST_H */

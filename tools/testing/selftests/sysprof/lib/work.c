@@ -3,13 +3,15 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "selftest.h"
 
-pid_t spawn(void (*work)(void))
+__frame pid_t spawn(void (*work)(void))
 {
 	pid_t pid = fork();
 
@@ -92,4 +94,17 @@ uint64_t now_ns(void)
 void sleep_ms(int ms)
 {
 	usleep(ms * 1000);
+}
+
+int count_timers(int cpu)
+{
+	char *rest = read_file("/proc/timer_list", NULL), *line;
+	int count = 0, current = -1;
+
+	while ((line = strsep(&rest, "\n"))) {
+		if (!strncmp(line, "cpu: ", 5))
+			current = atoi(line + 5);
+		count += strstr(line, "sysprof_tick") && (cpu < 0 || cpu == current);
+	}
+	return count;
 }

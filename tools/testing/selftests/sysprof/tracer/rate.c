@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Rates and shares of time. These need a clock that counts instructions. */
+
+#include "trace.h"
+
+#define MSEC	1000000ULL
+
+static void check_rate(int period)
+{
+	long long wanted = 1000, before, start, count;
+
+	set("sysprof_sample_period", "%d", period);
+	before = stat_now("samples");
+	start = now_ns();
+	while (now_ns() - start < wanted * period * 1000ULL)
+		spin(1000);
+	count = stat_now("samples") - before;
+	note("%lld samples in %lld periods of %d us", count, wanted, period);
+	/* Jitter gives the count a standard deviation of 9. */
+	check_range(count, wanted - 50, wanted + 50);
+}
+
+TEST(the_rate_follows_the_period)
+{
+	set("current_tracer", "sysprof");
+	spin(5000000);
+	check_rate(1000);
+	check_rate(4000);
+	set("sysprof_jitter", "0");
+	check_rate(1500);
+	check_eq(stat_now("missed"), 0);
+}
+
+static void wait_until(uint64_t time)
+{
+	while (now_ns() < time)
+		spin(100);
+}
+
+static __frame void first_fifth(uint64_t end)
+{
+	wait_until(end);
+	keep_frame();
+}
+
+static __frame void the_rest(uint64_t end)
+{
+	wait_until(end);
+	keep_frame();
+}
+
+static void repeat_at_the_period(void)
+{
+	for (uint64_t start = now_ns(); ; start += 2 * MSEC) {
+		first_fifth(start + 2 * MSEC / 5);
+		the_rest(start + 2 * MSEC);
+	}
+}
+
+/* Returns how many of @total samples are in the first fifth. */
+static int in_first_fifth(int *total)
+{
+	struct trace *trace;
+	int first;
+
+	set("sysprof_sample_period", "2000");
+	trace = profile(spawn(repeat_at_the_period), 1000);
+	first = count_samples(trace, NULL, "... first_fifth ...");
+	*total = first + count_samples(trace, NULL, "... the_rest ...");
+	return first;
+}
+
+TEST(jitter_sees_work_that_repeats_at_the_period)
+{
+	int total, first = in_first_fifth(&total);
+
+	check_share("the first fifth", first, total, 20);
+}
+
+TEST(without_jitter_that_work_is_missed_or_inflated)
+{
+	int total, first;
+
+	set("sysprof_jitter", "0");
+	first = in_first_fifth(&total);
+	check(first < total / 10 || first > total * 3 / 10, "%d of %d", first, total);
+}
+
+static uint64_t took;
+
+static void timed_work(void)
+{
+	uint64_t start = now_ns();
+
+	spin(60000000);
+	took = now_ns() - start;
+}
+
+TEST_BOTH(the_throttle_leaves_three_quarters_of_the_cpu)
+{
+	uint64_t alone;
+
+	descend(600, timed_work);
+	alone = took;
+	set("sysprof_sample_period", "100");
+	set("current_tracer", "sysprof");
+	descend(600, timed_work);
+	set("tracing_on", "0");
+	note("sampling took %d%%", (int)(100 - 100 * alone / took));
+	check_min(100 * alone / took, 75);
+	check_min(stat_now("throttled"), 1000);
+	check_min(stat_now("stop_depth"), 10);
+	check_accounts();
+}

@@ -1,0 +1,264 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Code and tables that change, vanish or lie, and tasks that leave with samples parked. */
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <link.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "trace.h"
+
+#define SECOND	"../selftest2"
+
+typedef void plugin_fn(void (*work)(void));
+
+static void *load(const char *name, plugin_fn **function)
+{
+	char path[PATH_MAX];
+	void *library;
+
+	snprintf(path, sizeof(path), "%s/%s.so", start_dir, name);
+	library = dlopen(path, RTLD_LAZY);
+	check(library, "%s", dlerror());
+	*function = dlsym(library, name);
+	return library;
+}
+
+static __frame void work_a_while(void)
+{
+	for (int i = 0; i < 10; i++)
+		inner();
+}
+
+#define IN_PLUGIN(name)					\
+	static __frame void in_##name(void)		\
+	{						\
+		plugin_fn *function;			\
+		void *library = load(#name, &function);	\
+							\
+		function(work_a_while);			\
+		dlclose(library);			\
+	}
+IN_PLUGIN(small_plugin)
+IN_PLUGIN(large_plugin)
+
+static __frame void swap_plugins(void)
+{
+	for (;;) {
+		in_small_plugin();
+		in_large_plugin();
+	}
+}
+
+TEST(a_rule_does_not_outlive_its_library)
+{
+	struct trace *trace = profile(spawn(swap_plugins), 1000);
+	int small = check_user(trace, "spin ... in_small_plugin ...",
+			       "root: spin inner * small_plugin in_small_plugin swap_plugins" SPAWNED);
+	int large = check_user(trace, "spin ... in_large_plugin ...",
+			       "root: spin inner * large_plugin in_large_plugin swap_plugins" SPAWNED);
+
+	check_min(small, 20);
+	check_min(large, 20);
+	check_eq(small + large, count_samples(trace, NULL, "spin ..."));
+}
+
+static void *page_of(const void *addr)
+{
+	return (void *)((uintptr_t)addr & -(uintptr_t)getpagesize());
+}
+
+/* Runs one library, then overwrites it with the other, which only has another frame. */
+static __frame void patch_in_place(void)
+{
+	plugin_fn *small, *large;
+	size_t size = 2 * getpagesize();
+
+	load("small_plugin", &small);
+	load("large_plugin", &large);
+	for (int i = 0; i < 20; i++)
+		small(work_a_while);
+#ifdef __mips__
+	size /= 2;
+#endif
+	must(mprotect(page_of(small), size, PROT_READ | PROT_WRITE | PROT_EXEC));
+	memcpy(page_of(small), page_of(large), size);
+	__builtin___clear_cache(page_of(small), page_of(small) + size);
+	must(mprotect(page_of(small), size, PROT_READ | PROT_EXEC));
+	for (;;)
+		small(inner);
+}
+
+TEST(a_rule_does_not_outlive_a_patch)
+{
+	struct trace *trace = profile(spawn(patch_in_place), 800);
+
+	check_min(check_user(trace, "spin inner work_a_while ...",
+			     "root: spin inner * small_plugin patch_in_place" SPAWNED), 5);
+	check_min(check_user(trace, "spin inner *_plugin ...",
+			     "root: spin inner small_plugin patch_in_place" SPAWNED), 20);
+}
+
+static int drop_pages(struct dl_phdr_info *info, size_t size, void *unused)
+{
+	for (const ElfW(Phdr) *segment = info->dlpi_phdr;
+	     segment < info->dlpi_phdr + info->dlpi_phnum; segment++)
+		if (segment->p_type == PT_LOAD && !(segment->p_flags & PF_W))
+			madvise(page_of((void *)info->dlpi_addr + segment->p_vaddr), segment->p_memsz,
+				MADV_DONTNEED);
+	return !size && unused;
+}
+
+static __frame void with_nothing_resident(void)
+{
+	for (;;) {
+		dl_iterate_phdr(drop_pages, NULL);
+		work_a_while();
+		keep_frame();
+	}
+}
+
+TEST(pages_that_are_not_present_cost_no_stacks)
+{
+	struct trace *trace = profile(spawn(with_nothing_resident), 300);
+
+	check_min(check_user(trace, "spin ...", "root: spin inner ... with_nothing_resident" SPAWNED),
+		  50);
+}
+
+/* Damages all of a library that a rule finder reads, while a call into it is under way. */
+static void *victim;
+static size_t victim_size;
+
+static __frame void damage_and_spin(void)
+{
+	must(mprotect(victim, victim_size, PROT_READ | PROT_WRITE | PROT_EXEC));
+	for (srandom(1); ; inner()) {
+		for (int i = 0; i < 256; i++)
+			((char *)victim)[random() % victim_size] = random();
+	}
+}
+
+static int find_victim(struct dl_phdr_info *info, size_t size, void *unused)
+{
+	if (!strstr(info->dlpi_name, "small_plugin"))
+		return !size && unused;
+	victim = (void *)info->dlpi_addr;
+	for (int i = 0; i < info->dlpi_phnum; i++)
+		if (info->dlpi_phdr[i].p_type == PT_LOAD && !(info->dlpi_phdr[i].p_flags & PF_W))
+			victim_size = info->dlpi_phdr[i].p_vaddr + info->dlpi_phdr[i].p_memsz;
+	return 1;
+}
+
+static void call_into_damage(void)
+{
+	plugin_fn *function;
+
+	load("small_plugin", &function);
+	dl_iterate_phdr(find_victim, NULL);
+	function(damage_and_spin);
+}
+
+TEST(damaged_code_and_tables_end_the_walk_with_a_reason)
+{
+	struct trace *trace = profile(spawn(call_into_damage), 600);
+
+	check_min(check_user(trace, "spin ...", "spin inner damage_and_spin ..."), 100);
+	check_min(trace->nr_samples - stat_now("stop_root"), 50);
+}
+
+/* The first ticks in a new process are parked, since nothing is known of it yet. */
+static void long_system_call(void)
+{
+	munmap(mmap(NULL, 4 << 20, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0),
+	       4 << 20);
+}
+
+static __frame void leave(int how)
+{
+	if (how == 0)
+		execl("/proc/self/exe", "changes", "--nothing", NULL);
+	else if (how == 1)
+		_exit(0);
+	for (;;)
+		long_system_call();
+}
+
+static __frame void fork_and_leave(void)
+{
+	close(STDOUT_FILENO);
+	for (int i = 0; ; i++) {
+		pid_t pid = fork();
+
+		if (!pid)
+			leave(i % 3);
+		if (i % 3 == 2) {
+			sleep_ms(5);
+			kill(pid, SIGKILL);
+		}
+		waitpid(pid, NULL, 0);
+	}
+}
+
+TEST_BOTH(exec_exit_and_kill_finish_their_parked_samples)
+{
+	struct trace *trace;
+
+	set("buffer_size_kb", "8192");
+	set("options/event-fork", "1");
+	trace = profile(spawn(fork_and_leave), 1000);
+	check_min(stat_now("deferred"), 30);
+	check_eq(stat_now("pending"), 0);
+	check_min(check_user(trace, "... leave ...", "root|no_rule: ... leave fork_and_leave ..."), 20);
+	check_range(count_samples(trace, NULL, "unfinished: ..."), 0, 10);
+}
+
+TEST(an_instance_can_go_while_samples_are_parked)
+{
+	long long deferred = 0;
+
+	release(spawn(fork_and_leave));
+	for (int i = 0; i < 10 || !deferred; i++) {
+		must(mkdir(SECOND, 0700));
+		set(SECOND "/current_tracer", "sysprof");
+		sleep_ms(30);
+		deferred += stat_in(read_file(SECOND "/sysprof_stats", NULL), "deferred");
+		must(rmdir(SECOND));
+	}
+	check_eq(count_timers(-1), 0);
+}
+
+#ifdef __x86_64__
+static __frame void call_generated(void)
+{
+	/* push %rbp; mov %rsp, %rbp; sub $32, %rsp; call *%rdi; leave; ret */
+	static const char code[] = "\x55\x48\x89\xe5\x48\x83\xec\x20\xff\xd7\xc9\xc3";
+	plugin_fn *function = mmap(NULL, 4096, PROT_READ | PROT_WRITE | PROT_EXEC,
+				   MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	memcpy(function, code, sizeof(code));
+	for (;;)
+		function(inner);
+}
+
+TEST(generated_code_is_crossed_by_its_frame_pointer)
+{
+	struct trace *trace = profile(spawn(call_generated), 100);
+
+	check_min(check_user(trace, "spin ...", "root: spin inner @ call_generated" SPAWNED), 50);
+}
+
+TEST(the_switch_turns_the_tables_off)
+{
+	set("sysprof_eh_frame", "0");
+	profile(spawn(outer), 50);
+	check_eq(stat_now("user_stacks_whole"), 0);
+}
+#endif

@@ -1,0 +1,97 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Whole stacks with no frame pointers, from each build of subject.c. */
+#include <stdio.h>
+#include <string.h>
+
+#include "trace.h"
+
+#define MAIN	" main ... _start|__start"
+
+/* Runs a check on each build, and that its stacks are whole but for a few in a thousand. */
+static void for_each_build(const char *shape, int per_mille, void (*verify)(struct trace *trace))
+{
+	char builds[] = BUILDS, *rest = builds, name[64];
+
+	set("options/event-fork", "1");
+	while (rest) {
+		struct trace *trace;
+		int with_user;
+
+		snprintf(name, sizeof(name), "subject-%s", strsep(&rest, " "));
+		note("%s", name);
+		set("trace", "\n");
+		trace = profile(spawn_program(name, shape), 400);
+		with_user = trace->nr_samples - count_samples(trace, NULL, "none:");
+		check_min(count_samples(trace, NULL, "root: ..."), with_user * (1000 - per_mille) / 1000);
+		verify(trace);
+	}
+}
+
+static void verify_frames(struct trace *trace)
+{
+	static const char * const chains[] = {
+		"jump_table frames" MAIN,
+		"with_alloca jump_table frames" MAIN,
+		"with_alloca huge_frame jump_table frames" MAIN,
+		"with_alloca huge_frame realigned jump_table frames" MAIN,
+		"with_alloca huge_frame realigned shrink_wrapped jump_table frames" MAIN,
+	};
+	char pattern[256];
+	int sum = 0;
+
+	for (size_t i = 0; i < sizeof(chains) / sizeof(*chains); i++) {
+		snprintf(pattern, sizeof(pattern), "root: leaf %s", chains[i]);
+		check_min(count_samples(trace, NULL, pattern), 1);
+		sum += count_samples(trace, NULL, pattern);
+	}
+	check_eq(sum, count_samples(trace, NULL, "leaf ..."));
+}
+
+TEST(frames_of_every_shape)
+{
+	for_each_build("frames", 2, verify_frames);
+}
+
+static void verify_endless(struct trace *trace)
+{
+	check_min(check_user(trace, "endless_leaf ...", "root: endless_leaf endless" MAIN), 300);
+}
+
+TEST(a_leaf_that_never_returns)
+{
+	for_each_build("endless", 2, verify_endless);
+}
+
+static void verify_signals(struct trace *trace)
+{
+	check_min(check_user(trace, "leaf handler ...", "root: leaf handler * ... signals" MAIN), 3);
+	check_min(check_user(trace, "leaf with_alloca ...",
+			     "root: leaf with_alloca info_handler * ... signals" MAIN), 3);
+}
+
+/* While the kernel swaps a task's registers for a signal's, they are of neither frame. */
+TEST(signal_handlers_on_either_stack)
+{
+	for_each_build("signals", 60, verify_signals);
+}
+
+static void verify_threads(struct trace *trace)
+{
+	check_min(check_user(trace, "leaf ...", "root: leaf thread * *"), 30);
+}
+
+TEST(threads_have_a_root)
+{
+	for_each_build("threads", 10, verify_threads);
+}
+
+static void verify_library(struct trace *trace)
+{
+	check_min(check_user(trace, "leaf ...", "root: leaf compare * ... library" MAIN), 10);
+	check_min(check_user(trace, "@[vdso] ...", "root: @[vdso] * ... library" MAIN), 1);
+}
+
+TEST(the_c_library_and_the_vdso)
+{
+	for_each_build("library", 2, verify_library);
+}
