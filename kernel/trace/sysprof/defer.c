@@ -12,7 +12,6 @@
  * cannot be cancelled, and may sleep for as long as a file system likes.
  */
 #include <linux/genalloc.h>
-#include <linux/sched/clock.h>
 #include <linux/sched/task_stack.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
@@ -242,7 +241,7 @@ static bool walk_to_end(struct task_walk *tw)
 static void request_finish(struct walk_request *request, bool resuming)
 {
 	unsigned long switches = current->nvcsw + current->nivcsw;
-	u64 start = local_clock(), runtime = current->se.sum_exec_runtime;
+	u64 start = ktime_get_ns(), runtime = current->se.sum_exec_runtime;
 	struct walk_result result = { .request = request };
 	unsigned int i, max = READ_ONCE(request->max);
 	struct task_walk *tw = NULL;
@@ -267,7 +266,7 @@ static void request_finish(struct walk_request *request, bool resuming)
 	}
 
 	/* Time asleep costs the CPU nothing; the scheduler's figure is coarser. */
-	result.cost = local_clock() - start;
+	result.cost = ktime_get_ns() - start;
 	if (switches != current->nvcsw + current->nivcsw)
 		result.cost = min(result.cost, current->se.sum_exec_runtime - runtime);
 

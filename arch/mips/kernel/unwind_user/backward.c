@@ -40,16 +40,28 @@ static bool is_second_half(struct scan *scan, unsigned long pc)
 	return pc & 1 && !scan->micromips && scan_half(scan, pc - 2, &half) && mips16e_is_long(half);
 }
 
+/* Is sp set from another register between here and the next function with a frame? */
+static bool moves_sp_later(struct scan *scan, unsigned long pc)
+{
+	unsigned long end = pc + 2 * MAX_LEAF;
+	struct insn insn;
+
+	for (; pc < end && scan_decode(scan, pc, &insn) && !stores_reg(&insn, R_RA); pc += insn.len)
+		if (insn.nr_ops && insn.ops[0].dst == R_SP && insn.ops[0].src != R_SP)
+			return true;
+	return false;
+}
+
 /* Where a frame register holds the stack pointer for the rest of the function, or 0. */
-static unsigned int sets_frame_reg(unsigned long pc, const struct insn *insn,
-				   const struct scan *scan)
+static unsigned int sets_frame_reg(unsigned long pc, const struct insn *insn, struct scan *scan)
 {
 	const struct op *op = insn->ops;
 
 	if (insn->nr_ops != 1 || op->src != R_SP)
 		return 0;
+	/* MIPS16e has few registers, so s1 is as likely to point at some variable. */
 	if (pc & 1 && !scan->micromips)
-		return op->kind == OP_ADD_IMM && op->dst == R_S1 ? R_S1 : 0;
+		return op->kind == OP_ADD_IMM && op->dst == R_S1 && moves_sp_later(scan, pc) ? R_S1 : 0;
 	return op->dst == R_S8 && (op->kind == OP_ADD ? op->src2 == R_ZERO :
 				   op->kind == OP_ADD_IMM && !op->imm) ? R_S8 : 0;
 }

@@ -86,10 +86,11 @@ bool is_signal_return(struct scan *scan, unsigned long pc, bool interrupted,
 static bool loads_thread_function(struct scan *scan, unsigned long pc, int index)
 {
 	unsigned int word = scan->code->word, op = word == 8 ? ld_op : lw_op;
+	u32 argument = I_TYPE(op, R_SP, R_A0, word);
 	int end = index + THREAD_START_SIZE;
 
 	if (word_at(scan, pc, index) != I_TYPE(op, R_SP, R_T9, 0) ||
-	    word_at(scan, pc, index + 1) != I_TYPE(op, R_SP, R_A0, word))
+	    (word_at(scan, pc, index + 1) != argument && word_at(scan, pc, index + 2) != argument))
 		return false;
 	while (++index < end)
 		if (word_at(scan, pc, index) == SYSCALL)

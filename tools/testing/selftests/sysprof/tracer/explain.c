@@ -96,10 +96,13 @@ TEST_BOTH(a_thread_has_its_process_and_its_name_whatever_is_in_it)
 
 static void run_short_programs(void)
 {
+	static char * const args[] = {
+		"sh", "-c", "i=0; while [ $i -lt 30 ]; do i=$((i+1)); done", NULL
+	};
+
 	for (;;) {
 		if (!fork())
-			must(execl("/bin/sh", "sh", "-c", "i=0; while [ $i -lt 30 ]; do i=$((i+1)); done",
-				   NULL));
+			must(execv("/bin/sh", args));
 		wait(NULL);
 	}
 }

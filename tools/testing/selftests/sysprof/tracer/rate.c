@@ -23,7 +23,8 @@ static void check_rate(int period)
 TEST(the_rate_follows_the_period)
 {
 	set("current_tracer", "sysprof");
-	spin(5000000);
+	/* Until the cost of the first walks is paid off. */
+	await_stat("idle", 1000);
 	check_rate(1000);
 	check_rate(4000);
 	set("sysprof_jitter", "0");

@@ -1,0 +1,20 @@
+# SPDX-License-Identifier: GPL-2.0
+TEST_FILES := chains.c
+TEST_PROGS_EXTENDED := save.sh record.sh names.sh reading.sh viewers.sh common.sh viewers.py
+TEST_GEN_FILES := chains callgraph
+ifeq ($(filter mips%,$(ARCH)),)
+TEST_GEN_FILES += chains-other chains-lld chains-static chains-no-id mangled jit
+endif
+
+include ../sysprof.mk
+
+flags-other := -DOTHER
+flags-lld := -fuse-ld=lld
+flags-static := -static
+flags-no-id := -Wl,--build-id=none
+$(OUTPUT)/chains-%: chains.c
+	$(CC) $(CFLAGS) $(flags-$*) -o $@ $<
+
+# This one runs on the host.
+$(OUTPUT)/callgraph: callgraph.c
+	cc $(CFLAGS) -o $@ $< $(patsubst -I%,-isystem %,$(shell pkg-config --cflags --libs sysprof-4))

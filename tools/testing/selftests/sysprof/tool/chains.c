@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Spends 60, 30 and 10% of its user time in three chains, and some in the kernel
+ * and the vDSO: chains MILLISECONDS [THREAD-NAME]
+ */
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "selftest.h"
+
+#ifdef OTHER
+#define sixty	another_name
+#endif
+
+static __always_inline void count_down(int rounds)
+{
+	asm volatile("" : "+r" (rounds));
+	while (rounds--)
+		keep_frame();
+}
+
+static __frame void busy(int tenths)
+{
+	count_down(tenths * 20000);
+}
+
+#define SHARE(name, tenths)			\
+	static __frame void name(void)		\
+	{					\
+		busy(tenths);			\
+		keep_frame();			\
+	}
+SHARE(sixty, 6)
+SHARE(thirty, 3)
+SHARE(ten, 1)
+
+static __frame void in_kernel(int fd)
+{
+	static char zeros[32768];
+
+	if (read(fd, zeros, sizeof(zeros)) < 0)
+		exit(1);
+}
+
+static __frame long milliseconds(clockid_t clock)
+{
+	struct timespec time;
+
+	clock_gettime(clock, &time);
+	return time.tv_sec * 1000 + time.tv_nsec / 1000000;
+}
+
+int main(int argc, char **argv)
+{
+	int fd = open("/dev/zero", O_RDONLY);
+
+	if (argc > 2)
+		prctl(PR_SET_NAME, argv[2]);
+	while (milliseconds(CLOCK_PROCESS_CPUTIME_ID) < atoi(argv[1])) {
+		sixty();
+		thirty();
+		ten();
+		in_kernel(fd);
+		for (int i = 0; i < 300; i++)
+			milliseconds(CLOCK_MONOTONIC_COARSE);
+	}
+	return 0;
+}

@@ -1,0 +1,185 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# sysprof-trace record and top, in a guest.
+. ./common.sh
+
+instances() {
+	ls $tracing/instances
+}
+
+settings() {
+	(cd $tracing && cat current_tracer tracing_on buffer_size_kb set_event_pid sysprof_packed \
+		sysprof_sample_period trace_options trace_clock && instances)
+}
+
+# Starts a recorder in the background, and waits until it has written samples.
+start_recorder() {
+	env --default-signal=INT sysprof-trace record "$@" 2>recorder.log &
+	recorder=$!
+	until [ -f profile.syscap ] && [ "$(wc -c <profile.syscap)" -gt 60000 ]; do
+		kill -0 $recorder
+		sleep 0.2
+	done
+}
+
+a_command_and_its_children_are_recorded_and_nothing_else() {
+	cd "$scratch" || exit
+	before=$(settings)
+	"$chains" 60000 bystander &
+	status=0
+	sysprof-trace record -- sh -c "$chains 400; exit 42" 2>summary || status=$?
+	kill $!
+	expect_eq status $status 42
+	expect_eq 'lines at the end' "$(wc -l <summary)" 1
+	expect_match summary '[0-9]+ samples in .* [0-9.]+% whole stacks, 0 lost, [0-9]+ throttled$'
+	expect_eq settings "$(settings)" "$before"
+	fold
+	expect_chains
+	expect_stacks folded '^bystander;' 0 0
+	expect_stacks folded ';in_kernel;read;entry_SYSCALL_64_after_hwframe_\[k\];.*vfs_read_\[k\]' 1
+}
+
+failures_of_the_command_give_a_shells_status() {
+	cd "$scratch" || exit
+	echo precious >profile.syscap
+	status=0
+	sysprof-trace record -- /no/such/program 2>log || status=$?
+	expect_eq status $status 127
+	expect_eq 'the old file' "$(cat profile.syscap)" precious
+	sysprof-trace record -- sh -c 'kill -USR1 $$' || status=$?
+	expect_eq status $status 138
+	expect_eq 'the file before' "$(cat profile.syscap.old)" precious
+	expect_eq instances "$(instances)" ''
+}
+
+running_processes_cpus_and_cgroups_can_be_chosen() {
+	cd "$scratch" || exit
+	mkdir /sys/fs/cgroup/box
+	taskset 1 "$chains" 60000 zero &
+	zero=$!
+	taskset 2 "$chains" 60000 one &
+	echo $! >/sys/fs/cgroup/box/cgroup.procs
+	for choice in "-p $!" '-C 1' '--cgroup box' '--cgroup /sys/fs/cgroup/box'; do
+		# shellcheck disable=SC2086
+		sysprof-trace record $choice -d 0.7
+		fold
+		expect_stacks folded '^one;.*;busy$' 20
+		expect_stacks folded '^zero;' 0 0
+	done
+	sysprof-trace record -d 0.7 --depth 1 --period 2000
+	kill $zero $!
+	fold
+	expect_match log '^Period: 2000 us'
+	expect_stacks folded '^zero;\[truncated: depth\];busy$' 10
+	fold --cgroup /box
+	expect_eq 'samples outside the cgroup' "$(count folded .)" "$(count folded '^one;')"
+	expect_stacks folded '^one;' 10
+}
+
+recording_ends_with_its_processes() {
+	cd "$scratch" || exit
+	"$chains" 3000 &
+	timeout 100 sysprof-trace record -p $!
+	fold
+	expect_chains
+}
+
+ctrl_c_ends_it_cleanly() {
+	cd "$scratch" || exit
+	"$chains" 60000 &
+	busy=$!
+	start_recorder
+	kill -INT $recorder
+	wait $recorder
+	kill $busy
+	fold
+	expect_chains
+	expect_eq warnings "$(grep -c warning log)" 0
+	expect_eq instances "$(instances)" ''
+}
+
+two_recorders_run_at_once() {
+	cd "$scratch" || exit
+	start_recorder -- "$chains" 60000 first
+	sysprof-trace record -o second.syscap -- "$chains" 400 second
+	kill $recorder
+	wait $recorder || expect_eq status $? 143
+	fold
+	expect_stacks folded '^first;' 100
+	expect_stacks folded '^second;' 0 0
+	fold second.syscap
+	expect_stacks folded '^second;' 100
+}
+
+a_killed_recorder_leaves_a_readable_file_and_no_timers() {
+	cd "$scratch" || exit
+	"$chains" 60000 &
+	busy=$!
+	start_recorder -p $busy
+	kill -KILL $recorder $busy
+	wait
+	fold
+	expect_chains
+	expect_match log 'cut short'
+	expect_eq tracing_on "$(cat $tracing/instances/*/tracing_on)" 0
+	sysprof-trace record -- true
+	expect_eq instances "$(instances)" ''
+}
+
+a_full_disk_leaves_a_readable_file() {
+	cd "$scratch" || exit
+	mkdir small
+	mount -t tmpfs -o size=64k tmpfs small
+	refused 'No space left' sysprof-trace record -o small/profile.syscap -- "$chains" 2500
+	fold small/profile.syscap
+	umount small
+	expect_match log 'cut short'
+	expect_stacks folded ';busy$' 20
+	expect_eq instances "$(instances)" ''
+}
+
+what_is_missing_is_named_with_its_remedy() {
+	cd "$scratch" || exit
+	chmod 777 .
+	cp "$(command -v sysprof-trace)" .
+	refused 'run as root' setpriv --reuid 65534 ./sysprof-trace record -d 1
+	refused 'mount -t tracefs' unshare -m sh -c \
+		"umount -l $tracing /sys/kernel/debug; exec sysprof-trace record -d 1"
+	echo 'function nop' >tracers
+	refused 'CONFIG_SYSPROF_TRACER' unshare -m sh -c \
+		"mount --bind tracers $tracing/available_tracers; exec sysprof-trace record -d 1"
+	refused 'no process 99999' sysprof-trace record -p 99999
+	refused 'no CPU 64' sysprof-trace record -C 64
+	refused 'not a version 2 cgroup' sysprof-trace record --cgroup /tmp
+	refused 'from 100 to' sysprof-trace record --period 5
+	expect_eq instances "$(instances)" ''
+	[ ! -e profile.syscap ]
+}
+
+nothing_is_lost_at_the_shortest_period() {
+	cd "$scratch" || exit
+	sysprof-trace record --period 100 -a -- sh -c "$chains 2000 & $chains 2000; wait" 2>log
+	expect_match log ' [0-9]{4,} samples .* 0 lost'
+}
+
+top_shows_the_hottest_function() {
+	cd "$scratch" || exit
+	sysprof-trace top -i 1 -c 2 -- "$chains" 60000 >plain
+	expect_eq tables "$(grep -c Function plain)" 2
+	expect_match plain '^ +[5-9][0-9]\.[0-9]+% .* busy$'
+	# In a terminal it redraws one screen, until q.
+	{
+		until grep -qs busy screen; do sleep 0.2; done
+		printf q
+	} | TERM=xterm script -qefc "stty rows 24 cols 100; sysprof-trace top -i 0.5 -- $chains 60000" \
+		screen >/dev/null
+	expect_match screen 'q: quit'
+	expect_eq instances "$(instances)" ''
+}
+
+run_tests a_command_and_its_children_are_recorded_and_nothing_else \
+	failures_of_the_command_give_a_shells_status running_processes_cpus_and_cgroups_can_be_chosen \
+	recording_ends_with_its_processes ctrl_c_ends_it_cleanly two_recorders_run_at_once \
+	a_killed_recorder_leaves_a_readable_file_and_no_timers a_full_disk_leaves_a_readable_file \
+	what_is_missing_is_named_with_its_remedy nothing_is_lost_at_the_shortest_period \
+	top_shows_the_hottest_function
