@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The tracer's files in each instance's directory. */
 #include <linux/seq_file.h>
+#include <linux/slab.h>
 
 #include "tracer.h"
 
@@ -37,6 +38,9 @@ static const struct knob knobs[] = {
 	KNOB("jitter", jitter, .max = 1, .present = true),
 	KNOB("eh_frame", eh_frame, .max = 1, .present = IS_ENABLED(CONFIG_SYSPROF_EH_FRAME)),
 	KNOB("cgroup", cgroup, .max = ULONG_MAX, .present = IS_ENABLED(CONFIG_CGROUPS)),
+	KNOB("guest_depth", guest_depth, .max = SYSPROF_MAX_DEPTH,
+	     .present = IS_ENABLED(CONFIG_SYSPROF_GUEST)),
+	KNOB("guest_vm", guest_vm, .max = PID_MAX_LIMIT, .present = IS_ENABLED(CONFIG_SYSPROF_GUEST)),
 };
 
 static struct sysprof_session *file_session(struct file *file)
@@ -119,17 +123,39 @@ static const char * const count_names[SYSPROF_NR_COUNTS] = {
 	[SYSPROF_USER_STACKS_WHOLE]	= "user_stacks_whole",
 };
 
-static int stats_show(struct seq_file *m, void *unused)
+static void show_vm(struct seq_file *m, u32 vm, const u64 *counts)
 {
-	struct trace_array *tr = m->private;
-	struct sysprof_stats stats;
+	static const char * const names[SYSPROF_NR_VM_COUNTS] = {
+		[SYSPROF_VM_KERNEL]	= "kernel",
+		[SYSPROF_VM_USER]	= "user",
+		[SYSPROF_VM_LOST]	= "lost",
+		[SYSPROF_VM_UNREADABLE]	= "unreadable",
+		[SYSPROF_VM_PROTECTED]	= "protected",
+	};
 	unsigned int i;
 
-	sysprof_session_stats(&tr->sysprof->session, &stats);
+	if (!memchr_inv(counts, 0, SYSPROF_NR_VM_COUNTS * sizeof(*counts)))
+		return;
+	for (i = 0; i < SYSPROF_NR_VM_COUNTS; i++)
+		seq_printf(m, "vm_%u_%s %llu\n", vm, names[i], counts[i]);
+}
+
+static int stats_show(struct seq_file *m, void *unused)
+{
+	struct sysprof_stats *stats __free(kfree) = kmalloc(sizeof(*stats), GFP_KERNEL);
+	struct trace_array *tr = m->private;
+	struct sysprof_session *session = &tr->sysprof->session;
+	int i;
+
+	if (!stats)
+		return -ENOMEM;
+	sysprof_session_stats(session, stats);
 	for (i = 0; i < SYSPROF_NR_COUNTS; i++)
-		seq_printf(m, "%s %llu\n", count_names[i], stats.counts[i]);
+		seq_printf(m, "%s %llu\n", count_names[i], stats->counts[i]);
 	for (i = UNWIND_ROOT; i < UNWIND_NR_STOPS; i++)
-		seq_printf(m, "stop_%s %llu\n", sysprof_stop_names[i], stats.stops[i]);
+		seq_printf(m, "stop_%s %llu\n", sysprof_stop_names[i], stats->stops[i]);
+	for (i = 0; i < SYSPROF_MAX_VMS; i++)
+		show_vm(m, READ_ONCE(session->vms[i]), stats->vms[i]);
 	return 0;
 }
 

@@ -116,6 +116,13 @@ void sysprof_take_sample(struct sysprof_sampler *sampler, struct pt_regs *regs)
 	sample.user.places = NULL;
 	sample.user.limit = 0;
 	sample.user.layout = NULL;
+	if (IS_ENABLED(CONFIG_SYSPROF_GUEST) && unlikely(current->flags & PF_VCPU) && !softirq &&
+	    sysprof_sample_guest(sampler, &sample, max_depth)) {
+		sample.flags = SYSPROF_GUEST;
+		describe_thread(&sample.thread);
+		sysprof_deliver(sampler, &sample);
+		return;
+	}
 	if (!user_mode(regs)) {
 		sample.kernel.nr = max_depth;
 		sample.kernel.stop = sysprof_arch_walk_kernel(regs, softirq, sample.kernel.frames,
@@ -156,8 +163,11 @@ void sysprof_deliver(struct sysprof_sampler *sampler, struct sysprof_sample *sam
 {
 	struct sysprof_stats *stats = &sampler->stats;
 	enum unwind_stop kernel, user;
+	bool lost = !sysprof_emit(sampler, sample);
 
-	if (unlikely(!sysprof_emit(sampler, sample))) {
+	if (IS_ENABLED(CONFIG_SYSPROF_GUEST) && unlikely(sample->flags & SYSPROF_GUEST))
+		sysprof_count_guest(sampler, sample, lost);
+	if (unlikely(lost)) {
 		stats->counts[SYSPROF_LOST]++;
 		return;
 	}

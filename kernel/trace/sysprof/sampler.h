@@ -38,9 +38,22 @@ enum sysprof_count {
 	SYSPROF_NR_COUNTS
 };
 
+enum sysprof_vm_count {
+	SYSPROF_VM_KERNEL,
+	SYSPROF_VM_USER,
+	SYSPROF_VM_LOST,
+	SYSPROF_VM_UNREADABLE,
+	SYSPROF_VM_PROTECTED,
+	SYSPROF_NR_VM_COUNTS
+};
+
+#define SYSPROF_MAX_VMS	(IS_ENABLED(CONFIG_SYSPROF_GUEST) ? 64 : 0)
+
+/* Nothing but counts, so that they can be summed as one array. */
 struct sysprof_stats {
 	u64	counts[SYSPROF_NR_COUNTS];
 	u64	stops[UNWIND_NR_STOPS];
+	u64	vms[SYSPROF_MAX_VMS][SYSPROF_NR_VM_COUNTS];
 };
 
 /**
@@ -51,6 +64,8 @@ struct sysprof_stats {
  * @jitter: vary the time between ticks
  * @eh_frame: use the rule finder, where frame pointers are the alternative
  * @cgroup: sample only below the cgroup of this ID, unless 0
+ * @guest_depth: the most frames in a guest's sample; 0 leaves guests alone
+ * @guest_vm: look only into the VM with this PID, unless 0
  */
 struct sysprof_settings {
 	unsigned long	period_us;
@@ -59,6 +74,8 @@ struct sysprof_settings {
 	unsigned long	jitter;
 	unsigned long	eh_frame;
 	unsigned long	cgroup;
+	unsigned long	guest_depth;
+	unsigned long	guest_vm;
 };
 
 /**
@@ -67,12 +84,16 @@ struct sysprof_settings {
  * @samplers: NULL while the tracer is not selected
  * @list: among the sessions that have @samplers
  * @last: the counts when the tracer was last deselected
+ * @scratch: room for one CPU's, while they are summed
+ * @vms: the PIDs of the VMs that the counts are of
  */
 struct sysprof_session {
 	struct sysprof_settings		settings;
 	struct sysprof_sampler __percpu	*samplers;
 	struct list_head		list;
 	struct sysprof_stats		last;
+	struct sysprof_stats		scratch;
+	u32				vms[SYSPROF_MAX_VMS];
 };
 
 /**
@@ -116,6 +137,12 @@ void sysprof_charge(struct sysprof_sampler *sampler, ktime_t now, u64 cost);
 /* sampler.c */
 void sysprof_take_sample(struct sysprof_sampler *sampler, struct pt_regs *regs);
 void sysprof_deliver(struct sysprof_sampler *sampler, struct sysprof_sample *sample);
+
+/* guest.c */
+bool sysprof_sample_guest(struct sysprof_sampler *sampler, struct sysprof_sample *sample,
+			  unsigned int max_depth);
+void sysprof_count_guest(struct sysprof_sampler *sampler, const struct sysprof_sample *sample,
+			 bool lost);
 
 /* defer.c */
 int sysprof_pool_create(struct sysprof_sampler *sampler, int cpu);

@@ -229,7 +229,6 @@ int __init sysprof_timers_init(void)
 
 static void sum_stats(struct sysprof_session *session, struct sysprof_stats *sum)
 {
-	struct sysprof_stats stats;
 	unsigned int seq, i;
 	int cpu;
 
@@ -239,13 +238,11 @@ static void sum_stats(struct sysprof_session *session, struct sysprof_stats *sum
 
 		do {
 			seq = raw_read_seqcount_begin(&sampler->seq);
-			stats = sampler->stats;
+			session->scratch = sampler->stats;
 		} while (read_seqcount_retry(&sampler->seq, seq));
 
-		for (i = 0; i < SYSPROF_NR_COUNTS; i++)
-			sum->counts[i] += stats.counts[i];
-		for (i = 0; i < UNWIND_NR_STOPS; i++)
-			sum->stops[i] += stats.stops[i];
+		for (i = 0; i < sizeof(*sum) / sizeof(u64); i++)
+			((u64 *)sum)[i] += ((u64 *)&session->scratch)[i];
 	}
 }
 
@@ -365,6 +362,7 @@ int sysprof_session_start(struct sysprof_session *session)
 		free_samplers(session);
 		return err;
 	}
+	memset(session->vms, 0, sizeof(session->vms));
 	list_add(&session->list, &sessions);
 	sync_session(session, cpu_possible_mask);
 	return 0;

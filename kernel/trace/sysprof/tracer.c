@@ -13,6 +13,7 @@
 static const struct sysprof_settings default_settings = {
 	.period_us	= 1000,
 	.max_depth	= SYSPROF_MAX_DEPTH,
+	.guest_depth	= SYSPROF_MAX_DEPTH,
 	.jitter		= 1,
 	.eh_frame	= IS_ENABLED(CONFIG_SYSPROF_EH_FRAME),
 };

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "commands.h"
-#include "read/source.h"
+#include "read/guests.h"
 #include "report.h"
 #include "write/output.h"
 #include "write/syscap.h"
@@ -50,6 +50,15 @@ static bool is_endless(const char *path)
 	return !S_ISREG(st.st_mode) || !st.st_size;
 }
 
+static void begin_file(const char *path, void *data)
+{
+	struct report *report = data;
+
+	if (is_endless(path))
+		catch_interrupts();
+	report->in_file = false;
+}
+
 static const struct totals *read_side(struct report *report, enum side side,
 				      const char * const *paths, int nr)
 {
@@ -60,14 +69,8 @@ static const struct totals *read_side(struct report *report, enum side side,
 	report->selected = 0;
 	if (!source)
 		return NULL;
-	for (int i = 0; i < nr; i++) {
-		if (is_endless(paths[i]))
-			catch_interrupts();
-		report->in_file = false;
-		if (source_read(source, paths[i], take_sample, report))
-			return NULL;
-		interrupted = 0;
-	}
+	if (source_read_all(source, paths, nr, begin_file, take_sample, report))
+		return NULL;
 
 	totals = source_totals(source);
 	if (totals->samples && !report->selected)

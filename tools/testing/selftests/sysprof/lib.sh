@@ -32,6 +32,11 @@ sysprof_stat() {
 	awk -v name="$1" '$1 == name { print $2 }' "${2:-$tracing}/sysprof_stats"
 }
 
+tap_kill_jobs() {
+	jobs -p >"$scratch.jobs"
+	xargs -r kill -KILL <"$scratch.jobs" 2>/dev/null || :
+}
+
 # Runs each function named as one test, and prints TAP. A test runs in a
 # subshell under "set -e", with an empty folder of its own in $scratch.
 run_tests() {
@@ -43,6 +48,7 @@ run_tests() {
 		scratch=$(mktemp -d)
 		(
 			set -e
+			trap tap_kill_jobs EXIT
 			"$tap_name"
 		) >"$scratch.log" 2>&1
 		# In a condition, the subshell would ignore "set -e".
@@ -52,7 +58,7 @@ run_tests() {
 		esac
 		sed 's/^/# /' "$scratch.log"
 		echo "$tap_result $tap_number $tap_name"
-		rm -rf "$scratch" "$scratch.log"
+		rm -rf "$scratch" "$scratch.log" "$scratch.jobs"
 	done
 	return $tap_status
 }

@@ -167,9 +167,16 @@ static int choose_cpus(struct instance *instance, const struct ranges *cpus)
 		if (in_ranges(cpus, cpu))
 			CPU_SET_S(cpu, size, set);
 	}
-	if (tracefs_instance_set_affinity_set(instance->tracefs, set, size))
+	if (tracefs_instance_set_affinity_set(instance->tracefs, set, size) < 0)
 		return fail("cannot choose the CPUs: %s", strerror(errno));
 	return 0;
+}
+
+static int set_guest_knob(struct instance *instance, const char *file, const char *value)
+{
+	if (value && !tracefs_file_exists(instance->tracefs, file))
+		return fail("this kernel cannot sample guests; build it with CONFIG_SYSPROF_GUEST");
+	return value ? set(instance, file, "%s", value) : 0;
 }
 
 static int configure(struct instance *instance, const struct record_options *options)
@@ -188,6 +195,8 @@ static int configure(struct instance *instance, const struct record_options *opt
 	       set(instance, "sysprof_packed", "1") ?:
 	       (options->period ? set(instance, "sysprof_sample_period", "%u", options->period) : 0) ?:
 	       (options->depth ? set(instance, "sysprof_max_depth", "%u", options->depth) : 0) ?:
+	       set_guest_knob(instance, "sysprof_guest_depth", options->guest_depth) ?:
+	       set_guest_knob(instance, "sysprof_guest_vm", options->guest_vm) ?:
 	       (options->cgroup ? choose_cgroup(instance, options->cgroup) : 0) ?:
 	       (options->cpus.nr ? choose_cpus(instance, &options->cpus) : 0) ?:
 	       set(instance, "current_tracer", "sysprof");

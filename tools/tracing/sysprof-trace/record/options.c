@@ -7,6 +7,7 @@
 
 #define MIN_PERIOD	100
 #define MAX_PERIOD	10000000
+#define MAX_DEPTH	512
 #define USEC_PER_SEC	1000000
 
 const char record_options_help[] =
@@ -18,6 +19,8 @@ const char record_options_help[] =
 	"      --period US      microseconds between samples; 1000 by default\n"
 	"  -F, --freq HZ        the same, as samples a second\n"
 	"      --depth N        the most frames in a sample; 512 by default\n"
+	"      --guest-depth N  the same in a virtual machine; 0 leaves guests alone\n"
+	"      --guest-vm PID   look only into this virtual machine\n"
 	"      --buffer KB      the size of each CPU's buffer\n";
 
 static int add_pids(struct record_options *options, const char *arg)
@@ -47,6 +50,8 @@ static int set_number(unsigned int *to, const char *option, const char *arg, u64
 
 int record_option(struct record_options *options, int opt, const char *arg)
 {
+	unsigned int number;
+
 	switch (opt) {
 	case 'a':
 		options->all = true;
@@ -70,7 +75,13 @@ int record_option(struct record_options *options, int opt, const char *arg)
 	case OPT_PERIOD:
 		return set_number(&options->period, "--period", arg, MIN_PERIOD, MAX_PERIOD);
 	case OPT_DEPTH:
-		return set_number(&options->depth, "--depth", arg, 1, 512);
+		return set_number(&options->depth, "--depth", arg, 1, MAX_DEPTH);
+	case OPT_GUEST_DEPTH:
+		options->guest_depth = arg;
+		return set_number(&number, "--guest-depth", arg, 0, MAX_DEPTH);
+	case OPT_GUEST_VM:
+		options->guest_vm = arg;
+		return set_number(&number, "--guest-vm", arg, 1, INT_MAX);
 	case OPT_BUFFER:
 		return set_number(&options->buffer_kb, "--buffer", arg, 16, 1 << 20);
 	}

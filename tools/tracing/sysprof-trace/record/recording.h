@@ -20,6 +20,8 @@ struct record_options {
 	unsigned int	period;
 	unsigned int	depth;
 	unsigned int	buffer_kb;
+	const char	*guest_depth;	/* checked, and as the tracer takes them */
+	const char	*guest_vm;
 };
 
 enum {
@@ -27,6 +29,8 @@ enum {
 	OPT_PERIOD,
 	OPT_DEPTH,
 	OPT_BUFFER,
+	OPT_GUEST_DEPTH,
+	OPT_GUEST_VM,
 };
 
 /* For a command's getopt_long(). */
@@ -40,6 +44,8 @@ enum {
 	{ "cgroup",	required_argument, NULL, OPT_CGROUP },		\
 	{ "period",	required_argument, NULL, OPT_PERIOD },		\
 	{ "depth",	required_argument, NULL, OPT_DEPTH },		\
+	{ "guest-depth", required_argument, NULL, OPT_GUEST_DEPTH },	\
+	{ "guest-vm",	required_argument, NULL, OPT_GUEST_VM },	\
 	{ "buffer",	required_argument, NULL, OPT_BUFFER }
 
 /* Their lines of --help. */

@@ -11,6 +11,7 @@
 #define PROGRESS_DELAY		(500 * NSEC_PER_MSEC)
 #define PROGRESS_INTERVAL	(200 * NSEC_PER_MSEC)
 
+bool quiet_warnings;
 static u64 progress_due;
 static bool progress_shown;
 
@@ -75,7 +76,8 @@ void warning(const char *fmt, ...)
 	va_list args;
 
 	va_start(args, fmt);
-	say("warning: ", fmt, args);
+	if (!quiet_warnings)
+		say("warning: ", fmt, args);
 	va_end(args);
 }
 

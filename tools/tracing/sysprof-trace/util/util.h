@@ -32,6 +32,8 @@ typedef int64_t s64;
 __printf(1, 2) int fail(const char *fmt, ...);
 __printf(1, 2) void warning(const char *fmt, ...);
 __printf(1, 2) void notice(const char *fmt, ...);
+/* While it is set, warning() says nothing. */
+extern bool quiet_warnings;
 
 /* The bytes in the UTF-8 character at @text, or 0 if it is invalid or a control. */
 size_t printable_length(const char *text);

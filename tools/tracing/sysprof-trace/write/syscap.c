@@ -18,6 +18,12 @@
 #define MAX_MARKERS	3
 #define MAX_ADDRESSES	(MAX_STACK_DEPTH + 8 + MAX_MARKERS)
 
+struct process {
+	const struct thread	*thread;
+	struct process		*next;
+	bool			unwritten;
+};
+
 struct syscap {
 	SysprofCaptureWriter	*writer;
 	const char		*path;
@@ -34,7 +40,8 @@ struct syscap {
 	bool			*objects;
 	size_t			nr_objects;
 	struct map		threads;	/* the latest, by thread ID */
-	struct map		processes;	/* names, by PID */
+	struct map		processes;	/* by PID */
+	struct process		*unwritten;
 	struct map		markers;
 	struct strings		strings;
 	const struct thread	*thread;
@@ -166,7 +173,7 @@ static u64 marker(struct syscap *syscap, const char *name, u8 kernel_stop, u8 us
 
 static void add_thread(struct syscap *syscap, const struct thread *thread)
 {
-	const char *process = map_get(&syscap->processes, thread->pid, 0);
+	struct process *process = map_get(&syscap->processes, thread->pid, 0);
 	struct meta meta;
 	FILE *out;
 
@@ -182,14 +189,33 @@ static void add_thread(struct syscap *syscap, const struct thread *thread)
 	put_name(out, "vm_name", thread->vm_name);
 	meta_end(syscap, &meta, META_THREAD);
 
-	if (!process || (process != thread->comm && thread->tid == thread->pid)) {
-		char *name = printable(strndupa(thread->comm, MAX_NAME));
+	if (!process) {
+		process = arena_alloc(&syscap->strings.arena, sizeof(*process));
+		map_set(&syscap->processes, thread->pid, 0, process);
+	}
+	if (process->thread && thread->tid != thread->pid)
+		return;
+	if (!process->unwritten) {
+		process->next = syscap->unwritten;
+		syscap->unwritten = process;
+	}
+	process->unwritten = true;
+	process->thread = thread;
+}
 
-		map_set(&syscap->processes, thread->pid, 0, (void *)thread->comm);
+/* Sysprof goes by the first name that it reads, so one from before an exec is held back. */
+static void add_processes(struct syscap *syscap)
+{
+	for (struct process *process = syscap->unwritten; process; process = process->next) {
+		char *name = printable(process->thread->comm);
+
+		name[strnlen(name, MAX_NAME)] = '\0';
 		check(syscap, sysprof_capture_writer_add_process(syscap->writer, syscap->time, -1,
-								 thread->pid, name));
+								 process->thread->pid, name));
+		process->unwritten = false;
 		free(name);
 	}
+	syscap->unwritten = NULL;
 }
 
 /*
@@ -268,6 +294,7 @@ int syscap_flush(struct syscap *syscap, const struct totals *totals)
 {
 	struct meta meta;
 
+	add_processes(syscap);
 	for (u32 cpu = 0; cpu < totals->nr_cpus; cpu++) {
 		const struct cpu_counts *counts = &totals->cpus[cpu];
 

@@ -27,7 +27,7 @@ a_command_and_its_children_are_recorded_and_nothing_else() {
 	before=$(settings)
 	"$chains" 60000 bystander &
 	status=0
-	sysprof-trace record -- sh -c "$chains 400; exit 42" 2>summary || status=$?
+	sysprof-trace record -- sh -c "$chains 1000; exit 42" 2>summary || status=$?
 	kill $!
 	expect_eq status $status 42
 	expect_eq 'lines at the end' "$(wc -l <summary)" 1

@@ -174,7 +174,7 @@ static void check_softirq(void (*meanwhile)(void), const char *interrupted)
 		meanwhile();
 		trace = stop_and_read();
 		for_each_sample(sample, trace) {
-			bool in_rcu = stack_is(&sample->kernel, "... rcu_core|rcu_do_batch ...");
+			bool in_rcu = stack_is(&sample->kernel, "... rcu_core|rcu_do_batch|rcu_process_callbacks ...");
 
 			check(!in_rcu || !stack_is(&sample->user, "spin ..."), "blamed: %s",
 			      sample->entry->line);

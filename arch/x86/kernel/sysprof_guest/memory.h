@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Reads a guest's memory by its virtual addresses, from an interrupt. */
+#ifndef _X86_SYSPROF_GUEST_MEMORY_H
+#define _X86_SYSPROF_GUEST_MEMORY_H
+
+#include <linux/sysprof_guest.h>
+
+/**
+ * struct guest_memory - a guest's address space, for the length of one walk
+ * @vcpu: whose it is
+ * @user: only what user mode can reach may be read
+ * @budget: the pages that may still be looked up
+ * @recent: the latest page of stack, and of code
+ */
+struct guest_memory {
+	const struct sysprof_vcpu	*vcpu;
+	bool				user;
+	int				budget;
+	struct guest_page {
+		u64		virt;
+		struct page	*page;
+	}				recent[2];
+};
+
+/* With @code, the memory must be executable. */
+bool guest_read(struct guest_memory *memory, u64 addr, void *buf, size_t len, bool code);
+
+/* Lets go of the recent pages. */
+void guest_release(struct guest_memory *memory);
+
+#endif /* _X86_SYSPROF_GUEST_MEMORY_H */
