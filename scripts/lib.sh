@@ -30,6 +30,8 @@ select_target() {
 	fragments=("${fragments[@]/#/$configs/}")
 	fragments=("${fragments[@]/%/.config}")
 	obj=$build/$1/obj
+	# For benchmarks: the same kernel without the tracer, or without all of ftrace.
+	[[ -z ${WITHOUT-} ]] || fragments+=("$configs/without-$WITHOUT.config") obj+=-without-$WITHOUT
 }
 
 # Installs what building and booting the selected target takes.

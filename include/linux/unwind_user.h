@@ -20,6 +20,14 @@
  *			unsigned int reg, unsigned long *val)
  *	An unwind_reg_fn. Called with page faults disabled.
  *
+ * unsigned long *unwind_user_chain(struct unwind_user_state *state,
+ *		unsigned long *next, const unsigned long *end,
+ *		unsigned long start, unsigned long size)
+ *	Optional. Steps out of frames of the kernel's word size by frame pointer,
+ *	for as long as that is plain and their addresses are among the @size at
+ *	@start. Stores the addresses from @next on, and returns where they end.
+ *	Moves @state's pc, sp and first frame register to the next frame.
+ *
  * bool unwind_user_accessible(void)
  *	False while an interrupt must not read user memory.
  */
@@ -32,6 +40,10 @@
 #include <asm/unwind_user.h>
 
 struct file;
+
+#ifndef unwind_user_chain
+#define unwind_user_chain(state, next, end, start, size)	(next)
+#endif
 
 /**
  * unwind_user_open - look at a mapping for the first time

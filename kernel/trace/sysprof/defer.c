@@ -53,6 +53,7 @@ struct parked_sample {
  * @cpu: the CPU that owns the request
  * @max: the most user frames that a sample has room for
  * @by_frame_pointer: as in &struct sysprof_walk
+ * @places: the classic stream wants to know where each frame is
  */
 struct walk_request {
 	struct callback_head	work;
@@ -63,6 +64,7 @@ struct walk_request {
 	int			cpu;
 	u16			max;
 	bool			by_frame_pointer;
+	bool			places;
 };
 
 struct walk_requests {
@@ -252,7 +254,7 @@ static void request_finish(struct walk_request *request, bool resuming)
 	rcu_read_lock();
 	if (tw) {
 		tw->user.stack.frames = tw->frames;
-		tw->user.places = tw->frames + max;
+		tw->user.places = request->places ? tw->frames + max : NULL;
 		tw->walk.out = &tw->user;
 		tw->walk.max = max;
 		tw->walk.by_frame_pointer = request->by_frame_pointer;
@@ -320,6 +322,7 @@ static struct walk_request *request_create(struct sysprof_sampler *sampler,
 	request->pc = pc < walk->state.limit ? pc : 0;
 	request->max = READ_ONCE(sampler->session->settings.max_depth);
 	request->by_frame_pointer = walk->by_frame_pointer;
+	request->places = walk->out->places;
 	INIT_LIST_HEAD(&request->samples);
 	init_task_work(&request->work, request_work);
 	if (task_work_add(current, &request->work, TWA_RESUME | TWAF_NO_ALLOC)) {

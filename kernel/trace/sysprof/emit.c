@@ -13,7 +13,7 @@ static unsigned int kernel_width(const struct sysprof_stack *stack)
 	unsigned long bits = 0;
 	unsigned int i;
 
-	if (sizeof(long) == sizeof(u32))
+	if (sizeof(long) == sizeof(u32) || !stack->nr)
 		return sizeof(u32);
 	for (i = 0; i < stack->nr; i++)
 		bits |= stack->frames[i] ^ (stack->frames[i] << 1);
@@ -37,7 +37,7 @@ static void cut_to_fit(struct sysprof_stack *stack, unsigned int width, size_t r
 }
 
 /* May write up to a long less @width bytes past what it returns. */
-static u8 *put_frames(u8 *to, const struct sysprof_stack *stack, unsigned int width)
+static __always_inline u8 *put_frames(u8 *to, const struct sysprof_stack *stack, unsigned int width)
 {
 	unsigned int shift = IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) ?
 			     BITS_PER_LONG - width * BITS_PER_BYTE : 0;
@@ -47,12 +47,19 @@ static u8 *put_frames(u8 *to, const struct sysprof_stack *stack, unsigned int wi
 		memcpy(to, frame, stack->nr * sizeof(long));
 		return to + stack->nr * sizeof(long);
 	}
+	/* The width of user addresses, under four-level page tables. */
+	for (; width == 6 && end - frame >= 8; frame += 8, to += 8 * 6) {
+#pragma GCC unroll 8
+		for (int i = 0; i < 8; i++)
+			put_unaligned(frame[i] << shift, (unsigned long *)(to + i * 6));
+	}
 	for (; frame < end; frame++, to += width)
 		put_unaligned(*frame << shift, (unsigned long *)to);
 	return to;
 }
 
-static bool emit_packed(struct sysprof_emitter *emitter, int type, struct sysprof_sample *sample)
+static __always_inline bool emit_packed(struct sysprof_emitter *emitter, int type,
+					struct sysprof_sample *sample)
 {
 	bool frames = type == TRACE_SYSPROF_SAMPLE || sample->flags & SYSPROF_GUEST;
 	struct sysprof_stack *kernel = &sample->kernel, *user = &sample->user.stack;
@@ -93,7 +100,7 @@ static bool emit_packed(struct sysprof_emitter *emitter, int type, struct syspro
 		data += sizeof(sample->guest);
 	}
 	if (frames)
-		put_frames(put_frames(data, kernel, kwidth), user, uwidth);
+		put_frames(kernel->nr ? put_frames(data, kernel, kwidth) : data, user, uwidth);
 	sysprof_commit(&entry);
 	emitter->room -= size;
 	return true;
@@ -117,7 +124,7 @@ static bool emit_special(struct sysprof_emitter *emitter, pid_t pid,
 }
 
 /* If an entry does not get in, neither does the end, so readers drop the rest. */
-static bool emit_classic(struct sysprof_emitter *emitter, struct sysprof_sample *sample)
+static noinline bool emit_classic(struct sysprof_emitter *emitter, struct sysprof_sample *sample)
 {
 	const struct sysprof_stack *kernel = &sample->kernel, *user = &sample->user.stack;
 	const unsigned long *places = sample->user.places;

@@ -132,6 +132,30 @@ static void rule_keep(const struct sysprof_rule *rule, unsigned long pc)
 	ways[0] = *rule;
 }
 
+static bool is_plain_load(unsigned int how, s32 off)
+{
+	return how == (UNWIND_BASE_CFA | UNWIND_LOAD) && off < 0 && off > -SYSPROF_PLAIN_REACH &&
+	       IS_ALIGNED(off, sizeof(long));
+}
+
+static u8 plainness(const struct unwind_user_rule *rule)
+{
+	u8 plain = SYSPROF_PLAIN;
+	unsigned int i;
+
+	if (rule->flags || rule->cfa_add || !is_plain_load(rule->ra, rule->ra_off) ||
+	    (rule->cfa != UNWIND_BASE_SP && rule->cfa != UNWIND_BASE_FP0) || rule->cfa_off <= 0 ||
+	    !IS_ALIGNED(rule->cfa_off, sizeof(long)))
+		return 0;
+	for (i = 0; i < UNWIND_NR_FP; i++) {
+		if (is_plain_load(rule->fp[i], rule->fp_off[i]))
+			plain |= BIT(i);
+		else if (rule->fp[i] != UNWIND_BASE_FP0 + i || rule->fp_off[i])
+			return 0;
+	}
+	return plain;
+}
+
 /**
  * sysprof_rules_find - work out a rule, and cache it if that is safe
  * @map: the mapping that holds @state->pc; if @may_sleep, the caller's own copy
@@ -146,7 +170,8 @@ static void rule_keep(const struct sysprof_rule *rule, unsigned long pc)
 bool sysprof_rules_find(const struct sysprof_mapping *map, const struct unwind_user_state *state,
 			bool may_sleep, int *budget, struct sysprof_rule *found)
 {
-	const unsigned long pc = state->pc, block = BIT(SYSPROF_RULE_BLOCK_BITS) - 1;
+	const unsigned long block = state->interrupted ? BIT(SYSPROF_RULE_BLOCK_BITS) - 1 : 0;
+	const unsigned long pc = state->pc;
 	struct unwind_user_span span = { pc, pc };
 	struct code_reader reader;
 	enum unwind_stop stop;
@@ -158,6 +183,7 @@ bool sysprof_rules_find(const struct sysprof_mapping *map, const struct unwind_u
 				 &found->rule, &span);
 	*budget = reader.code.budget;
 	found->stop = stop;
+	found->plain = 0;
 
 	if (reader.failed || stop == UNWIND_UNREADABLE || stop == UNWIND_BUDGET ||
 	    stop == UNWIND_UNFINISHED)
@@ -167,7 +193,10 @@ bool sysprof_rules_find(const struct sysprof_mapping *map, const struct unwind_u
 		found->key = map->key + state->interrupted;
 		found->first = max(span.first, pc & ~block);
 		found->extent = min(span.last, pc | block) - found->first;
+		found->plain = stop ? 0 : plainness(&found->rule);
 		rule_keep(found, pc);
+		/* Only what comes out of the cache shows that there is one. */
+		found->plain = 0;
 	}
 	return true;
 }

@@ -5,6 +5,7 @@
 
 #include <linux/hash.h>
 #include <linux/percpu.h>
+#include <linux/sizes.h>
 
 #include "space.h"
 
@@ -14,7 +15,15 @@
 #define SYSPROF_RULE_WAYS	4
 #define SYSPROF_RULE_SET_BITS	(CONFIG_SYSPROF_RULE_CACHE_SHIFT - 2)
 /* Interrupted addresses this close share a set, as they often share a rule. */
-#define SYSPROF_RULE_BLOCK_BITS	6
+#define SYSPROF_RULE_BLOCK_BITS	(UNWIND_USER_FRAME_POINTER ? 8 : 6)
+
+/*
+ * A plain rule finds the frame from sp or the first frame register, and loads the
+ * return address from it, no further down than this. It either loads a frame
+ * register likewise, or leaves it alone and has an offset of 0 for it.
+ */
+#define SYSPROF_PLAIN_REACH	SZ_64K
+#define SYSPROF_PLAIN		BIT(7)
 
 /**
  * struct sysprof_rule - the rule finder's answer for a run of addresses
@@ -22,6 +31,7 @@
  * @first: the lowest address
  * @extent: the highest address less @first
  * @stop: why there is no @rule, or %UNWIND_OK
+ * @plain: %SYSPROF_PLAIN and a bit for each frame register that is loaded; or 0
  * @rule: the rule
  */
 struct sysprof_rule {
@@ -29,6 +39,7 @@ struct sysprof_rule {
 	unsigned long		first;
 	u16			extent;
 	u8			stop;
+	u8			plain;
 	struct unwind_user_rule	rule;
 };
 
@@ -73,6 +84,19 @@ sysprof_rule_lookup(struct sysprof_rule_set *cache, u64 key, unsigned long pc)
 
 	for (i = 0; i < SYSPROF_RULE_WAYS; i++, way++)
 		if (pc - way->first <= way->extent && way->key == key)
+			return way;
+	return NULL;
+}
+
+/* The same for a return address, whose rule is kept for that address alone. */
+static __always_inline const struct sysprof_rule *
+sysprof_rule_lookup_return(struct sysprof_rule_set *cache, u64 key, unsigned long pc)
+{
+	const struct sysprof_rule *way = cache[hash_32(pc + key, SYSPROF_RULE_SET_BITS)].ways;
+	unsigned int i;
+
+	for (i = 0; i < SYSPROF_RULE_WAYS; i++, way++)
+		if (likely(way->first == pc && way->key == key))
 			return way;
 	return NULL;
 }

@@ -28,7 +28,7 @@ static bool outside_cgroup(unsigned long id)
 	return true;
 }
 
-static void describe_thread(struct sysprof_thread *thread)
+static __always_inline void describe_thread(struct sysprof_thread *thread)
 {
 	/* A task that has been reaped runs on for a moment, without its PIDs. */
 	struct pid *tgid = task_tgid(current);
@@ -48,11 +48,11 @@ static bool has_user_stack(void)
 }
 
 /* Returns false if the sample has been parked. */
-static bool add_user_stack(struct sysprof_sampler *sampler, struct sysprof_sample *sample,
-			   unsigned int max_depth)
+static __always_inline bool add_user_stack(struct sysprof_sampler *sampler,
+					   struct sysprof_sample *sample, unsigned int max_depth)
 {
 	const struct sysprof_settings *settings = &sampler->session->settings;
-	struct sysprof_walk walk;
+	struct sysprof_walk walk __uninitialized;
 
 	sample->user.stack.frames = sampler->frames + sample->kernel.nr;
 	if (!READ_ONCE(settings->packed))
@@ -93,7 +93,7 @@ void sysprof_take_sample(struct sysprof_sampler *sampler, struct pt_regs *regs)
 	unsigned long cgroup = READ_ONCE(settings->cgroup);
 	bool softirq = __this_cpu_read(sysprof_in_irq_exit);
 	u64 *counts = sampler->stats.counts;
-	struct sysprof_sample sample;
+	struct sysprof_sample sample __uninitialized;
 
 	if (unlikely(!regs)) {
 		counts[SYSPROF_MISSED]++;

@@ -115,8 +115,12 @@ static __always_inline void *sysprof_reserve(struct sysprof_entry *entry,
 	if (unlikely(!entry->event))
 		return NULL;
 	ent = ring_buffer_event_data(entry->event);
-	tracing_generic_entry_update(ent, type, tracing_gen_ctx_irq_test(TRACE_FLAG_IRQS_OFF));
-	ent->pid = pid;
+	/* The other flags would describe the tracer, and not what it sampled. */
+	*ent = (struct trace_entry){
+		.type	= type,
+		.flags	= TRACE_FLAG_IRQS_OFF | (in_hardirq() ? TRACE_FLAG_HARDIRQ : 0),
+		.pid	= pid,
+	};
 	return ent;
 }
 

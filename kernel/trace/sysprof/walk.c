@@ -7,34 +7,10 @@
  * it again. Every value that it reads is the process's to forge, so a caller is
  * recorded only if it lies in executable memory of that process.
  */
-#include <linux/sched/task_stack.h>
 #include <linux/uprobes.h>
 
+#include "runs.h"
 #include "walk.h"
-
-/* The work that an interrupt may spend on finding rules, for one sample. */
-#define INTERRUPT_BUDGET	2048
-
-/**
- * sysprof_walk_start - set a walk to the current task's innermost user frame
- * @walk: with @out, @max, @by_frame_pointer and @in_task set
- * @resuming: the task is on its way back to user mode
- *
- * Context: Any.
- */
-void sysprof_walk_start(struct sysprof_walk *walk, bool resuming)
-{
-	struct sysprof_user_stack *out = walk->out;
-
-	unwind_user_start(&walk->state, task_pt_regs(current), resuming);
-	walk->given = false;
-	walk->need = SYSPROF_NEED_NOTHING;
-	walk->budget = walk->in_task ? 0 : INTERRUPT_BUDGET;
-	out->stack.nr = 0;
-	out->limit = walk->state.limit;
-	out->layout = NULL;
-	bitmap_zero(out->touched, SYSPROF_MAX_MAPPINGS);
-}
 
 static enum unwind_stop wait_for(struct sysprof_walk *walk, enum sysprof_need need)
 {
@@ -122,8 +98,6 @@ static const struct sysprof_rule *find_rule(struct sysprof_walk *walk,
 	const struct unwind_user_state *state = &walk->state;
 	const struct sysprof_rule *rule;
 
-	if (UNWIND_USER_FRAME_POINTER && walk->by_frame_pointer)
-		return frame_pointer_rule(state->word);
 	if (walk->given)
 		return &walk->rule;
 	if (map->key && cache) {
@@ -151,7 +125,7 @@ static unsigned long frame_place(const struct unwind_user_state *state)
 	return state->sp - (UNWIND_USER_FRAME_POINTER ? min(state->sp, 2UL * state->word) : 0);
 }
 
-static void record_frame(struct sysprof_walk *walk)
+static __always_inline void record_frame(struct sysprof_walk *walk)
 {
 	struct sysprof_user_stack *out = walk->out;
 
@@ -163,12 +137,21 @@ static void record_frame(struct sysprof_walk *walk)
 /* Records the frame and steps to its caller, or does neither and waits. */
 static enum unwind_stop step(struct sysprof_walk *walk, const struct sysprof_mapping *map)
 {
-	const struct sysprof_rule *rule = find_rule(walk, map);
 	struct sysprof_stack *stack = &walk->out->stack;
+	const struct sysprof_rule *rule;
 	enum unwind_stop stop;
 
-	if (!rule)
-		return wait_for(walk, SYSPROF_NEED_RULE);
+	if (UNWIND_USER_FRAME_POINTER && walk->by_frame_pointer) {
+		if (may_run(walk) && run_chain(walk, map))
+			return UNWIND_OK;
+		rule = frame_pointer_rule(walk->state.word);
+	} else {
+		rule = find_rule(walk, map);
+		if (!rule)
+			return wait_for(walk, SYSPROF_NEED_RULE);
+		if (rule->plain && may_run(walk) && run_plain(walk, map, rule))
+			return UNWIND_OK;
+	}
 	if (rule->stop == UNWIND_BAD_ADDRESS)
 		return UNWIND_BAD_ADDRESS;
 	if (stack->nr == walk->max)

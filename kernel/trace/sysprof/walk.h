@@ -3,8 +3,13 @@
 #ifndef _SYSPROF_WALK_H
 #define _SYSPROF_WALK_H
 
+#include <linux/sched/task_stack.h>
+
 #include "rules.h"
 #include "sample.h"
+
+/* The work that an interrupt may spend on finding rules, for one sample. */
+#define SYSPROF_INTERRUPT_BUDGET	2048
 
 /* What a walk that may not sleep is waiting for. */
 enum sysprof_need {
@@ -41,7 +46,27 @@ struct sysprof_walk {
 	struct sysprof_rule		rule;
 };
 
-void sysprof_walk_start(struct sysprof_walk *walk, bool resuming);
+/**
+ * sysprof_walk_start - set a walk to the current task's innermost user frame
+ * @walk: with @out, @max, @by_frame_pointer and @in_task set
+ * @resuming: the task is on its way back to user mode
+ *
+ * Context: Any.
+ */
+static __always_inline void sysprof_walk_start(struct sysprof_walk *walk, bool resuming)
+{
+	struct sysprof_user_stack *out = walk->out;
+
+	unwind_user_start(&walk->state, task_pt_regs(current), resuming);
+	walk->given = false;
+	walk->need = SYSPROF_NEED_NOTHING;
+	walk->budget = walk->in_task ? 0 : SYSPROF_INTERRUPT_BUDGET;
+	out->stack.nr = 0;
+	out->limit = walk->state.limit;
+	out->layout = NULL;
+	bitmap_zero(out->touched, SYSPROF_MAX_MAPPINGS);
+}
+
 bool sysprof_walk_run(struct sysprof_walk *walk);
 void sysprof_walk_give_up(struct sysprof_walk *walk, enum unwind_stop stop);
 

@@ -5,9 +5,11 @@
 
 #include <linux/unwind_user_rule.h>
 
+#include <asm/asm.h>
 #include <asm/processor.h>
 #include <asm/ptrace.h>
 #include <asm/segment.h>
+#include <asm/smap.h>
 #include <asm/tlbflush.h>
 #include <asm/unwind_user_tables.h>
 
@@ -40,6 +42,69 @@ static __always_inline void unwind_user_start(struct unwind_user_state *state,
 	if (v8086_mode(regs) || ((regs->cs | regs->ss) & SEGMENT_TI_MASK) == SEGMENT_LDT)
 		state->limit = 0;
 }
+
+#ifdef CONFIG_X86_64
+/*
+ * One step, from the frame in FP to the one that it leaves in LAST. The clamp keeps
+ * even speculation out of the kernel, since the page at the limit is never mapped.
+ */
+#define UNWIND_CHAIN_STEP(FP, LAST, slot, stay, leave)			\
+	"	cmp	%[" #LAST "], %[" #FP "]\n"			\
+	"	jbe	" #stay "\n"					\
+	"	test	$7, %b[" #FP "]\n"				\
+	"	jnz	" #stay "\n"					\
+	"	cmp	%[limit], %[" #FP "]\n"				\
+	"	cmova	%[limit], %[" #FP "]\n"				\
+	"1:	mov	8(%[" #FP "]), %[pc]\n"				\
+	"2:	mov	(%[" #FP "]), %[" #LAST "]\n"			\
+	_ASM_EXTABLE_UA(1b, stay) _ASM_EXTABLE_UA(2b, stay)		\
+	"	mov	%[pc], " #slot " * 8(%[next])\n"		\
+	"	sub	%[start], %[pc]\n"				\
+	"	cmp	%[size], %[pc]\n"				\
+	"	jae	" #leave "\n"
+
+/* Accounts for a step that has been made. */
+#define UNWIND_CHAIN_DONE						\
+	"	xchg	%[fp], %[last]\n"				\
+	"	add	$8, %[next]\n"
+
+/*
+ * In assembly because compilers without a sound "asm goto" with outputs, such as
+ * GCC before 12.4, spend twice the instructions on it.
+ */
+static __always_inline unsigned long *
+unwind_user_chain(struct unwind_user_state *state, unsigned long *next, const unsigned long *end,
+		  unsigned long start, unsigned long size)
+{
+	unsigned long fp = state->fp[0], last = state->sp - 16, pc;
+
+	if (end - next <= 4)
+		return next;
+	*next = state->pc;
+	stac();
+	asm volatile("9:\n"
+		     UNWIND_CHAIN_STEP(fp, last, 1, 10f, 11f)
+		     UNWIND_CHAIN_STEP(last, fp, 2, 11f, 12f)
+		     UNWIND_CHAIN_STEP(fp, last, 3, 12f, 13f)
+		     UNWIND_CHAIN_STEP(last, fp, 4, 13f, 14f)
+		     "	add	$4 * 8, %[next]\n"
+		     "	cmp	%[end], %[next]\n"
+		     "	jb	9b\n"
+		     "	jmp	10f\n"
+		     "14:" UNWIND_CHAIN_DONE "13:" UNWIND_CHAIN_DONE
+		     "12:" UNWIND_CHAIN_DONE "11:" UNWIND_CHAIN_DONE "10:\n"
+		     : [fp] "+&r" (fp), [last] "+&r" (last), [next] "+&r" (next), [pc] "=&r" (pc)
+		     : [limit] "r" (state->limit), [start] "r" (start), [size] "r" (size),
+		       [end] "r" (end - 4)
+		     : "memory");
+	clac();
+	state->pc = *next;
+	state->sp = last + 16;
+	state->fp[0] = fp;
+	return next;
+}
+#define unwind_user_chain unwind_user_chain
+#endif
 
 #ifdef CONFIG_SYSPROF_EH_FRAME
 bool unwind_user_reg(const struct unwind_user_state *state, unsigned int reg,

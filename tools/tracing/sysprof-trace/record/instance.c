@@ -197,6 +197,8 @@ static int configure(struct instance *instance, const struct record_options *opt
 	       (options->depth ? set(instance, "sysprof_max_depth", "%u", options->depth) : 0) ?:
 	       set_guest_knob(instance, "sysprof_guest_depth", options->guest_depth) ?:
 	       set_guest_knob(instance, "sysprof_guest_vm", options->guest_vm) ?:
+	       (options->frame_pointers && tracefs_file_exists(instance->tracefs, "sysprof_eh_frame") ?
+		set(instance, "sysprof_eh_frame", "0") : 0) ?:
 	       (options->cgroup ? choose_cgroup(instance, options->cgroup) : 0) ?:
 	       (options->cpus.nr ? choose_cpus(instance, &options->cpus) : 0) ?:
 	       set(instance, "current_tracer", "sysprof");

@@ -19,6 +19,7 @@ const char record_options_help[] =
 	"      --period US      microseconds between samples; 1000 by default\n"
 	"  -F, --freq HZ        the same, as samples a second\n"
 	"      --depth N        the most frames in a sample; 512 by default\n"
+	"      --frame-pointers on x86, walk by frame pointer and not by .eh_frame\n"
 	"      --guest-depth N  the same in a virtual machine; 0 leaves guests alone\n"
 	"      --guest-vm PID   look only into this virtual machine\n"
 	"      --buffer KB      the size of each CPU's buffer\n";
@@ -82,6 +83,9 @@ int record_option(struct record_options *options, int opt, const char *arg)
 	case OPT_GUEST_VM:
 		options->guest_vm = arg;
 		return set_number(&number, "--guest-vm", arg, 1, INT_MAX);
+	case OPT_FRAME_POINTERS:
+		options->frame_pointers = true;
+		return 1;
 	case OPT_BUFFER:
 		return set_number(&options->buffer_kb, "--buffer", arg, 16, 1 << 20);
 	}

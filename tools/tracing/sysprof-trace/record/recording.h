@@ -16,6 +16,7 @@ struct record_options {
 	const char	*cgroup;
 	char		**command;	/* ends in NULL; set by the caller */
 	bool		all;		/* the whole machine, even with a command */
+	bool		frame_pointers;
 	u64		duration;	/* nanoseconds */
 	unsigned int	period;
 	unsigned int	depth;
@@ -29,6 +30,7 @@ enum {
 	OPT_PERIOD,
 	OPT_DEPTH,
 	OPT_BUFFER,
+	OPT_FRAME_POINTERS,
 	OPT_GUEST_DEPTH,
 	OPT_GUEST_VM,
 };
@@ -46,6 +48,7 @@ enum {
 	{ "depth",	required_argument, NULL, OPT_DEPTH },		\
 	{ "guest-depth", required_argument, NULL, OPT_GUEST_DEPTH },	\
 	{ "guest-vm",	required_argument, NULL, OPT_GUEST_VM },	\
+	{ "frame-pointers", no_argument, NULL, OPT_FRAME_POINTERS },	\
 	{ "buffer",	required_argument, NULL, OPT_BUFFER }
 
 /* Their lines of --help. */

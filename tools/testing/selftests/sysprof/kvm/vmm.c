@@ -16,6 +16,7 @@
 #include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
@@ -25,6 +26,7 @@
 
 #define PAGE		4096
 #define LOAD_ADDRESS	0x400000
+#define MAX_CPUID	256
 #define PRESENT		1
 #define FOR_ANYONE	7
 #define ACCESSED	0x20
@@ -35,6 +37,7 @@
 
 static int kvm, vm, levels, ring;
 static uint64_t entry, root;
+static struct kvm_cpuid2 *cpuid;
 static char *memory, jobs[8];
 
 static int must(int result, const char *what)
@@ -96,6 +99,7 @@ static void *run_vcpu(void *arg)
 	};
 	struct kvm_sregs sregs;
 
+	call(vcpu, KVM_SET_CPUID2, cpuid);
 	call(vcpu, KVM_GET_SREGS, &sregs);
 	sregs.ds = flat;
 	sregs.es = flat;
@@ -130,6 +134,9 @@ int main(int argc, char **argv)
 		errx(2, "usage: vmm PAGING,RING,JOBS [-name NAME]");
 	kvm = must(open("/dev/kvm", O_RDWR), "/dev/kvm");
 	vm = call(kvm, KVM_CREATE_VM, 0);
+	cpuid = calloc(1, sizeof(*cpuid) + MAX_CPUID * sizeof(*cpuid->entries));
+	cpuid->nent = MAX_CPUID;
+	call(kvm, KVM_GET_SUPPORTED_CPUID, cpuid);
 	memory = mmap(NULL, MEMORY_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	region.userspace_addr = (uintptr_t)memory;
 	call(vm, KVM_SET_USER_MEMORY_REGION, &region);

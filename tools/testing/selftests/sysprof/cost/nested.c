@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Spins under some calls, and prints how many microseconds a fixed amount of
+ * that took once all was warm: nested CALLS MILLIONS-OF-ROUNDS
+ */
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "selftest.h"
+
+static long microseconds(void)
+{
+	struct timespec time;
+
+	clock_gettime(CLOCK_MONOTONIC, &time);
+	return time.tv_sec * 1000000 + time.tv_nsec / 1000;
+}
+
+static __frame void nest(int calls, long rounds)
+{
+	if (calls > 1)
+		nest(calls - 1, rounds);
+	while (calls == 1 && rounds--)
+		keep_frame();
+	keep_frame();
+}
+
+int main(int argc, char **argv)
+{
+	long start, rounds = argc > 2 ? atol(argv[2]) * 1000000 : 0;
+
+	if (!rounds)
+		return 2;
+	nest(atoi(argv[1]), rounds / 4);
+	start = microseconds();
+	nest(atoi(argv[1]), rounds);
+	printf("%ld\n", microseconds() - start);
+	return 0;
+}
