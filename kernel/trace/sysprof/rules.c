@@ -138,22 +138,17 @@ static bool is_plain_load(unsigned int how, s32 off)
 	       IS_ALIGNED(off, sizeof(long));
 }
 
-static u8 plainness(const struct unwind_user_rule *rule)
+static bool is_plain(const struct unwind_user_rule *rule)
 {
-	u8 plain = SYSPROF_PLAIN;
 	unsigned int i;
 
-	if (rule->flags || rule->cfa_add || !is_plain_load(rule->ra, rule->ra_off) ||
-	    (rule->cfa != UNWIND_BASE_SP && rule->cfa != UNWIND_BASE_FP0) || rule->cfa_off <= 0 ||
-	    !IS_ALIGNED(rule->cfa_off, sizeof(long)))
-		return 0;
-	for (i = 0; i < UNWIND_NR_FP; i++) {
-		if (is_plain_load(rule->fp[i], rule->fp_off[i]))
-			plain |= BIT(i);
-		else if (rule->fp[i] != UNWIND_BASE_FP0 + i || rule->fp_off[i])
-			return 0;
-	}
-	return plain;
+	for (i = 0; i < UNWIND_NR_FP; i++)
+		if (!is_plain_load(rule->fp[i], rule->fp_off[i]) &&
+		    (rule->fp[i] != UNWIND_BASE_FP0 + i || rule->fp_off[i]))
+			return false;
+	return !rule->flags && !rule->cfa_add && is_plain_load(rule->ra, rule->ra_off) &&
+	       (rule->cfa == UNWIND_BASE_SP || rule->cfa == UNWIND_BASE_FP0) && rule->cfa_off > 0 &&
+	       IS_ALIGNED(rule->cfa_off, sizeof(long));
 }
 
 /**
@@ -183,7 +178,7 @@ bool sysprof_rules_find(const struct sysprof_mapping *map, const struct unwind_u
 				 &found->rule, &span);
 	*budget = reader.code.budget;
 	found->stop = stop;
-	found->plain = 0;
+	found->plain = false;
 
 	if (reader.failed || stop == UNWIND_UNREADABLE || stop == UNWIND_BUDGET ||
 	    stop == UNWIND_UNFINISHED)
@@ -193,10 +188,10 @@ bool sysprof_rules_find(const struct sysprof_mapping *map, const struct unwind_u
 		found->key = map->key + state->interrupted;
 		found->first = max(span.first, pc & ~block);
 		found->extent = min(span.last, pc | block) - found->first;
-		found->plain = stop ? 0 : plainness(&found->rule);
+		found->plain = !stop && is_plain(&found->rule);
 		rule_keep(found, pc);
 		/* Only what comes out of the cache shows that there is one. */
-		found->plain = 0;
+		found->plain = false;
 	}
 	return true;
 }

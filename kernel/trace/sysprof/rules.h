@@ -23,7 +23,6 @@
  * register likewise, or leaves it alone and has an offset of 0 for it.
  */
 #define SYSPROF_PLAIN_REACH	SZ_64K
-#define SYSPROF_PLAIN		BIT(7)
 
 /**
  * struct sysprof_rule - the rule finder's answer for a run of addresses
@@ -31,7 +30,7 @@
  * @first: the lowest address
  * @extent: the highest address less @first
  * @stop: why there is no @rule, or %UNWIND_OK
- * @plain: %SYSPROF_PLAIN and a bit for each frame register that is loaded; or 0
+ * @plain: @rule is plain, and is in the cache
  * @rule: the rule
  */
 struct sysprof_rule {
@@ -39,7 +38,7 @@ struct sysprof_rule {
 	unsigned long		first;
 	u16			extent;
 	u8			stop;
-	u8			plain;
+	bool			plain;
 	struct unwind_user_rule	rule;
 };
 

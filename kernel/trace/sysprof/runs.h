@@ -58,57 +58,75 @@ static __always_inline bool run_chain(struct sysprof_walk *walk, const struct sy
 	return true;
 }
 
-/* Steps out of frames by plain cached rules, from @rule on. Returns true if it stepped at all. */
+static __always_inline const unsigned long __user *slot(const void __user *top, s32 off)
+{
+	return top + off;
+}
+
+/* One that cannot be read is unknown, which matters only if a rule needs it. */
+static __always_inline void reload_fp(struct unwind_user_state *state, unsigned int i,
+				      const unsigned long __user *from)
+{
+	if (!from)
+		return;
+	state->fp_known &= ~BIT(i);
+	if (!get_user(state->fp[i], from))
+		state->fp_known |= BIT(i);
+}
+
+/*
+ * Steps out of frames by plain cached rules, from @rule on. Returns true if it
+ * stepped at all. A frame register is often saved and seldom needed, so the loop
+ * only notes where it is.
+ */
 static noinline bool run_plain(struct sysprof_walk *walk, const struct sysprof_mapping *map,
 			       const struct sysprof_rule *rule)
 {
 	struct sysprof_rule_set *cache = __this_cpu_read(sysprof_rule_cache);
 	struct unwind_user_state *state = &walk->state;
 	struct sysprof_stack *stack = &walk->out->stack;
-	unsigned long *first = stack->frames + stack->nr, *next = first;
-	unsigned long *end = stack->frames + walk->max;
-	unsigned long sp = state->sp, pc = state->pc, limit = state->limit;
+	unsigned long *next = stack->frames + stack->nr, *end = stack->frames + walk->max - 1;
+	const unsigned long __user *fp0 = NULL, *fp1 = NULL;
+	unsigned long sp = state->sp, value;
 	u64 key = map->key;
 
-	if (next == end || !begin_access(state))
+	if (next >= end || !begin_access(state))
 		return false;
+	*next = state->pc;
 	do {
-		unsigned long cfa = sp + rule->rule.cfa_off, caller, fp0, fp1;
 		const void __user *top;
+		unsigned long cfa = sp;
 
 		if (unlikely(rule->rule.cfa != UNWIND_BASE_SP)) {
-			cfa = state->fp[0] + rule->rule.cfa_off;
-			if (!(state->fp_known & BIT(0)) || cfa <= sp || cfa % sizeof(long))
+			if (fp0)
+				unsafe_get_user(cfa, fp0, out);
+			else
+				cfa = state->fp_known & BIT(0) ? state->fp[0] : 0;
+			if (cfa < sp || cfa >= state->limit || cfa % sizeof(long))
 				break;
 		}
-		if (unlikely(cfa >= limit))
+		cfa += rule->rule.cfa_off;
+		if (unlikely(cfa >= state->limit))
 			break;
-		top = stack_pointer(cfa, limit);
-		unsafe_get_user(caller, (const unsigned long __user *)(top + rule->rule.ra_off), out);
-		/* Both are read before either is kept, since the frame may have to be done again. */
-		fp1 = state->fp[1];
+		top = stack_pointer(cfa, state->limit);
+		unsafe_get_user(value, slot(top, rule->rule.ra_off), out);
+		if (rule->rule.fp_off[0])
+			fp0 = slot(top, rule->rule.fp_off[0]);
 		if (rule->rule.fp_off[1])
-			unsafe_get_user(fp1, (const unsigned long __user *)(top + rule->rule.fp_off[1]),
-					out);
-		if (rule->rule.fp_off[0]) {
-			unsafe_get_user(fp0, (const unsigned long __user *)(top + rule->rule.fp_off[0]),
-					out);
-			state->fp[0] = fp0;
-		}
-		state->fp[1] = fp1;
-		state->fp_known |= rule->plain;
-		*next++ = pc;
-		pc = caller;
+			fp1 = slot(top, rule->rule.fp_off[1]);
+		*++next = value;
 		sp = cfa;
 		/* A hit under this key is an address in this mapping. */
-		rule = sysprof_rule_lookup_return(cache, key, pc);
+		rule = sysprof_rule_lookup_return(cache, key, value);
 	} while (likely(rule && rule->plain && next < end));
 out:
 	user_read_access_end();
-	if (next == first)
+	if (sp == state->sp)
 		return false;
+	reload_fp(state, 0, fp0);
+	reload_fp(state, 1, fp1);
 	stack->nr = next - stack->frames;
-	state->pc = pc;
+	state->pc = *next;
 	state->sp = sp;
 	state->interrupted = false;
 	return true;

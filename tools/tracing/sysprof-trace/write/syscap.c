@@ -12,6 +12,7 @@
 #include "write/syscap.h"
 
 #define BUFFER_SIZE	(256 * 1024)
+#define JITMAP_SIZE	16384
 /* Escaped, a frame's strings must fit in the 64 KiB of one metadata frame. */
 #define MAX_NAME	4000
 /* Beside its frames, a stack has context marks, and markers outside them all. */
@@ -33,7 +34,12 @@ struct syscap {
 	bool			had_old;
 	bool			failed;
 	u64			time;
-	u64			last_address;
+	FILE			*meta;		/* the metadata frame that is being written */
+	char			*meta_text;
+	size_t			meta_len;
+	u64			jitmap[JITMAP_SIZE / sizeof(u64)];
+	size_t			jitmap_used;
+	u64			nr_addresses;
 
 	u64			*frames;	/* addresses, by ID */
 	size_t			nr_frames;
@@ -42,8 +48,9 @@ struct syscap {
 	struct map		threads;	/* the latest, by thread ID */
 	struct map		processes;	/* by PID */
 	struct process		*unwritten;
-	struct map		markers;
-	struct strings		strings;
+	struct map		guests;		/* markers, by thread */
+	u64			truncated[NR_STOPS][NR_STOPS];
+	struct arena		arena;
 	const struct thread	*thread;
 
 	/* The latest stack, and for each of its depths, where that frame's address is. */
@@ -51,13 +58,6 @@ struct syscap {
 	const struct stack	*stacks[MAX_STACK_DEPTH + 1];
 	u16			places[MAX_STACK_DEPTH + 1];
 	u32			depth;
-};
-
-/* A metadata frame that is being written. */
-struct meta {
-	FILE	*out;
-	char	*text;
-	size_t	len;
 };
 
 static int check(struct syscap *syscap, bool ok)
@@ -68,20 +68,17 @@ static int check(struct syscap *syscap, bool ok)
 	return syscap->failed ? -1 : 0;
 }
 
-static FILE *meta_begin(struct meta *meta)
+static FILE *meta_begin(struct syscap *syscap)
 {
-	meta->out = open_memstream(&meta->text, &meta->len);
-	if (!meta->out)
-		exit(-fail("out of memory"));
-	return meta->out;
+	rewind(syscap->meta);
+	return syscap->meta;
 }
 
-static void meta_end(struct syscap *syscap, struct meta *meta, const char *id)
+static void meta_end(struct syscap *syscap, const char *id)
 {
-	fclose(meta->out);
-	check(syscap, sysprof_capture_writer_add_metadata(syscap->writer, syscap->time, -1, -1, id,
-							  meta->text, meta->len));
-	free(meta->text);
+	check(syscap, !fflush(syscap->meta) &&
+		      sysprof_capture_writer_add_metadata(syscap->writer, syscap->time, -1, -1, id,
+							  syscap->meta_text, syscap->meta_len));
 }
 
 static void put_name(FILE *out, const char *field, const char *text)
@@ -89,18 +86,36 @@ static void put_name(FILE *out, const char *field, const char *text)
 	put_string(out, field, strndupa(text, MAX_NAME));
 }
 
+/* As the writer does with its own, this goes straight to the file, between two of its frames. */
+static void flush_jitmap(struct syscap *syscap)
+{
+	SysprofCaptureJitmap *jitmap = (void *)syscap->jitmap;
+	size_t len = roundup(sizeof(*jitmap) + syscap->jitmap_used, SYSPROF_CAPTURE_ALIGN);
+
+	if (!jitmap->n_jitmaps)
+		return;
+	jitmap->frame = (SysprofCaptureFrame){
+		.len = len, .cpu = -1, .pid = -1, .time = syscap->time,
+		.type = SYSPROF_CAPTURE_FRAME_JITMAP,
+	};
+	check(syscap, !write_all(syscap->fd, jitmap, len));
+	memset(jitmap, 0, len);
+	syscap->jitmap_used = 0;
+}
+
+/* The writer's own jitmap gives one name one address, but a function has many frames. */
 static u64 new_address(struct syscap *syscap, const char *raw)
 {
+	SysprofCaptureJitmap *jitmap = (void *)syscap->jitmap;
+	u64 address = SYSPROF_CAPTURE_JITMAP_MARK | ++syscap->nr_addresses;
 	char *name = printable(strndupa(raw, MAX_NAME / 4));
-	u64 address = sysprof_capture_writer_add_jitmap(syscap->writer, name);
+	size_t size = strlen(name) + 1;
 
-	/* Until it is flushed, the writer gives one name one address. */
-	if (address && address <= syscap->last_address) {
-		check(syscap, sysprof_capture_writer_flush(syscap->writer));
-		address = sysprof_capture_writer_add_jitmap(syscap->writer, name);
-	}
-	check(syscap, address);
-	syscap->last_address = address;
+	if (sizeof(*jitmap) + syscap->jitmap_used + sizeof(address) + size > sizeof(syscap->jitmap))
+		flush_jitmap(syscap);
+	memcpy(mempcpy(jitmap->data + syscap->jitmap_used, &address, sizeof(address)), name, size);
+	syscap->jitmap_used += sizeof(address) + size;
+	jitmap->n_jitmaps++;
 	free(name);
 	return address;
 }
@@ -109,14 +124,13 @@ static void add_object(struct syscap *syscap, const struct object *object)
 {
 	const struct object_key *key = &object->key;
 	const struct machine *machine = key->machine;
-	struct meta meta;
 	FILE *out;
 
 	syscap->objects = xgrow(syscap->objects, &syscap->nr_objects, object->id + 1, sizeof(bool));
 	if (syscap->objects[object->id])
 		return;
 	syscap->objects[object->id] = true;
-	out = meta_begin(&meta);
+	out = meta_begin(syscap);
 	fprintf(out, " id=%u type=%u start=%" PRIx64 " size=%" PRIx64 " pid=%u narrow=%u",
 		object->id, key->type, key->start, key->size, key->pid, key->narrow);
 	put_name(out, "path", key->path);
@@ -127,17 +141,16 @@ static void add_object(struct syscap *syscap, const struct object *object)
 	put_name(out, "machine", machine->arch);
 	put_name(out, "release", machine->release);
 	put_name(out, "kernel_id", machine->build_id);
-	meta_end(syscap, &meta, META_OBJECT);
+	meta_end(syscap, META_OBJECT);
 }
 
 static u64 add_frame(struct syscap *syscap, const struct frame *frame)
 {
 	u64 address = new_address(syscap, frame->name);
-	struct meta meta;
 	FILE *out;
 
 	add_object(syscap, frame->object);
-	out = meta_begin(&meta);
+	out = meta_begin(syscap);
 	fprintf(out, " address=%" PRIx64 " object=%u offset=%" PRIx64 " kind=%u flags=%u", address,
 		frame->object->id, frame->offset, frame->kind,
 		(frame->is_return ? META_RETURN : 0) | (frame->has_symbol ? META_SYMBOL : 0) |
@@ -147,7 +160,7 @@ static u64 add_frame(struct syscap *syscap, const struct frame *frame)
 		put_name(out, "source", frame->source);
 		fprintf(out, " line=%u", frame->line);
 	}
-	meta_end(syscap, &meta, META_FRAME);
+	meta_end(syscap, META_FRAME);
 
 	syscap->frames = xgrow(syscap->frames, &syscap->nr_frames, frame->id + 1, sizeof(address));
 	syscap->frames[frame->id] = address;
@@ -155,42 +168,63 @@ static u64 add_frame(struct syscap *syscap, const struct frame *frame)
 }
 
 /* A frame for Sysprof to show, which is no code. It may carry why the walks ended. */
-static u64 marker(struct syscap *syscap, const char *name, u8 kernel_stop, u8 user_stop)
+static u64 add_marker(struct syscap *syscap, char *name, u8 kernel_stop, u8 user_stop)
 {
-	u64 *address = map_get(&syscap->markers, (uintptr_t)name, kernel_stop << 8 | user_stop);
-	struct meta meta;
+	u64 address = new_address(syscap, name);
 
-	if (address)
-		return *address;
-	address = arena_alloc(&syscap->strings.arena, sizeof(*address));
-	*address = new_address(syscap, name);
-	map_set(&syscap->markers, (uintptr_t)name, kernel_stop << 8 | user_stop, address);
-	fprintf(meta_begin(&meta), " address=%" PRIx64 " kernel=%s user=%s", *address,
+	fprintf(meta_begin(syscap), " address=%" PRIx64 " kernel=%s user=%s", address,
 		stop_name(kernel_stop), stop_name(user_stop));
-	meta_end(syscap, &meta, META_MARKER);
+	meta_end(syscap, META_MARKER);
+	free(name);
+	return address;
+}
+
+static u64 truncated_marker(struct syscap *syscap, const struct sample *sample)
+{
+	u64 *address = &syscap->truncated[sample->kernel_stop][sample->user_stop];
+
+	if (!*address)
+		*address = add_marker(syscap, xasprintf("[truncated: %s]",
+							stop_name(sample_truncated(sample))),
+				      sample->kernel_stop, sample->user_stop);
 	return *address;
+}
+
+/* Those of the vCPU and of the VM. */
+static const u64 *guest_markers(struct syscap *syscap, const struct thread *thread)
+{
+	u64 *addresses = map_get(&syscap->guests, (uintptr_t)thread, 0);
+
+	if (!addresses) {
+		addresses = arena_alloc(&syscap->arena, 2 * sizeof(*addresses));
+		addresses[0] = add_marker(syscap, xasprintf("[vcpu %d]", thread->vcpu), 0, 0);
+		addresses[1] = add_marker(syscap, xasprintf("[vm %d%s%s]", thread->vm,
+							    *thread->vm_name ? " " : "",
+							    thread->vm_name), 0, 0);
+		map_set(&syscap->guests, (uintptr_t)thread, 0, addresses);
+	}
+	return addresses;
 }
 
 static void add_thread(struct syscap *syscap, const struct thread *thread)
 {
 	struct process *process = map_get(&syscap->processes, thread->pid, 0);
-	struct meta meta;
 	FILE *out;
 
 	syscap->thread = thread;
 	if (map_get(&syscap->threads, thread->tid, 0) == thread)
 		return;
 	map_set(&syscap->threads, thread->tid, 0, (void *)thread);
-	out = meta_begin(&meta);
+	out = meta_begin(syscap);
 	fprintf(out, " tid=%u pid=%u ns_pid=%u context=%u vm=%u vcpu=%u", thread->tid, thread->pid,
 		thread->ns_pid, thread->context, thread->vm, thread->vcpu);
 	put_name(out, "comm", thread->comm);
 	put_name(out, "cgroup", thread->cgroup);
 	put_name(out, "vm_name", thread->vm_name);
-	meta_end(syscap, &meta, META_THREAD);
+	meta_end(syscap, META_THREAD);
 
 	if (!process) {
-		process = arena_alloc(&syscap->strings.arena, sizeof(*process));
+		process = arena_alloc(&syscap->arena, sizeof(*process));
 		map_set(&syscap->processes, thread->pid, 0, process);
 	}
 	if (process->thread && thread->tid != thread->pid)
@@ -256,25 +290,17 @@ int syscap_add(const struct sample *sample, void *data)
 {
 	const struct thread *thread = sample->thread;
 	struct syscap *syscap = data;
-	struct strings *strings = &syscap->strings;
 	unsigned int at, end = syscap->places[0];
-	enum stop stop = sample_truncated(sample);
 
 	syscap->time = sample->time;
 	if (thread != syscap->thread)
 		add_thread(syscap, thread);
 	at = lay_out(syscap, sample->stack);
-	if (stop)
-		syscap->addresses[end++] =
-			marker(syscap, intern_format(strings, "[truncated: %s]", stop_name(stop)),
-			       sample->kernel_stop, sample->user_stop);
+	if (sample_truncated(sample))
+		syscap->addresses[end++] = truncated_marker(syscap, sample);
 	if (thread->context == CONTEXT_GUEST) {
-		syscap->addresses[end++] =
-			marker(syscap, intern_format(strings, "[vcpu %d]", thread->vcpu), 0, 0);
-		syscap->addresses[end++] =
-			marker(syscap, intern_format(strings, "[vm %d%s%s]", thread->vm,
-						     *thread->vm_name ? " " : "", thread->vm_name),
-			       0, 0);
+		memcpy(syscap->addresses + end, guest_markers(syscap, thread), 2 * sizeof(u64));
+		end += 2;
 	}
 	return check(syscap, sysprof_capture_writer_add_sample(syscap->writer, sample->time,
 							       sample->cpu, thread->pid, thread->tid,
@@ -292,24 +318,23 @@ static bool set_time_range(struct syscap *syscap, const struct totals *totals)
 
 int syscap_flush(struct syscap *syscap, const struct totals *totals)
 {
-	struct meta meta;
-
+	flush_jitmap(syscap);
 	add_processes(syscap);
 	for (u32 cpu = 0; cpu < totals->nr_cpus; cpu++) {
 		const struct cpu_counts *counts = &totals->cpus[cpu];
 
-		fprintf(meta_begin(&meta),
+		fprintf(meta_begin(syscap),
 			" cpu=%u samples=%" PRIu64 " softirq=%" PRIu64 " idle=%" PRIu64
 			" filtered=%" PRIu64 " missed=%" PRIu64 " throttled=%" PRIu64
 			" lost=%" PRIu64, cpu, counts->samples, counts->softirq, counts->idle,
 			counts->filtered, counts->missed, counts->throttled, counts->lost);
-		meta_end(syscap, &meta, META_CPU);
+		meta_end(syscap, META_CPU);
 	}
-	fprintf(meta_begin(&meta),
+	fprintf(meta_begin(syscap),
 		" start=%" PRIu64 " end=%" PRIu64 " duration=%" PRIu64 " period=%u lost=%" PRIu64
 		" throttled=%" PRIu64 " torn=%" PRIu64, totals->start, totals->end,
 		totals->duration, totals->period, totals->lost, totals->throttled, totals->torn);
-	meta_end(syscap, &meta, META_TOTALS);
+	meta_end(syscap, META_TOTALS);
 	return check(syscap, !syscap->failed && sysprof_capture_writer_flush(syscap->writer) &&
 			     set_time_range(syscap, totals));
 }
@@ -352,16 +377,19 @@ static void syscap_free(struct syscap *syscap)
 	free(syscap->objects);
 	map_free(&syscap->threads);
 	map_free(&syscap->processes);
-	map_free(&syscap->markers);
-	strings_free(&syscap->strings);
+	map_free(&syscap->guests);
+	arena_free(&syscap->arena);
+	if (syscap->meta)
+		fclose(syscap->meta);
+	free(syscap->meta_text);
 	free(syscap);
 }
 
 struct syscap *syscap_create(const char *path)
 {
 	struct syscap *syscap = xcalloc(1, sizeof(*syscap));
-	struct meta meta;
 
+	syscap->meta = open_memstream(&syscap->meta_text, &syscap->meta_len);
 	syscap->path = path;
 	syscap->fd = -1;
 	syscap->out = -1;
@@ -371,9 +399,9 @@ struct syscap *syscap_create(const char *path)
 	if (!open_output(syscap))
 		syscap->writer = sysprof_capture_writer_new_from_fd(fcntl(syscap->fd, F_DUPFD_CLOEXEC, 0),
 								    BUFFER_SIZE);
-	if (syscap->fd >= 0 && !check(syscap, syscap->writer)) {
-		fprintf(meta_begin(&meta), " version=%d", CAPTURE_VERSION);
-		meta_end(syscap, &meta, META_BEGIN);
+	if (syscap->fd >= 0 && !check(syscap, syscap->writer && syscap->meta)) {
+		fprintf(meta_begin(syscap), " version=%d", CAPTURE_VERSION);
+		meta_end(syscap, META_BEGIN);
 		return syscap;
 	}
 	syscap_discard(syscap);
@@ -395,12 +423,11 @@ static bool copy_out(struct syscap *syscap)
 
 int syscap_finish(struct syscap *syscap, const struct totals *totals)
 {
-	struct meta meta;
 	int err;
 
 	if (!syscap_flush(syscap, totals)) {
-		meta_begin(&meta);
-		meta_end(syscap, &meta, META_END);
+		meta_begin(syscap);
+		meta_end(syscap, META_END);
 		check(syscap, sysprof_capture_writer_flush(syscap->writer));
 	}
 	sysprof_capture_writer_unref(syscap->writer);
