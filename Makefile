@@ -5,6 +5,7 @@ make demo [TARGET=mipsel]     build, boot, profile sqlite3 and draw a flame grap
 make test [TARGETS=...|all]   the host tests, then the booted ones; ONLY=REGEX picks some
 make kernel [TARGET=t]        one guest kernel: $(ALL_TARGETS)
 make tools                    build/bin/sysprof-trace
+make install [PREFIX=DIR]     install it, its plugin and its manual page
 make overlay KERNEL_SRC=DIR   put the tracer into your own Linux 6.12 tree
 make accuracy, bench, stress  the measured figures
 make lint [FILES=...]         the style checks and static analysis
@@ -23,7 +24,7 @@ MAKEOVERRIDES :=
 unexport TARGET TARGETS KERNEL_SRC FILES
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: help setup kernel tools overlay test accuracy bench stress lint docs demo
+.PHONY: help setup kernel tools install overlay test accuracy bench stress lint docs demo
 
 help:
 	@:$(info $(HELP))
@@ -40,6 +41,9 @@ tools:
 	@mkdir -p build/tools build/bin
 	@$(MAKE) -s -j$$(nproc) -C tools/tracing/sysprof-trace O=$(CURDIR)/build/tools
 	@ln -sf ../tools/sysprof-trace build/bin/
+
+install: tools
+	@$(MAKE) -s -C tools/tracing/sysprof-trace O=$(CURDIR)/build/tools install
 
 overlay:
 	@scripts/overlay "$(patsubst ~/%,$(HOME)/%,$(KERNEL_SRC))"

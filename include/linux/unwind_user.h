@@ -42,7 +42,12 @@
 struct file;
 
 #ifndef unwind_user_chain
-#define unwind_user_chain(state, next, end, start, size)	(next)
+static inline unsigned long *unwind_user_chain(struct unwind_user_state *state, unsigned long *next,
+					       const unsigned long *end, unsigned long start,
+					       unsigned long size)
+{
+	return next;
+}
 #endif
 
 /**

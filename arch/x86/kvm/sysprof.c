@@ -16,10 +16,10 @@
 static unsigned long host_address(u64 gpa)
 {
 	struct kvm_vcpu *vcpu = kvm_get_running_vcpu();
-	unsigned long hva;
+	int index = srcu_read_lock(&vcpu->kvm->srcu);
+	unsigned long hva = kvm_vcpu_gfn_to_hva_prot(vcpu, gpa_to_gfn(gpa), NULL);
 
-	guard(srcu)(&vcpu->kvm->srcu);
-	hva = kvm_vcpu_gfn_to_hva_prot(vcpu, gpa_to_gfn(gpa), NULL);
+	srcu_read_unlock(&vcpu->kvm->srcu, index);
 	return kvm_is_error_hva(hva) ? 0 : hva + offset_in_page(gpa);
 }
 

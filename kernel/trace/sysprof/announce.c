@@ -44,7 +44,7 @@ static u8 copy_build_id(u8 *to, const u8 *id)
 #define MODULE_BUILD_ID(mod)	((mod)->build_id)
 #else
 #define KERNEL_BUILD_ID		NULL
-#define MODULE_BUILD_ID(mod)	NULL
+#define MODULE_BUILD_ID(mod)	((void)(mod), NULL)
 #endif
 
 static bool announce_kernel(struct sysprof_emitter *emitter)

@@ -12,6 +12,7 @@
  * cannot be cancelled, and may sleep for as long as a file system likes.
  */
 #include <linux/genalloc.h>
+#include <linux/sched/cputime.h>
 #include <linux/sched/task_stack.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
@@ -243,7 +244,7 @@ static bool walk_to_end(struct task_walk *tw)
 static void request_finish(struct walk_request *request, bool resuming)
 {
 	unsigned long switches = current->nvcsw + current->nivcsw;
-	u64 start = ktime_get_ns(), runtime = current->se.sum_exec_runtime;
+	u64 start = ktime_get_ns(), runtime = task_sched_runtime(current);
 	struct walk_result result = { .request = request };
 	unsigned int i, max = READ_ONCE(request->max);
 	struct task_walk *tw = NULL;
@@ -267,10 +268,10 @@ static void request_finish(struct walk_request *request, bool resuming)
 		}
 	}
 
-	/* Time asleep costs the CPU nothing; the scheduler's figure is coarser. */
+	/* Time asleep costs the CPU nothing; the scheduler's clock may be coarser. */
 	result.cost = ktime_get_ns() - start;
 	if (switches != current->nvcsw + current->nivcsw)
-		result.cost = min(result.cost, current->se.sum_exec_runtime - runtime);
+		result.cost = min(result.cost, task_sched_runtime(current) - runtime);
 
 	/* A CPU flushes its samples before it goes offline. */
 	while (smp_load_acquire(&request->sampler))

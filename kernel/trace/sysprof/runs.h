@@ -35,8 +35,7 @@ static __always_inline bool begin_access(const struct unwind_user_state *state)
 {
 	if (!can_do_masked_user_access())
 		return user_read_access_begin((const void __user *)state->sp, sizeof(long));
-	masked_user_access_begin((const void __user *)state->sp);
-	return true;
+	return masked_user_access_begin((const void __user *)state->sp);
 }
 
 /* Steps out of frames by frame pointer. Returns true if it stepped at all. */

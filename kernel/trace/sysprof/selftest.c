@@ -101,7 +101,7 @@ int sysprof_selftest(struct tracer *tracer, struct trace_array *tr)
 
 	err = tracer_init(tracer, tr);
 	if (err) {
-		pr_cont(".. cannot start: %d ", err);
+		pr_warn("sysprof: cannot start: %d\n", err);
 		return err;
 	}
 
@@ -120,6 +120,6 @@ int sysprof_selftest(struct tracer *tracer, struct trace_array *tr)
 
 	if (!check.fault)
 		return 0;
-	pr_cont(".. %s ", check.fault);
+	pr_warn("sysprof: %s\n", check.fault);
 	return -EINVAL;
 }

@@ -92,8 +92,9 @@ static int space_invalidate(struct mmu_notifier *notifier,
 
 static void space_release(struct mmu_notifier *notifier, struct mm_struct *mm)
 {
-	guard(spinlock)(&spaces_lock);
+	spin_lock(&spaces_lock);
 	space_drop(to_space(notifier));
+	spin_unlock(&spaces_lock);
 }
 
 static struct mmu_notifier *space_alloc(struct mm_struct *mm)
@@ -143,6 +144,7 @@ static int space_create(void)
 	struct mm_struct *mm = current->mm;
 	struct mmu_notifier *notifier;
 	struct sysprof_space *space;
+	int err;
 
 	if (!origin)
 		return -ENOMEM;
@@ -154,15 +156,16 @@ static int space_create(void)
 		return PTR_ERR(notifier);
 
 	space = to_space(notifier);
-	guard(spinlock)(&spaces_lock);
-	if (!spaces_open || hash_hashed(&space->node)) {
+	spin_lock(&spaces_lock);
+	err = spaces_open ? 0 : -ESHUTDOWN;
+	if (err || hash_hashed(&space->node)) {
 		mmu_notifier_put(notifier);
-		return spaces_open ? 0 : -ESHUTDOWN;
+	} else {
+		space->origin = space->origin ?: no_free_ptr(origin);
+		hash_add_rcu(spaces, &space->node, (unsigned long)mm);
 	}
-	if (!space->origin)
-		space->origin = no_free_ptr(origin);
-	hash_add_rcu(spaces, &space->node, (unsigned long)mm);
-	return 0;
+	spin_unlock(&spaces_lock);
+	return err;
 }
 
 static bool overlaps(const struct sysprof_range *range, const struct sysprof_mapping *map)
@@ -241,18 +244,19 @@ static void layout_replace(struct sysprof_space *space, struct sysprof_layout *o
 static bool space_publish(struct sysprof_mapping *map, struct sysprof_layout *layout,
 			  unsigned int room)
 {
+	struct sysprof_layout *old = NULL;
 	struct sysprof_space *space;
-	struct sysprof_layout *old;
+	bool fits;
 
-	guard(spinlock)(&spaces_lock);
+	spin_lock(&spaces_lock);
 	space = current_space();
-	if (!space)
-		return false;
-	old = rcu_dereference_protected(space->layout, lockdep_is_held(&spaces_lock));
-	if (old && old->nr >= room)
-		return false;
-	layout_replace(space, old, layout, map);
-	return true;
+	if (space)
+		old = rcu_dereference_protected(space->layout, lockdep_is_held(&spaces_lock));
+	fits = space && (!old || old->nr < room);
+	if (fits)
+		layout_replace(space, old, layout, map);
+	spin_unlock(&spaces_lock);
+	return fits;
 }
 
 /**
@@ -344,8 +348,9 @@ void sysprof_space_leave(void)
  */
 void sysprof_spaces_open(void)
 {
-	guard(spinlock)(&spaces_lock);
+	spin_lock(&spaces_lock);
 	spaces_open = true;
+	spin_unlock(&spaces_lock);
 }
 
 /**

@@ -57,7 +57,7 @@ static const char help_head[] =
 	"\n"
 	"FILE is a capture, a trace.dat, a tar of raw pages, or text saved from trace or\n"
 	"trace_pipe. The default is profile.syscap, and - is standard input. After a\n"
-	"host's file, PID=FILE or NAME=FILE is the recording that that VM made of itself.\n"
+	"host's file, PID=FILE or NAME=FILE is the recording that a VM made of itself.\n"
 	"\n"
 	"  -f, --format FORMAT  text, folded, html, pprof or syscap; by default, what the\n"
 	"                       output's name ends in, or else text\n"

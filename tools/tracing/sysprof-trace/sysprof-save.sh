@@ -80,7 +80,8 @@ main() {
 		mounted=yes
 	fi
 	[ -e $tracing/sysprof_stats ] || die 'this kernel was built without CONFIG_SYSPROF_TRACER'
-	mkdir "$instance" && cd "$instance" || die 'cannot make a trace instance'
+	mkdir "$instance" || die 'cannot make a trace instance'
+	cd "$instance" || exit
 	echo 0 >tracing_on
 	echo "${2:-1000}" >sysprof_sample_period || die "'$2' is not a period in microseconds"
 	echo "${3:-4096}" >buffer_size_kb || die "cannot have a buffer of ${3:-4096} KB"

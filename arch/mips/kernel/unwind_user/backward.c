@@ -151,7 +151,7 @@ static bool try_prologue(struct scan *scan, unsigned long start, unsigned long p
 	caller->sp = make_value(VALUE_REG, prologue.frame_reg, -off_of(prologue.frame));
 	caller->ra = locate(&prologue, R_RA);
 	for (i = 0; i < UNWIND_NR_FP; i++)
-		caller->fp[i] = locate(&prologue, frame_regs[i]);
+		caller->fp[i] = locate(&prologue, frame_reg(i));
 	if (kind_of(caller->ra) == VALUE_SAVED)
 		return off_of(caller->ra) < off_of(caller->sp);
 	return is_known(caller->ra) && interrupted && (prologue.reached || leaf);

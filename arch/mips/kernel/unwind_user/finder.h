@@ -39,6 +39,9 @@ bool is_after_clone(struct scan *scan, unsigned long pc);
 bool is_program_start(struct scan *scan, unsigned long pc);
 bool is_lazy_call(struct scan *scan, unsigned long pc);
 
-static const u8 frame_regs[UNWIND_NR_FP] = { R_S8, R_S1 };
+static inline unsigned int frame_reg(unsigned int index)
+{
+	return index ? R_S1 : R_S8;
+}
 
 #endif /* _MIPS_UNWIND_USER_FINDER_H */

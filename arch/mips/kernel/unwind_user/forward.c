@@ -96,7 +96,7 @@ static struct caller caller_now(const struct values *values, struct value ra)
 	unsigned int i;
 
 	for (i = 0; i < UNWIND_NR_FP; i++)
-		caller.fp[i] = unalias(values, values->regs[frame_regs[i]]);
+		caller.fp[i] = unalias(values, values->regs[frame_reg(i)]);
 	return caller;
 }
 

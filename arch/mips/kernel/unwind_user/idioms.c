@@ -26,12 +26,14 @@
  * @regs: the offset of sc_regs
  * @pc: the offset of sc_pc
  */
-static const struct signal_frame {
+struct signal_frame {
 	u16	nr;
 	u8	abi;
 	u16	regs;
 	u16	pc;
-} signal_frames[] = {
+};
+
+static const struct signal_frame signal_frames[] = {
 	{ 4119, UNWIND_ABI_O32, 40, 32 },
 	{ 4193, UNWIND_ABI_O32, 192, 184 },
 	{ 5211, UNWIND_ABI_N64, 192, 768 },

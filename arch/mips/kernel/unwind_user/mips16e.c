@@ -120,9 +120,9 @@ static void decode_rr(struct insn *insn, u32 half)
 static void decode_jal(struct insn *insn, unsigned long pc, u32 first, u32 second)
 {
 	u32 index = field(first, 4, 0) << 21 | field(first, 9, 5) << 16 | second;
+	unsigned int mode = field(first, 10, 10) ? 0 : 1;
 
-	set_flow(insn, FLOW_CALL, ((pc + 4) & ~REGION_MASK) | index << 2 | !field(first, 10, 10),
-		 SLOT);
+	set_flow(insn, FLOW_CALL, ((pc + 4) & ~REGION_MASK) | index << 2 | mode, SLOT);
 }
 
 bool mips16e_is_long(u32 first)

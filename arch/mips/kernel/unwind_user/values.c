@@ -34,13 +34,13 @@ void values_syscall(struct values *values)
 	forget(values, ~(u32)(PRESERVED | BIT(R_RA) | GENMASK(R_A0 + 2, R_A0)));
 }
 
-static struct value plus(struct value value, s32 imm)
+static struct value plus(struct value base, s32 imm)
 {
 	if (!imm)
-		return value;
-	if (kind_of(value) != VALUE_REG)
+		return base;
+	if (kind_of(base) != VALUE_REG)
 		return UNKNOWN;
-	return make_value(VALUE_REG, reg_of(value), (s64)off_of(value) + imm);
+	return make_value(VALUE_REG, reg_of(base), (s64)off_of(base) + imm);
 }
 
 static struct value constant(s64 number)

@@ -10,7 +10,7 @@ all run_tests clean install:
 		mkdir -p $(OUTPUT)/$$dir;						\
 		$(MAKE) -C $$dir OUTPUT=$(OUTPUT)/$$dir INSTALL_PATH=$(INSTALL_PATH)/$$dir $@; \
 	done
-	$(if $(filter install,$@),install -m 644 lib.sh config $(INSTALL_PATH))
+	$(if $(filter install,$@),install -m 644 lib.sh tool.sh config $(INSTALL_PATH))
 
 emit_tests:
 	@for dir in $(folders); do $(MAKE) -s -C $$dir COLLECTION=$(COLLECTION)/$$dir $@; done

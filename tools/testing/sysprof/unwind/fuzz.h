@@ -11,7 +11,7 @@
 void fuzz_prepare(struct memory *memory, u8 choice);
 
 /* For seeding: a real file of the architecture. */
-extern const char fuzz_seed_file[];
+extern const char * const fuzz_seed_file;
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size);
 

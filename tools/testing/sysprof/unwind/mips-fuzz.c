@@ -2,7 +2,7 @@
 /* Any ABI, byte order and instruction set. */
 #include "fuzz.h"
 
-const char fuzz_seed_file[] = "/usr/mipsel-linux-gnu/lib/libanl.so.1";
+const char * const fuzz_seed_file = "/usr/mipsel-linux-gnu/lib/libanl.so.1";
 
 void fuzz_prepare(struct memory *memory, u8 choice)
 {

@@ -241,7 +241,7 @@ static void start(char **argv, const char *program)
 	}
 	while (connect(link, (struct sockaddr *)&address, sizeof(address))) {
 		if (waitpid(target.pid, NULL, WNOHANG))
-			errx(1, "QEMU did not start");
+			errx(1, "QEMU did not run");
 		usleep(10000);
 	}
 	unlink(address.sun_path);

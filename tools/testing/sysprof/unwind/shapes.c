@@ -39,18 +39,32 @@ static __frame int with_alloca(int n)
 	return n ? with_alloca(n - 1) + bytes[1] : leaf(bytes[0]);
 }
 
-#define LARGE_FRAME(name, size)				\
-	static __frame int name(int n)			\
-	{						\
-		char bytes[size];			\
-							\
-		bytes[n] = leaf(n);			\
-		use(bytes);				\
-		return with_alloca(1) + bytes[n];	\
-	}
-LARGE_FRAME(frame_of_3k, 3000)
-LARGE_FRAME(frame_of_40k, 40000)
-LARGE_FRAME(frame_of_300k, 300000)
+static __frame int frame_of_3k(int n)
+{
+	char bytes[3000];
+
+	bytes[n] = leaf(n);
+	use(bytes);
+	return with_alloca(1) + bytes[n];
+}
+
+static __frame int frame_of_40k(int n)
+{
+	char bytes[40000];
+
+	bytes[n] = leaf(n);
+	use(bytes);
+	return with_alloca(1) + bytes[n];
+}
+
+static __frame int frame_of_300k(int n)
+{
+	char bytes[300000];
+
+	bytes[n] = leaf(n);
+	use(bytes);
+	return with_alloca(1) + bytes[n];
+}
 
 static __frame int tail_call(int n)
 {
@@ -68,14 +82,22 @@ static __frame int jump_table(int n)
 	int sum = leaf(n);
 
 	switch (n) {
-	case 0: return sum + tail_call(1);
-	case 1: return sum * frame_of_3k(2);
-	case 2: return sum - frame_of_40k(3);
-	case 3: return sum ^ frame_of_300k(4);
-	case 4: return sum | with_alloca(3);
-	case 5: return sum & indirect_tail_call(unknown(1) ? leaf : tail_call, 2);
-	case 6: return sum << shrink_wrapped(1);
-	default: return 0;
+	case 0:
+		return sum + tail_call(1);
+	case 1:
+		return sum * frame_of_3k(2);
+	case 2:
+		return sum - frame_of_40k(3);
+	case 3:
+		return sum ^ frame_of_300k(4);
+	case 4:
+		return sum | with_alloca(3);
+	case 5:
+		return sum & indirect_tail_call(unknown(1) ? leaf : tail_call, 2);
+	case 6:
+		return sum << shrink_wrapped(1);
+	default:
+		return 0;
 	}
 }
 

@@ -2,7 +2,7 @@
 /* An ELF image or generated code, of either word size. */
 #include "fuzz.h"
 
-const char fuzz_seed_file[] = "/usr/lib/x86_64-linux-gnu/libanl.so.1";
+const char * const fuzz_seed_file = "/usr/lib/x86_64-linux-gnu/libanl.so.1";
 
 void fuzz_prepare(struct memory *memory, u8 choice)
 {

@@ -47,13 +47,20 @@ static bool reg(const struct unwind_user_state *state, unsigned int nr, unsigned
 static unsigned long binary(u8 atom, unsigned long a, unsigned long b)
 {
 	switch (atom) {
-	case DW_OP_plus:	return a + b;
-	case DW_OP_minus:	return a - b;
-	case DW_OP_mul:		return a * b;
-	case DW_OP_and:		return a & b;
-	case DW_OP_shl:		return a << b;
-	case DW_OP_ge:		return (long)a >= (long)b;
-	default:		errx(1, "DWARF operation %#x at %lx", atom, pc);
+	case DW_OP_plus:
+		return a + b;
+	case DW_OP_minus:
+		return a - b;
+	case DW_OP_mul:
+		return a * b;
+	case DW_OP_and:
+		return a & b;
+	case DW_OP_shl:
+		return a << b;
+	case DW_OP_ge:
+		return (long)a >= (long)b;
+	default:
+		errx(1, "DWARF operation %#x at %lx", atom, pc);
 	}
 }
 
@@ -108,7 +115,7 @@ static unsigned long caller_reg(Dwarf_Frame *frame, unsigned int nr, unsigned lo
 	return is_place ? stored_at(value) : value;
 }
 
-enum verdict { EQUAL, UNSUPPORTED, DIFFERENT, BAD_TABLE, NR_VERDICTS };
+enum verdict { SAME, UNSUPPORTED, DIFFERENT, BAD_TABLE, NR_VERDICTS };
 
 static enum verdict compare(Dwarf_Frame *frame, enum unwind_stop stop,
 			    const struct unwind_user_rule *rule)
@@ -128,7 +135,7 @@ static enum verdict compare(Dwarf_Frame *frame, enum unwind_stop stop,
 	cfa = evaluate(ops, len, 0, &is_place);
 	ra = caller_reg(frame, dwarf_frame_info(frame, NULL, NULL, &signal), cfa);
 	if (ra == UNDEFINED || stop == UNWIND_ROOT)
-		return ra == UNDEFINED && stop == UNWIND_ROOT ? EQUAL : DIFFERENT;
+		return ra == UNDEFINED && stop == UNWIND_ROOT ? SAME : DIFFERENT;
 	if (stop || unwind_user_apply(&state, rule, load, reg))
 		return UNSUPPORTED;
 	if (state.pc != ra || state.interrupted != signal ||
@@ -146,7 +153,7 @@ static enum verdict compare(Dwarf_Frame *frame, enum unwind_stop stop,
 		if (state.fp[i] != theirs)
 			return DIFFERENT;
 	}
-	return EQUAL;
+	return SAME;
 }
 
 static bool measure(const char *path)
@@ -182,7 +189,7 @@ static bool measure(const char *path)
 			printf("#   different at %lx\n", pc - memory.bias);
 		free(frame);
 	}
-	total = counts[EQUAL] + counts[UNSUPPORTED] + counts[DIFFERENT];
+	total = counts[SAME] + counts[UNSUPPORTED] + counts[DIFFERENT];
 	ok = total && !counts[DIFFERENT] && 100.0 * counts[UNSUPPORTED] / total < MOST_UNSUPPORTED;
 	printf("%sok - %-44s %8ld addresses, %ld different, %ld unsupported, %ld bad table\n",
 	       ok ? "" : "not ", path, total, counts[DIFFERENT], counts[UNSUPPORTED],

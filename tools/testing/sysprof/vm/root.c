@@ -67,7 +67,7 @@ static void link_library(const char *name)
 		must(-1, link);
 }
 
-static void for_each_entry(const char *path, void (*visit)(const char *name))
+static void visit_entries(const char *path, void (*visit)(const char *name))
 {
 	DIR *dir = opendir(path);
 	struct dirent *entry;
@@ -81,8 +81,8 @@ static void for_each_entry(const char *path, void (*visit)(const char *name))
 static void show_export(const char *tag)
 {
 	mount_at("/export", tag, "9p", MS_RDONLY, OPTIONS_9P "loose");
-	for_each_entry("/export", show_entry);
-	for_each_entry("/export/usr/lib", link_library);
+	visit_entries("/export", show_entry);
+	visit_entries("/export/usr/lib", link_library);
 	if (access("/export/tmp", R_OK))
 		return;
 

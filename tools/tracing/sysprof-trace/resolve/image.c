@@ -22,7 +22,7 @@ struct image *image_open(int fd, const char *path, char **debug_path)
 	GElf_Addr at;
 	int len;
 
-	image->callbacks = (Dwfl_Callbacks){
+	image->callbacks = (Dwfl_Callbacks) {
 		.find_debuginfo		= dwfl_standard_find_debuginfo,
 		.section_address	= dwfl_offline_section_address,
 		.debuginfo_path		= debug_path,

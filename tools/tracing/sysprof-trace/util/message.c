@@ -71,13 +71,15 @@ int fail(const char *fmt, ...)
 	return -1;
 }
 
+static const char warning_prefix[] = "warning: ";
+
 void warning(const char *fmt, ...)
 {
 	va_list args;
 
 	va_start(args, fmt);
 	if (!quiet_warnings)
-		say("warning: ", fmt, args);
+		say(warning_prefix, fmt, args);
 	va_end(args);
 }
 

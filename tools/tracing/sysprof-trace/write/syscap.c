@@ -94,7 +94,7 @@ static void flush_jitmap(struct syscap *syscap)
 
 	if (!jitmap->n_jitmaps)
 		return;
-	jitmap->frame = (SysprofCaptureFrame){
+	jitmap->frame = (SysprofCaptureFrame) {
 		.len = len, .cpu = -1, .pid = -1, .time = syscap->time,
 		.type = SYSPROF_CAPTURE_FRAME_JITMAP,
 	};

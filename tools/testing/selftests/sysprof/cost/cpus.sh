@@ -1,0 +1,40 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# What a sample costs on 1 to 8 CPUs, and what the tracer costs when off.
+set -e
+. ../lib.sh
+
+# All CPUs share one count of instructions, of 4 ns each.
+all_cpus() {
+	start=$(date +%s%N)
+	for cpu in $(seq 0 $(($(nproc) - 1))); do
+		taskset -c "$cpu" /run/nested 32 $((160 / $(nproc))) >/dev/null &
+	done
+	wait
+	took=$(($(date +%s%N) - start))
+}
+
+if [ "$1" = guest ]; then
+	cp nested /run
+	echo 0 >$tracing/sysprof_eh_frame
+	echo 1 >$tracing/sysprof_packed
+	echo 1408 >$tracing/buffer_size_kb
+	all_cpus
+	all_cpus
+	alone=$took
+	echo sysprof >$tracing/current_tracer
+	all_cpus
+	before=$(sysprof_stat samples)
+	all_cpus
+	echo "$(nproc) CPUs: $(((took - alone) / 4 / ($(sysprof_stat samples) - before))) instructions a sample"
+	exit
+fi
+
+vm=$SYSPROF_TOP/scripts/vm
+for cpus in 1 2 4 8; do
+	"$vm" --icount=2 -c $cpus ./cpus.sh guest
+done
+echo 'Instructions for a call, with the tracer built in and off, and with it left out:'
+"$vm" --icount ./calls
+WITHOUT=tracer "$SYSPROF_TOP/scripts/kernel" x86_64 >/dev/null
+WITHOUT=tracer "$vm" --icount ./calls

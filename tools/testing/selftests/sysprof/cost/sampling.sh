@@ -23,12 +23,12 @@ frame_pointers() {
 		row "$2 calls: perf -g, no reader" perf_record '-g -m 32M' "$@"
 		theirs=$cost their_bytes=$bytes
 		row "$2 calls: frame pointers, no reader" ours 1 none "$@"
-		goal instructions $cost $theirs "${case#*:}"
+		goal instructions "$cost" "$theirs" "${case#*:}"
 		goal bytes "$bytes" "$their_bytes" 1
 		row "$2 calls: perf -g" perf_record -g "$@"
 		theirs=$cost
 		row "$2 calls: sysprof-trace record --frame-pointers" recorder_with --frame-pointers "$@"
-		goal instructions $cost $theirs 0.75
+		goal instructions "$cost" "$theirs" 0.75
 	done
 	echo 1 >$tracing/sysprof_eh_frame
 }
@@ -50,13 +50,13 @@ sqlite_on_x86() {
 	sqlite row 'sqlite3: no reader' ours 1 none
 	depth=$((bytes / 6 - 4))
 	sqlite row 'sqlite3: perf --call-graph dwarf' perf_record '--call-graph dwarf'
-	goal instructions $recorded $cost 0.3
+	goal instructions "$recorded" "$cost" 0.3
 	perf_record '--call-graph dwarf,65528' sqlite3 :memory: \
 		'SELECT sum(value) FROM generate_series(1, 200000)'
 	goal "bytes, against the $bytes of dwarf,65528" "$recorded_bytes" "$bytes" 0.005
 	baseline ./nested $((depth - 2)) 160
 	row "perf -g on a stack as deep, of $depth" perf_record -g ./nested $((depth - 2)) 160
-	goal instructions $recorded $cost 1
+	goal instructions "$recorded" "$cost" 1
 }
 
 sqlite_on_mips() {
@@ -65,7 +65,7 @@ sqlite_on_mips() {
 	theirs=$cost
 	sqlite row 'sqlite3: no reader' ours 1 none
 	sqlite row 'sqlite3: cat trace_pipe_raw' ours 1 raw
-	goal instructions $cost $theirs 2
+	goal instructions "$cost" "$theirs" 2
 }
 
 # All that they open is in memory, since waiting for the host would count as time.

@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # Real Linux guests under QEMU and KVM, inside the x86_64 target.
-. ../tool/common.sh
+. ../tool.sh
 built=$SYSPROF_TOP/build/x86_64
 
 # Debian's own kernel, which has no frame pointers.

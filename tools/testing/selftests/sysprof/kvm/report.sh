@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# sysprof-trace on a host of tiny guests, whose vCPUs move between CPUs.
-. ../tool/common.sh
+# sysprof-trace on a host of tiny guests, whose vCPUs move between CPUs if there are two.
+. ../tool.sh
 
 # Records two VMs, whose PIDs are then $one and $two.
 record_vms() {
@@ -15,7 +15,8 @@ record_vms() {
 	cd "$scratch" || exit
 	nm -n root/bin/guest64 >kallsyms
 	(for mask in 1 2 1 3; do
-		taskset -ap $mask $one && sleep 0.5
+		taskset -ap $mask $one 2>&1 || :
+		sleep 0.5
 	done >/dev/null) &
 	sysprof-trace record -d 2.5 "$@" || :
 	kill $one $two

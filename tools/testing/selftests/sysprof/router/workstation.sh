@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # The raw pages of the big-endian router, named on the workstation.
-. ../tool/common.sh
+. ../tool.sh
 obj=$SYSPROF_TOP/build/router/obj
 
 # As OpenWrt does, the router gets the program with no symbols and no section headers.

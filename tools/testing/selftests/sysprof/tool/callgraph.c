@@ -7,9 +7,9 @@
 /* Sysprof exports the graph, but not the header that describes it. */
 struct node {
 	guint64		data;
-	guint		total : 32;
-	guint		size : 31;
-	guint		toplevel : 1;
+	unsigned int	total;
+	unsigned int	size : 31;
+	unsigned int	toplevel : 1;
 	struct node	*parent;
 	struct node	*siblings;
 	struct node	*children;

@@ -2,9 +2,9 @@
 /* Spins under functions that have the symbols that g++ and rustc would give them. */
 #include "selftest.h"
 
-void cxx(void) asm("_ZN4shop5OrderIiE5totalERKi");
-void rust(void) asm("_ZN4shop5stock5count17h0123456789abcdefE");
-void rust_v0(void) asm("_RNvNtCs1234_4shop5stock4sort");
+#define cxx	_ZN4shop5OrderIiE5totalERKi
+#define rust	_ZN4shop5stock5count17h0123456789abcdefE
+#define rust_v0	_RNvNtCs1234_4shop5stock4sort
 
 __frame void rust_v0(void)
 {

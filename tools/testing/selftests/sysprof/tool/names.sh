@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # Where names come from, in a guest.
-. ./common.sh
+. ../tool.sh
 
 record() {
 	sysprof-trace record "$@" 2>record.log

@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # Traces as people save them give the same profile, or a message that says why not.
 # shellcheck disable=SC2086
-. ./common.sh
+. ../tool.sh
 save_traces
 
 # same_profile ORIGINAL VARIANT
@@ -44,7 +44,7 @@ trace_dat_gives_the_same_profile() {
 	for mode in 0 1; do
 		same_profile "$saved/trace$mode" "$saved/trace$mode.dat"
 	done
-	sysprof-trace report -q -f folded "$saved/trace1.dat" >folded
+	fold "$saved/trace1.dat"
 	expect_stacks folded 'vfs_read_\[k\]' 1
 }
 

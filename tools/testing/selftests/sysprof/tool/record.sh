@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # sysprof-trace record and top, in a guest.
-. ./common.sh
+. ../tool.sh
 
 instances() {
 	ls $tracing/instances

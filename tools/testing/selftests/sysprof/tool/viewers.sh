@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # Each viewer, the real one, shows the profile that the folded stacks do.
 # shellcheck disable=SC2086
-. ./common.sh
+. ../tool.sh
 save_traces
 
 # prepare TRACE FORMAT OUTPUT
@@ -41,9 +41,9 @@ flamegraph_pl_draws_the_folded_stacks() {
 
 trace_cmd_prints_packed_stacks_by_name() {
 	cd "$scratch" || exit
-	TRACEEVENT_PLUGIN_DIR=$SYSPROF_TOP/build/tools trace-cmd report -i "$saved/trace1.dat" >report
-	expect_match report 'sysprof_sample: .*kernel=none \[\] user=root \[busy sixty main '
-	expect_match report 'sysprof_sample: .*kernel=root \[.*vfs_read '
+	TRACEEVENT_PLUGIN_DIR=$SYSPROF_TOP/build/tools trace-cmd report -i "$saved/trace1.dat" >printed
+	expect_match printed 'sysprof_sample: .*kernel=none \[\] user=root \[busy sixty main '
+	expect_match printed 'sysprof_sample: .*kernel=root \[.*vfs_read '
 }
 
 odd_names_stay_text_in_every_format() {

@@ -17,8 +17,8 @@
 
 static int find_build_id(struct dl_phdr_info *info, size_t size, void *text)
 {
-	for (const ElfW(Phdr) *segment = info->dlpi_phdr;
-	     segment < info->dlpi_phdr + info->dlpi_phnum; segment++) {
+	for (__auto_type segment = info->dlpi_phdr; segment < info->dlpi_phdr + info->dlpi_phnum;
+	     segment++) {
 		const char *at = (char *)info->dlpi_addr + segment->p_vaddr, *end = at + segment->p_memsz;
 
 		while (segment->p_type == PT_NOTE && at < end) {

@@ -28,7 +28,8 @@ static char *same_entries_as(const char *option, size_t *len)
 		struct special *s = &wanted[nr_wanted++];
 
 		*s = (struct special){ entry->pid, entry->cpu, {} };
-		check_eq(sscanf(entry->body, "# %ld %ld %ld", s->args, s->args + 1, s->args + 2), 3);
+		if (sscanf(entry->body, "# %ld %ld %ld", s->args, s->args + 1, s->args + 2) != 3)
+			fail("bad line: %s", entry->line);
 	}
 	set("trace_options", "%s", option);
 	return read_file("trace_pipe", len);

@@ -67,17 +67,17 @@ static void check_forged(void (*how)(struct link *links), const char *wanted)
 FORGED(a_null_frame_pointer_is_the_root, links[1].next = NULL, "root: spin_on inner outer")
 FORGED(a_loop_makes_no_progress, links[1].next = links, "no_progress: spin_on inner outer")
 FORGED(a_frame_that_is_its_own_caller_makes_no_progress, links[0].next = links,
-       "no_progress: spin_on inner")
+	"no_progress: spin_on inner")
 FORGED(a_misaligned_frame_is_unreadable, links[0].next += 1, "unreadable: spin_on inner")
 FORGED(an_unmapped_frame_is_unreadable, links[0].next = (void *)0x7fffffffef00,
-       "unreadable: spin_on inner")
+	"unreadable: spin_on inner")
 FORGED(a_frame_in_the_kernel_is_unreadable, links[0].next = (void *)0xffffffff81000000,
-       "unreadable: spin_on inner")
+	"unreadable: spin_on inner")
 FORGED(a_kernel_address_is_no_caller, links[1].return_address = (void *)0xffffffff81000000,
-       "bad_address: spin_on inner")
+	"bad_address: spin_on inner")
 FORGED(an_overflow_marker_is_no_caller, links[1].return_address = (void *)-1,
-       "bad_address: spin_on inner")
+	"bad_address: spin_on inner")
 FORGED(a_context_marker_is_no_caller, links[0].return_address = (void *)-128,
-       "bad_address: spin_on")
+	"bad_address: spin_on")
 FORGED(an_address_in_data_is_no_caller, links[1].return_address = links,
-       "bad_address: spin_on inner")
+	"bad_address: spin_on inner")

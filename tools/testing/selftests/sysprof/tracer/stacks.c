@@ -11,7 +11,9 @@
 
 #include "trace.h"
 
-#define AREA	(4 << 20)
+#define AREA		(4 << 20)
+#define ONE_DOWN	" descend"
+#define TWO_DOWN	ONE_DOWN ONE_DOWN
 
 #define SHARE(name, tenths)				\
 	static __frame void name(void)			\
@@ -37,7 +39,7 @@ TEST_BOTH(time_is_shared_out_among_exactly_the_true_chains)
 	struct trace *trace = profile(spawn(three_chains), 1000);
 	int a = count_samples(trace, NULL, "root: spin sixty three_chains" SPAWNED);
 	int b = count_samples(trace, NULL, "root: spin thirty descend three_chains" SPAWNED);
-	int c = count_samples(trace, NULL, "root: spin ten descend descend three_chains" SPAWNED);
+	int c = count_samples(trace, NULL, "root: spin ten" TWO_DOWN " three_chains" SPAWNED);
 
 	check_eq(a + b + c, count_samples(trace, NULL, "spin ..."));
 	check_min(a + b + c, 900);
@@ -240,5 +242,5 @@ TEST_BOTH(uretprobed_functions_keep_their_callers)
 
 	check(next_entry(trace, NULL, "descend:"), "the probe never fired");
 	check_min(check_user(trace, "spin ...",
-			     "root: spin inner descend descend call_probed" SPAWNED), 50);
+			     "root: spin inner" TWO_DOWN " call_probed" SPAWNED), 50);
 }

@@ -108,8 +108,8 @@ TEST(a_rule_does_not_outlive_a_patch)
 
 static int drop_pages(struct dl_phdr_info *info, size_t size, void *unused)
 {
-	for (const ElfW(Phdr) *segment = info->dlpi_phdr;
-	     segment < info->dlpi_phdr + info->dlpi_phnum; segment++)
+	for (__auto_type segment = info->dlpi_phdr; segment < info->dlpi_phdr + info->dlpi_phnum;
+	     segment++)
 		if (segment->p_type == PT_LOAD && !(segment->p_flags & PF_W))
 			madvise(page_of((void *)info->dlpi_addr + segment->p_vaddr), segment->p_memsz,
 				MADV_DONTNEED);

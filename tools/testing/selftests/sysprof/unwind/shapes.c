@@ -8,7 +8,7 @@
 #define MAIN	" main ... _start|__start"
 
 /* Runs a check on each build, and that its stacks are whole but for a few in a thousand. */
-static void for_each_build(const char *shape, int per_mille, void (*verify)(struct trace *trace))
+static void try_each_build(const char *shape, int per_mille, void (*verify)(struct trace *trace))
 {
 	char builds[] = BUILDS, *rest = builds, name[64];
 
@@ -49,7 +49,7 @@ static void verify_frames(struct trace *trace)
 
 TEST(frames_of_every_shape)
 {
-	for_each_build("frames", 2, verify_frames);
+	try_each_build("frames", 2, verify_frames);
 }
 
 static void verify_endless(struct trace *trace)
@@ -59,7 +59,7 @@ static void verify_endless(struct trace *trace)
 
 TEST(a_leaf_that_never_returns)
 {
-	for_each_build("endless", 2, verify_endless);
+	try_each_build("endless", 2, verify_endless);
 }
 
 static void verify_signals(struct trace *trace)
@@ -72,7 +72,7 @@ static void verify_signals(struct trace *trace)
 /* While the kernel swaps a task's registers for a signal's, they are of neither frame. */
 TEST(signal_handlers_on_either_stack)
 {
-	for_each_build("signals", 60, verify_signals);
+	try_each_build("signals", 60, verify_signals);
 }
 
 static void verify_threads(struct trace *trace)
@@ -82,16 +82,16 @@ static void verify_threads(struct trace *trace)
 
 TEST(threads_have_a_root)
 {
-	for_each_build("threads", 10, verify_threads);
+	try_each_build("threads", 10, verify_threads);
 }
 
 static void verify_library(struct trace *trace)
 {
-	check_min(check_user(trace, "leaf ...", "root: leaf compare * ... library" MAIN), 10);
-	check_min(check_user(trace, "@[vdso] ...", "root: @[vdso] * ... library" MAIN), 1);
+	check_min(check_user(trace, "leaf ...", "root: leaf compare * ... call_library" MAIN), 10);
+	check_min(check_user(trace, "@[vdso] ...", "root: @[vdso] * ... call_library" MAIN), 1);
 }
 
 TEST(the_c_library_and_the_vdso)
 {
-	for_each_build("library", 2, verify_library);
+	try_each_build("library", 2, verify_library);
 }

@@ -137,7 +137,7 @@ static __frame int compare(const void *a, const void *b)
 	return *(const char *)a - *(const char *)b;
 }
 
-static __frame void library(void)
+static __frame void call_library(void)
 {
 	struct timespec time;
 
@@ -171,7 +171,7 @@ int main(int argc, char **argv)
 	else if (!strcmp(argv[argc - 1], "threads"))
 		threads();
 	else if (!strcmp(argv[argc - 1], "library"))
-		library();
+		call_library();
 	else if (!strcmp(argv[argc - 1], "endless"))
 		endless();
 	frames();

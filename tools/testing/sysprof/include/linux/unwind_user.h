@@ -5,11 +5,10 @@
 
 #include <linux/unwind_user_rule.h>
 
-/* Each is on the include path only for its own architecture. */
-#if __has_include(<asm/unwind_user_tables.h>)
-#include <asm/unwind_user_tables.h>
-#else
+#ifdef __MIPSEL__
 #include <asm/unwind_user_abi.h>
+#else
+#include <asm/unwind_user_tables.h>
 #endif
 
 #ifndef PAGE_SIZE
