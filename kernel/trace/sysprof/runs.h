@@ -35,7 +35,8 @@ static __always_inline bool begin_access(const struct unwind_user_state *state)
 {
 	if (!can_do_masked_user_access())
 		return user_read_access_begin((const void __user *)state->sp, sizeof(long));
-	return masked_user_access_begin((const void __user *)state->sp);
+	(void)masked_user_access_begin((const void __user *)state->sp);
+	return true;
 }
 
 /* Steps out of frames by frame pointer. Returns true if it stepped at all. */

@@ -2,6 +2,7 @@
 # The MIPS measurements. The sizeable program is dtc, from the kernel's source.
 
 musl := $(top)/build/mipsel/rootfs/usr
+vmlinux := $(top)/build/router/obj/vmlinux
 dtc := $(linux)/scripts/dtc
 dtc-sources := $(addprefix $(dtc)/,dtc.c flattree.c fstree.c data.c livetree.c treesource.c \
 	srcpos.c checks.c util.c) $(O)/dtc-parser.tab.c $(O)/dtc-lexer.c
@@ -86,7 +87,8 @@ run-accuracy-mips:
 		$(call library,n64,mips64el-linux-gnuabi64)				\
 		$(call library,R6 o32,mipsisa32r6el-linux-gnu)				\
 		$(call library,R6 n64,mipsisa64r6el-linux-gnuabi64)			\
-		$(call programs,$(sort $(all-tables))) || status=1;			\
+		$(call programs,$(sort $(all-tables)))					\
+		$(if $(filter router,$(SYSPROF_TARGETS)),'router kernel=$(vmlinux)') || status=1;			\
 	echo 'MIPS: whole stacks against execution';					\
 	$(call step-shapes,$(sort $(all-shapes))) $(call step-dtc,$(stepped-dtc)) exit $$status
 

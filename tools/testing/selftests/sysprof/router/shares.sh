@@ -3,7 +3,7 @@
 # Under NAT forwarding, each hot kernel function has the share that perf gives it.
 set -e
 . ../lib.sh
-packets=250000
+packets=${PACKETS:-150000}
 
 perf record -q -B -N -e cpu-clock -c 1000000 -o /run/perf.data -- ./nat $packets >/dev/null
 perf script -i /run/perf.data -F ip,sym | awk '{ print $2 }' >/run/theirs

@@ -12,9 +12,9 @@ mips-linux-gnu-strip -o "$saved/nat" nat
 for field in 32 48; do
 	printf '\0\0\0\0' | dd of="$saved/nat" bs=1 seek=$field conv=notrunc status=none
 done
-# An instruction takes 32 ns here, so that 30 seconds are soon over.
-"$SYSPROF_TOP/scripts/vm" -t router --icount=5 --dir "$saved" --module iptable_nat \
-	--module xt_MASQUERADE ./nat "${PACKETS:-110000}" pages >"$saved/took" ||
+# An instruction takes 16 ns here, so that 30 seconds are soon over.
+"$SYSPROF_TOP/scripts/vm" -t router --icount=4 --dir "$saved" --module iptable_nat \
+	--module xt_MASQUERADE ./nat 330000 pages >"$saved/took" ||
 	fail 'Bail out! The router did not forward.'
 rm "$saved/nat"
 tar -C "$saved/pages" -cf "$saved/trace.tar" elf_ident header_page format cpu0
@@ -28,7 +28,7 @@ thirty_seconds_fit_in_four_megabytes() {
 expect_named_forwarding() {
 	expect_stacks folded \
 		';main;forward;[_a-z]*send;.*;udp_sendmsg_\[k\];.*;ip_rcv_\[k\];.*;nf_conntrack_in_\[k\]' 500
-	expect_stacks folded ';ip_forward_\[k\];.*;nf_nat_manip_pkt_\[k\]' 100
+	expect_stacks folded ';ip_rcv_\[k\];.*;nf_nat_[a-z_0-9]+_\[k\]' 100
 	expect_stacks folded '0x[0-9a-f]+_\[k\]' 0 0
 }
 

@@ -12,7 +12,7 @@ profile() {
 	echo "$1" >sysprof_packed
 	echo sysprof >current_tracer
 	echo 1 >tracing_on
-	"$out/chains" 400 "$2"
+	"$out/chains" "${3:-600}" "$2"
 	echo 0 >tracing_on
 }
 
@@ -40,7 +40,7 @@ profile 1 "$(printf 'a;b\n<i>\377 7')"
 cat trace_pipe >"$out/odd"
 
 echo 16 >buffer_size_kb
-profile 1 chains
+profile 1 chains 2000
 cat trace_pipe >"$out/wrapped"
 
 echo nop >current_tracer
