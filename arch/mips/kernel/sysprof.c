@@ -36,6 +36,7 @@
 #define RULE_NONE	BIT(2)	/* there is no way out of this frame */
 #define RULE_BAD	BIT(3)	/* the address is not a return address */
 #define RULE_BUDGET	BIT(4)	/* the search was cut short */
+#define RULE_ENTRY	BIT(5)	/* entry code, whose frame is a struct pt_regs */
 
 /**
  * struct frame_rule - as much of &struct unwind_user_rule as kernel code needs
@@ -65,7 +66,7 @@ struct rule_set {
 
 #define CACHE_BYTES	(sizeof(struct rule_set) << CACHE_SET_BITS)
 
-/* Touched only by its own CPU's timer interrupt; NULL while nothing samples. */
+/* Touched only by its own CPU's timer interrupt, and there for as long as that runs. */
 static DEFINE_PER_CPU(struct rule_set *, rule_cache);
 static DEFINE_PER_CPU(int, cache_generation);
 static atomic_t text_generation __read_mostly;
@@ -149,7 +150,7 @@ static struct frame_rule narrow_rule(const struct unwind_user_rule *rule, bool i
 		return none;
 	if (rule->cfa == UNWIND_BASE_FP0)
 		narrow.flags |= RULE_FROM_FP;
-	else if (rule->cfa != UNWIND_BASE_SP)
+	else if (rule->cfa != UNWIND_BASE_SP || max(narrow.ra_slot, narrow.fp_slot) > narrow.size)
 		return none;
 
 	if (!narrow.ra_slot) {
@@ -161,6 +162,14 @@ static struct frame_rule narrow_rule(const struct unwind_user_rule *rule, bool i
 	if (!narrow.fp_slot && (rule->fp[0] != UNWIND_BASE_FP0 || rule->fp_off[0]))
 		narrow.flags |= RULE_FP_LOST;
 	return narrow;
+}
+
+static struct frame_rule no_rule(enum unwind_stop stop, bool interrupted)
+{
+	return (struct frame_rule){
+		.flags = stop == UNWIND_BUDGET ? RULE_BUDGET :
+			 stop == UNWIND_BAD_ADDRESS && !interrupted ? RULE_BAD : RULE_NONE,
+	};
 }
 
 static __always_inline unsigned long cache_key(unsigned long pc, bool interrupted)
@@ -199,6 +208,12 @@ static void cache_rule(struct rule_set *cache, unsigned long pc, bool interrupte
 	ways[0] = (struct cached_rule){ key, where, *rule };
 }
 
+static bool in_entry_code(unsigned long pc)
+{
+	return pc - (unsigned long)__entry_text_start <
+	       (unsigned long)(__entry_text_end - __entry_text_start);
+}
+
 static noinline const struct frame_rule *scan_for_rule(struct rule_search *search,
 						       unsigned long pc, bool interrupted)
 {
@@ -213,48 +228,40 @@ static noinline const struct frame_rule *scan_for_rule(struct rule_search *searc
 	struct frame_rule *rule = &search->uncached;
 	struct unwind_user_span span = { pc, pc };
 	struct unwind_user_rule found;
+	enum unwind_stop stop;
 
 	if (!find_text(&code, pc)) {
 		/* Execution can stop in generated code, such as BPF's. */
-		*rule = (struct frame_rule){ .flags = interrupted ? RULE_NONE : RULE_BAD };
+		*rule = no_rule(UNWIND_BAD_ADDRESS, interrupted);
 		return rule;
 	}
 
-	switch (unwind_user_frame(&code, &no_tables, pc, interrupted, &found, &span)) {
-	case UNWIND_OK:
-		*rule = narrow_rule(&found, interrupted);
-		break;
-	case UNWIND_BAD_ADDRESS:
-		*rule = (struct frame_rule){ .flags = interrupted ? RULE_NONE : RULE_BAD };
-		break;
-	case UNWIND_BUDGET:
-	case UNWIND_UNFINISHED:
-		*rule = (struct frame_rule){ .flags = RULE_BUDGET };
-		break;
-	default:
-		*rule = (struct frame_rule){ .flags = RULE_NONE };
+	if (in_entry_code(pc)) {
+		*rule = (struct frame_rule){ .flags = RULE_ENTRY };
+	} else {
+		stop = unwind_user_frame(&code, &no_tables, pc, interrupted, &found, &span);
+		*rule = stop ? no_rule(stop, interrupted) : narrow_rule(&found, interrupted);
 	}
 	search->budget = code.budget;
 
 	/* Nothing gives notice when the kernel's own init code is freed. */
-	if (search->cache && !(rule->flags & RULE_BUDGET) && !is_kernel_inittext(pc))
+	if (!(rule->flags & RULE_BUDGET) && !is_kernel_inittext(pc))
 		cache_rule(search->cache, pc, interrupted, &span, rule);
 	return rule;
 }
 
-static __always_inline const struct frame_rule *
-find_rule(struct rule_search *search, struct rule_set *cache, unsigned long pc, bool interrupted)
+static __always_inline const struct frame_rule *cached_rule(struct rule_set *cache,
+							    unsigned long pc, bool interrupted)
 {
 	unsigned long key = cache_key(pc, interrupted);
-	const struct cached_rule *way, *end;
+	const struct cached_rule *way = cache_ways(cache, key);
+	unsigned int i;
 
-	if (likely(cache)) {
-		way = cache_ways(cache, key);
-		for (end = way + CACHE_WAYS; way < end; way++)
-			if (likely(way->key == key && (way->where >> cache_bit(pc)) & 1))
-				return &way->rule;
-	}
-	return scan_for_rule(search, pc, interrupted);
+#pragma GCC unroll 4
+	for (i = 0; i < CACHE_WAYS; i++)
+		if (way[i].key == key && (way[i].where >> cache_bit(pc)) & 1)
+			return &way[i].rule;
+	return NULL;
 }
 
 static struct rule_set *current_cache(void)
@@ -262,7 +269,7 @@ static struct rule_set *current_cache(void)
 	struct rule_set *cache = READ_ONCE(*this_cpu_ptr(&rule_cache));
 	int generation = atomic_read(&text_generation);
 
-	if (unlikely(__this_cpu_read(cache_generation) != generation) && cache) {
+	if (unlikely(__this_cpu_read(cache_generation) != generation)) {
 		memset(cache, 0, CACHE_BYTES);
 		__this_cpu_write(cache_generation, generation);
 	}
@@ -295,12 +302,6 @@ static __always_inline enum unwind_stop resume_at(struct kernel_walk *walk,
 		return UNWIND_OK;
 	walk->top = irq_stack_top();
 	return walk->top - walk->sp <= IRQ_STACK_START ? UNWIND_OK : UNWIND_UNREADABLE;
-}
-
-static bool in_entry_code(unsigned long pc)
-{
-	return pc - (unsigned long)__entry_text_start <
-	       (unsigned long)(__entry_text_end - __entry_text_start);
 }
 
 /*
@@ -369,6 +370,35 @@ static __always_inline enum unwind_stop leave_frame(struct kernel_walk *walk,
 }
 
 /*
+ * Most frames are those of calls, hang on sp, and have their rule in the cache.
+ * Steps out of these, and returns where their addresses end.
+ */
+static noinline unsigned long *leave_calls(struct kernel_walk *walk, struct rule_set *cache,
+					   unsigned long *next, const unsigned long *end)
+{
+	unsigned long pc = walk->pc, sp = walk->sp, top = walk->top;
+
+	while (next < end) {
+		const struct frame_rule *rule = cached_rule(cache, pc, false);
+		unsigned long cfa;
+
+		if (unlikely(!rule || rule->flags))
+			break;
+		cfa = sp + rule->size;
+		if (unlikely(cfa > top))
+			break;
+		*next++ = pc;
+		pc = *(const unsigned long *)(cfa - rule->ra_slot);
+		if (rule->fp_slot)
+			walk->fp = *(const unsigned long *)(cfa - rule->fp_slot);
+		sp = cfa;
+	}
+	walk->pc = pc;
+	walk->sp = sp;
+	return next;
+}
+
+/*
  * Nothing calls an idle thread's first function: start_kernel(), whose code is
  * long gone, or start_secondary(), whose frame is the stack's first.
  */
@@ -393,20 +423,21 @@ enum unwind_stop sysprof_arch_walk_kernel(struct pt_regs *regs, bool softirq,
 		*next++ = walk.pc;
 
 	while (!stop) {
-		rule = NULL;
-		if (likely(!in_entry_code(walk.pc))) {
-			rule = find_rule(&search, cache, walk.pc, walk.regs);
-			if (unlikely(rule->flags & RULE_BAD)) {
-				stop = UNWIND_BAD_ADDRESS;
-				break;
-			}
+		if (!walk.regs)
+			next = leave_calls(&walk, cache, next, end);
+		rule = cached_rule(cache, walk.pc, walk.regs) ?:
+		       scan_for_rule(&search, walk.pc, walk.regs);
+		if (unlikely(rule->flags & RULE_BAD)) {
+			stop = UNWIND_BAD_ADDRESS;
+			break;
 		}
 		if (unlikely(next == end)) {
 			stop = UNWIND_DEPTH;
 			break;
 		}
 		*next++ = walk.pc;
-		stop = rule ? leave_frame(&walk, rule) : leave_entry_code(&walk, softirq);
+		stop = rule->flags & RULE_ENTRY ? leave_entry_code(&walk, softirq) :
+						  leave_frame(&walk, rule);
 	}
 	*nr = next - frames;
 	return unlikely(stop > UNWIND_DEPTH) && at_idle_root(&walk) ? UNWIND_ROOT : stop;

@@ -170,9 +170,10 @@ static noinline void announce_module_at(struct sysprof_emitter *emitter, unsigne
 static void announce_modules(struct sysprof_emitter *emitter, const struct sysprof_stack *stack)
 {
 	const unsigned long *frame, *end = stack->frames + stack->nr;
+	unsigned long start = (unsigned long)_stext, size = _etext - _stext;
 
 	for (frame = stack->frames; frame < end; frame++)
-		if (*frame - (unsigned long)_stext >= (unsigned long)(_etext - _stext))
+		if (unlikely(*frame - start >= size))
 			announce_module_at(emitter, *frame);
 }
 #else

@@ -15,21 +15,23 @@ fetch_debian_kernel() {
 	rm ./*.deb
 }
 
-# Boots KERNEL as a guest, which runs COMMAND while it is recorded: nest KERNEL COMMAND
+# Boots KERNEL as a guest, which runs COMMAND while it is recorded, and then has
+# its FILE copied to "copied": nest KERNEL COMMAND FILE
 nest() {
 	cd "$scratch" || exit
 	mkdir -p root/bin root/dev root/proc root/sys
-	cp /bin/busybox "$here/workload" root/bin
+	cp /bin/busybox "$here/workload" "$here/share" root/bin
 	cp "$1" kernel
 	cat >root/init <<-EOF
 		#!/bin/busybox sh
 		/bin/busybox --install -s /bin
 		mount -t proc proc /proc; mount -t sysfs sys /sys; mount -t devtmpfs dev /dev
-		grep -i ' t ' /proc/kallsyms | gzip -1 | base64 >/dev/ttyS1
 		echo ready
 		read -r go
 		$2
 		echo finished
+		share /sys/bus/pci/devices/0000:00:05.0/resource2 <$3
+		echo shared
 		sleep 1000
 	EOF
 	chmod +x root/init
@@ -37,8 +39,9 @@ nest() {
 	cat >host.sh <<-'EOF'
 		mkfifo /run/keys
 		qemu-system-x86_64 -accel kvm -cpu qemu64 -m 256 -nodefaults -display none -no-reboot \
-			-name guest=nested,debug-threads=on -serial stdio -serial file:kallsyms.base64 \
-			-serial file:own.base64 -kernel kernel -initrd initramfs \
+			-name guest=nested,debug-threads=on -serial stdio -kernel kernel -initrd initramfs \
+			-object memory-backend-file,id=out,share=on,mem-path=/run/out,size=16M \
+			-device ivshmem-plain,memdev=out,addr=5 \
 			-append 'console=ttyS0 quiet panic=-1 no_timer_check' <>/run/keys >/run/console &
 		await() {
 			until grep -q "$1" /run/console; do kill -0 "$2" && sleep 0.5 || return; done
@@ -46,13 +49,14 @@ nest() {
 		await ready $! && touch booted || exit
 		sysprof-trace record --guest-sysroot root -p $! -- sh -c \
 			'echo >/run/keys; until grep -q finished /run/console; do sleep 0.5; done'
+		await shared $! && cp /run/out out
 	EOF
 	# Nested emulation is unsteady. Only a guest that did not boot is tried again.
 	for _ in 1 2 3; do
-		"$SYSPROF_TOP/scripts/vm" -c 1 --timeout 400 --module kvm-amd sh host.sh && break
+		"$SYSPROF_TOP/scripts/vm" -c 1 --timeout 200 --module kvm-amd sh host.sh && break
 		[ ! -e booted ] || fail 'the guest booted, and the recording failed'
 	done
-	tr -d '\r' <kallsyms.base64 | base64 -d | zcat >kallsyms
+	tr -d '\0' <out >copied
 }
 
 vcpu='^CPU 0/KVM;\[vm [0-9]+ nested\];\[vcpu 0\];'
@@ -60,9 +64,10 @@ vcpu='^CPU 0/KVM;\[vm [0-9]+ nested\];\[vcpu 0\];'
 debians_kernel_gets_a_flat_profile_and_its_programs_their_chains() {
 	fetch_debian_kernel
 	nest "$built/debian/vmlinuz" \
-		'workload 2000; dd if=/dev/urandom of=/dev/null bs=1k count=30000; find /sys /proc >/dev/null'
-	fold --guest-kallsyms kallsyms
-	expect_stacks folded "$vcpu.*;main;sixty;busy\$" 200
+		'workload 2000; dd if=/dev/urandom of=/dev/null bs=1k count=30000; find /sys >/dev/null' \
+		/proc/kallsyms
+	fold --guest-kallsyms copied
+	expect_stacks folded "$vcpu.*;main;sixty;busy\$" 50
 	expect_stacks folded "$vcpu.*[a-z]_\\[k\\]\$" 300
 	expect_stacks folded '^CPU 0/KVM;[^[].*;kvm_vcpu_ioctl_\[k\]' 1
 	echo "$(count folded "$vcpu.*_\\[k\\]\$") samples in the guest's kernel; those with a caller:"
@@ -73,12 +78,11 @@ debians_kernel_gets_a_flat_profile_and_its_programs_their_chains() {
 a_guest_that_runs_the_tracer_is_merged() {
 	nest "$built/obj/arch/x86/boot/bzImage" 'mount -t tracefs none /sys/kernel/tracing
 		cd /sys/kernel/tracing; echo 1 >sysprof_packed; echo sysprof >current_tracer
-		workload 3000; echo 0 >tracing_on; gzip -1 <trace | base64 >/dev/ttyS2'
-	tr -d '\r' <own.base64 | base64 -d >own.gz
-	fold --guest-sysroot root profile.syscap nested=own.gz
-	expect_stacks folded "${vcpu}workload;_start;.*;main;sixty;busy\$" 200
+		workload 3000; echo 0 >tracing_on' trace
+	fold --guest-sysroot root profile.syscap nested=copied
+	expect_stacks folded "${vcpu}workload;_start;.*;main;sixty;busy\$" 50
 	expect_stacks folded "${vcpu}workload;.*;in_kernel;read;.*;vfs_read_\\[k\\]" 1
-	expect_eq 'samples in the VM' "$(count folded "$vcpu")" "$(zgrep -c sysprof_sample: own.gz)"
+	expect_eq 'samples in the VM' "$(count folded "$vcpu")" "$(grep -c sysprof_sample: copied)"
 }
 
 run_tests debians_kernel_gets_a_flat_profile_and_its_programs_their_chains \

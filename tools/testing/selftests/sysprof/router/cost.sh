@@ -4,9 +4,10 @@
 set -e
 built=$SYSPROF_TOP/build/router
 
+# About 30 seconds of 62.5 million instructions each.
 nat() {
-	"$SYSPROF_TOP/scripts/vm" -t router --icount=2 --module iptable_nat --module xt_MASQUERADE \
-		./nat 300000 "$@"
+	"$SYSPROF_TOP/scripts/vm" -t router --icount=4 --module iptable_nat --module xt_MASQUERADE \
+		./nat 170000 "$@"
 }
 
 rm -rf pages
@@ -14,10 +15,10 @@ mkdir pages
 alone=$(nat)
 profiled=$(nat pages)
 awk -v alone="$alone" -v took="$profiled" '$1 == "samples" { samples = $2 } END {
-	lost = 100 * (took - alone) / took
-	printf "Forwarding work lost at 1 kHz and 250 million instructions a second: %.2f%%", lost
-	printf ", goal 2%s\n", (lost > 2 ? "  MISSED" : "")
-	printf "Instructions a sample: %d\n", (took - alone) * 250 / samples }' pages/stats
+	cost = (took - alone) * 62.5 / samples
+	printf "Instructions a sample, over %d samples from a cold start: %d\n", samples, cost
+	printf "Forwarding work lost at 1 kHz and 250 million instructions a second: %.2f%%", cost / 2500
+	printf ", goal 2%s\n", (cost > 5000 ? "  MISSED" : "") }' pages/stats
 awk '$1 == "MemFree:" { free[++nr] = $2 } END {
 	print "RAM while profiling, beside the 4096 KB buffer:", free[1] - free[2] - 4096, "KB" }' \
 	memory-before pages/memory

@@ -14,7 +14,7 @@ for field in 32 48; do
 done
 # An instruction takes 16 ns here, so that 30 seconds are soon over.
 "$SYSPROF_TOP/scripts/vm" -t router --icount=4 --dir "$saved" --module iptable_nat \
-	--module xt_MASQUERADE ./nat 330000 pages >"$saved/took" ||
+	--module xt_MASQUERADE ./nat 170000 pages >"$saved/took" ||
 	fail 'Bail out! The router did not forward.'
 rm "$saved/nat"
 tar -C "$saved/pages" -cf "$saved/trace.tar" elf_ident header_page format cpu0
