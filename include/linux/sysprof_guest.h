@@ -12,12 +12,14 @@
  * @id: its ID
  * @hidden: its state may not be read, and @regs is not filled in
  * @regs: the registers
+ * @trust: for the walker to keep from one sample of this vCPU to the next; 0 at first
  * @host_address: where the VM's process has a guest-physical address mapped, or 0
  */
 struct sysprof_vcpu {
 	u32				id;
 	bool				hidden;
 	struct sysprof_guest_regs	regs;
+	s8				*trust;
 	unsigned long			(*host_address)(u64 gpa);
 };
 

@@ -54,6 +54,7 @@ static bool describe_vcpu(struct sysprof_vcpu *out)
 	if (out->hidden)
 		return true;
 
+	out->trust = &vcpu->arch.sysprof_trust;
 	out->host_address = host_address;
 	out->regs = (struct sysprof_guest_regs){
 		.ip	= kvm_get_linear_rip(vcpu),

@@ -62,7 +62,12 @@ bool scan_decode(struct scan *scan, unsigned long pc, struct insn *insn)
 	if (!(pc & 1)) {
 		if (!scan_word(scan, pc, &first))
 			return false;
-		decode_mips32(insn, pc, first, scan->code->abi & UNWIND_ABI_R6);
+		/* A path has run on into compressed code or data, which soon shows like this. */
+		if ((scan->code->abi & UNWIND_ABI_MASK) == UNWIND_ABI_O32 &&
+		    mips32_needs_64_bits(first))
+			insn->flow = FLOW_STOP;
+		else
+			decode_mips32(insn, pc, first, scan->code->abi & UNWIND_ABI_R6);
 		return true;
 	}
 

@@ -101,6 +101,7 @@ bool scan_half(struct scan *scan, unsigned long addr, u32 *half);
 bool scan_word(struct scan *scan, unsigned long addr, u32 *word);
 bool scan_decode(struct scan *scan, unsigned long pc, struct insn *insn);
 
+bool mips32_needs_64_bits(u32 word);
 void decode_mips32(struct insn *insn, unsigned long pc, u32 word, bool r6);
 /* @second is the next halfword, which is only read if the first says so. */
 bool mips16e_is_long(u32 first);

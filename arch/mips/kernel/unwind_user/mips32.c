@@ -173,6 +173,24 @@ static bool decode_r6(struct insn *insn, unsigned long pc, u32 word)
 	return false;
 }
 
+bool mips32_needs_64_bits(u32 word)
+{
+	switch (OPCODE(word)) {
+	case spec_op:
+		return FUNC(word) >= dsll_op || (FUNC(word) >= dadd_op && FUNC(word) <= dsubu_op);
+	case daddiu_op ... ldr_op:
+	case lwu_op:
+	case sdl_op ... sdr_op:
+	case lld_op:
+	case ld_op:
+	case scd_op:
+	case sd_op:
+		return true;
+	default:
+		return false;
+	}
+}
+
 void decode_mips32(struct insn *insn, unsigned long pc, u32 word, bool r6)
 {
 	unsigned long absolute = ((pc + 4) & ~REGION_MASK) | field(word, 25, 0) << 2;

@@ -6,9 +6,13 @@
  * value, or the frame of some outer function, and a plain walk would make up a
  * caller. So the innermost function's code is followed to its return, which
  * tells where its frame really ends, and each return address must follow a call.
+ * A kernel with no frame pointers still has many functions that set one up, and
+ * a chain of those skips the others. So a kernel's chain counts only if it is
+ * whole, and if the vCPU's chains have lately been whole more often than not.
  *
  * All that is read is the guest's to forge, and is only ever copied.
  */
+#include <linux/mm.h>
 #include <linux/sizes.h>
 
 #include <asm/ptrace.h>
@@ -24,6 +28,12 @@
 #define MAX_ENTRIES	3
 /* No caller's frame lies further up than a whole stack of the usual size. */
 #define MAX_FRAME_SIZE	SZ_8M
+
+/* A kernel stack ends on a page boundary, with no more than this above its last frame. */
+#define ENTRY_FRAME_SIZE	(sizeof(struct pt_regs) + 8 * sizeof(long))
+
+/* How many samples it takes, at most, to change our mind about a kernel. */
+#define MAX_TRUST	32
 
 #define CALL_RELATIVE	0xe8
 #define CALL_GROUP	0xff
@@ -146,13 +156,19 @@ static bool find_entry_regs(struct guest_walk *walk, struct pt_regs *regs)
 {
 	u64 addr = walk->bp ? walk->bp - 1 : walk->sp;
 
-	if (walk->memory.user || walk->code.word != 8 || (walk->bp && !(walk->bp & 1)) ||
-	    addr - walk->sp > PAGE_SIZE ||
+	if (walk->code.word != 8 || (walk->bp && !(walk->bp & 1)) || addr - walk->sp > PAGE_SIZE ||
 	    !guest_read(&walk->memory, addr, regs, sizeof(*regs), false))
 		return false;
 	if (regs->cs == __KERNEL_CS)
 		return walk->bp && regs->sp > addr;
 	return (regs->cs == __USER_CS || regs->cs == __USER32_CS) && regs->ss == __USER_DS;
+}
+
+static bool at_kernel_stack_top(struct guest_walk *walk)
+{
+	/* A 32-bit kernel leaves the user's bp at the end of its chain. */
+	return (!walk->bp || walk->bp & 1 || walk->code.word == 4) &&
+	       offset_in_page(-walk->sp) <= ENTRY_FRAME_SIZE;
 }
 
 /* Walks up from an interrupted frame, for as long as the frame pointers go. */
@@ -179,6 +195,68 @@ static enum unwind_stop walk_chain(struct guest_walk *walk)
 	return stop ?: UNWIND_ROOT;
 }
 
+static void resume_at(struct guest_walk *walk, const struct pt_regs *regs)
+{
+	walk->ip = regs->ip;
+	walk->sp = regs->sp;
+	walk->bp = regs->bp;
+}
+
+/* Counts a chain for or against the kernel's having frame pointers, and returns the verdict. */
+static bool kernel_is_trusted(struct guest_walk *walk, int evidence)
+{
+	s8 *trust = walk->memory.vcpu->trust;
+
+	*trust = clamp(*trust + evidence, -MAX_TRUST, MAX_TRUST);
+	return *trust >= 0;
+}
+
+/* Returns true if the walk has reached a user frame, and can go on from there. */
+static bool walk_kernel(struct guest_walk *walk)
+{
+	struct sysprof_guest_stacks *out = walk->out;
+	unsigned int entries = 0, first;
+	struct pt_regs regs;
+	bool entered, whole;
+	int evidence;
+
+	do {
+		first = out->nr[0];
+		out->stop[0] = walk_chain(walk);
+		entered = out->stop[0] != UNWIND_DEPTH && out->stop[0] != UNWIND_NO_RULE &&
+			  find_entry_regs(walk, &regs);
+		if (entered)
+			resume_at(walk, &regs);
+	} while (entered && regs.cs == __KERNEL_CS && ++entries < MAX_ENTRIES);
+
+	whole = entered || (out->stop[0] != UNWIND_NO_RULE && at_kernel_stack_top(walk));
+	/* Entry code has no chain in any kernel, and a cut chain tells nothing. */
+	if (whole)
+		evidence = 1;
+	else
+		evidence = out->stop[0] != UNWIND_DEPTH && walk->bp ? -1 : 0;
+
+	if (!kernel_is_trusted(walk, evidence))
+		first = 0;
+	else if (whole || out->stop[0] == UNWIND_DEPTH)
+		first = out->nr[0];
+
+	if (out->nr[0] > first + 1) {
+		out->nr[0] = first + 1;
+		if (whole || out->stop[0] == UNWIND_ROOT || out->stop[0] == UNWIND_DEPTH)
+			out->stop[0] = UNWIND_NO_RULE;
+		return false;
+	}
+	if (!entered || regs.cs == __KERNEL_CS)
+		return false;
+
+	out->stop[0] = UNWIND_ROOT;
+	guest_release(&walk->memory);
+	walk->memory.user = true;
+	walk->code.word = regs.cs == __USER_CS ? 8 : 4;
+	return true;
+}
+
 void sysprof_arch_walk_guest(const struct sysprof_vcpu *vcpu, struct sysprof_guest_stacks *stacks)
 {
 	const struct sysprof_guest_regs *start = &vcpu->regs;
@@ -187,29 +265,14 @@ void sysprof_arch_walk_guest(const struct sysprof_vcpu *vcpu, struct sysprof_gue
 		.memory	= { .vcpu = vcpu, .user = start->user, .budget = PAGE_BUDGET },
 		.out	= stacks, .ip = start->ip, .sp = start->sp, .bp = start->bp,
 	};
-	unsigned int entries = 0;
-	enum unwind_stop stop;
-	struct pt_regs regs;
 
 	stacks->root = start->levels ? start->cr3 & GENMASK_ULL(51, 5) : 0;
 	if (start->levels > 3)
 		stacks->root &= PAGE_MASK;
 
-	for (;;) {
-		stop = walk_chain(&walk);
-		stacks->stop[walk.memory.user] = walk.memory.budget < 0 ? UNWIND_BUDGET : stop;
-		if (stop == UNWIND_DEPTH || stop == UNWIND_NO_RULE || ++entries > MAX_ENTRIES ||
-		    !find_entry_regs(&walk, &regs))
-			break;
-		if (regs.cs != __KERNEL_CS) {
-			stacks->stop[0] = UNWIND_ROOT;
-			guest_release(&walk.memory);
-			walk.memory.user = true;
-			walk.code.word = regs.cs == __USER_CS ? 8 : 4;
-		}
-		walk.ip = regs.ip;
-		walk.sp = regs.sp;
-		walk.bp = regs.bp;
-	}
+	if (start->user || walk_kernel(&walk))
+		stacks->stop[1] = walk_chain(&walk);
+	if (walk.memory.budget < 0)
+		stacks->stop[walk.memory.user] = UNWIND_BUDGET;
 	guest_release(&walk.memory);
 }

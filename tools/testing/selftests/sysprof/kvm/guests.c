@@ -103,9 +103,9 @@ TEST_BOTH(bad_chains_end_with_a_reason)
 	pid_t vm = start_vm("4,0,lufn");
 	struct trace *trace = sample_guests("guest_kernel", 400);
 
-	check_min(check_vcpu(trace, vm, 0, false, "no_progress: leaf inner_a outer_a tamper run"), 20);
-	check_min(check_vcpu(trace, vm, 1, false, "unreadable: leaf inner_a outer_a tamper run"), 20);
-	check_min(check_vcpu(trace, vm, 2, false, "bad_address: leaf inner_a outer_a tamper"), 20);
+	check_min(check_vcpu(trace, vm, 0, false, "no_progress: leaf"), 20);
+	check_min(check_vcpu(trace, vm, 1, false, "unreadable: leaf"), 20);
+	check_min(check_vcpu(trace, vm, 2, false, "bad_address: leaf"), 20);
 	/* A plain walk would have run() call leaf(), or leave frameless() out. */
 	check_min(check_vcpu(trace, vm, 3, false, "no_rule: leaf"), 20);
 	check_min(vm_stat(vm, "unreadable"), 20);

@@ -7,8 +7,8 @@
 #define PAGE_TABLES	0x10000
 #define STACKS		0x200000
 #define STACK_SIZE	0x10000
-/* A page that the guest points its frame pointer at, and never touches. */
-#define UNTOUCHED	0x300000
+/* The top of a page that the guest points its frame pointer at, and never touches. */
+#define UNTOUCHED	0x300fe0
 
 /* What a vCPU does. Its letter is on vmm's command line, and in ax at the start. */
 enum job {

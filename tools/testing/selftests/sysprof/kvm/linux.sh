@@ -71,8 +71,9 @@ debians_kernel_gets_a_flat_profile_and_its_programs_their_chains() {
 	expect_stacks folded "$vcpu.*[a-z]_\\[k\\]\$" 300
 	expect_stacks folded '^CPU 0/KVM;[^[].*;kvm_vcpu_ioctl_\[k\]' 1
 	echo "$(count folded "$vcpu.*_\\[k\\]\$") samples in the guest's kernel; those with a caller:"
-	grep -aE "$vcpu.*_\\[k\\];" folded | sed 's/.*vcpu 0\];//' || :
-	expect_stacks folded "$vcpu.*_\\[k\\];" 0 $(($(count folded "$vcpu.*_\\[k\\]\$") / 50))
+	grep -aE "$vcpu.*_\\[k\\];" folded | sed 's/.*vcpu 0\];//; 20q' || :
+	# The first sample can come before anything is known about the kernel.
+	expect_stacks folded "$vcpu.*_\\[k\\];" 0 1
 }
 
 a_guest_that_runs_the_tracer_is_merged() {

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #include "trace.h"
@@ -50,7 +51,7 @@ TEST_BOTH(time_is_shared_out_among_exactly_the_true_chains)
 
 static __frame void read_zeros(void)
 {
-	static char buffer[AREA];
+	static char buffer[65536];
 	int fd = open("/dev/zero", O_RDONLY);
 
 	for (;;)
@@ -164,7 +165,8 @@ static void make_softirq_work(void)
 /* PREEMPT_RT does that work in threads, which are then rightly blamed for it. */
 static void check_softirq(void (*meanwhile)(void), const char *interrupted)
 {
-	bool threaded = !access("/sys/kernel/realtime", F_OK);
+	struct utsname name;
+	bool threaded = !uname(&name) && strstr(name.version, "PREEMPT_RT");
 	struct trace *trace;
 	int found = 0;
 
