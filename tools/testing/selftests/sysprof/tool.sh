@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=sh
 # What the tool's tests share.
-# shellcheck source=lib.sh
+# shellcheck source=tools/testing/selftests/sysprof/lib.sh
 . ../lib.sh
 
 here=$PWD

@@ -5,13 +5,13 @@ set -e
 . ../lib.sh
 packets=${PACKETS:-150000}
 
-perf record -q -B -N -e cpu-clock -c 1000000 -o /run/perf.data -- ./nat $packets >/dev/null
+perf record -q -B -N -e cpu-clock -c 1000000 -o /run/perf.data -- ./nat "$packets" >/dev/null
 perf script -i /run/perf.data -F ip,sym | awk '{ print $2 }' >/run/theirs
 
 echo 16384 >$tracing/buffer_size_kb
 echo 1 >$tracing/sysprof_packed
 echo sysprof >$tracing/current_tracer
-./nat $packets >/dev/null
+./nat "$packets" >/dev/null
 echo 0 >$tracing/tracing_on
 sed -n 's/.*sysprof_sample:.* kernel=[a-z_]* \[\([^]+]*\).*/\1/p' $tracing/trace >/run/ours
 
