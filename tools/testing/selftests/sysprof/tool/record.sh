@@ -101,7 +101,7 @@ ctrl_c_ends_it_cleanly() {
 two_recorders_run_at_once() {
 	cd "$scratch" || exit
 	start_recorder -- "$chains" 60000 first
-	sysprof-trace record -o second.syscap -- "$chains" 400 second
+	sysprof-trace record -o second.syscap -- "$chains" 2000 second
 	kill $recorder
 	wait $recorder || expect_eq status $? 143
 	fold

@@ -83,7 +83,8 @@ static __frame void patch_in_place(void)
 
 	load("small_plugin", &small);
 	load("large_plugin", &large);
-	for (int i = 0; i < 20; i++)
+	/* The throttle may hold samples back for a while after loading. */
+	for (int i = 1; i % 20 || stat_now("samples") < 200; i++)
 		small(work_a_while);
 #ifdef __mips__
 	size /= 2;

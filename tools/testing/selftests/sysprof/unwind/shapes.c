@@ -80,9 +80,10 @@ static void verify_threads(struct trace *trace)
 	check_min(check_user(trace, "leaf ...", "root: leaf thread * *"), 30);
 }
 
+/* A MIPS system call does not save s8, and exit never comes back to where it is saved. */
 TEST(threads_have_a_root)
 {
-	try_each_build("threads", 10, verify_threads);
+	try_each_build("threads", 60, verify_threads);
 }
 
 static void verify_library(struct trace *trace)
