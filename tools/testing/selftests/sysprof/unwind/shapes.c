@@ -92,7 +92,8 @@ static void verify_library(struct trace *trace)
 	check_min(check_user(trace, "@[vdso] ...", "root: @[vdso] * ... call_library" MAIN), 1);
 }
 
+/* The table of the 32-bit x86 glibc leaves out a push in memcpy(). */
 TEST(the_c_library_and_the_vdso)
 {
-	try_each_build("library", 2, verify_library);
+	try_each_build("library", 20, verify_library);
 }
