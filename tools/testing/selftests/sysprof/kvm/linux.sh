@@ -76,10 +76,11 @@ debians_kernel_gets_a_flat_profile_and_its_programs_their_chains() {
 	expect_stacks folded "$vcpu.*_\\[k\\];" 0 1
 }
 
+# Emulated twice over, a tick can take a millisecond, so this guest has them less often.
 a_guest_that_runs_the_tracer_is_merged() {
 	nest "$built/obj/arch/x86/boot/bzImage" 'mount -t tracefs none /sys/kernel/tracing
-		cd /sys/kernel/tracing; echo 1 >sysprof_packed; echo sysprof >current_tracer
-		workload 3000; echo 0 >tracing_on' trace
+		cd /sys/kernel/tracing; echo 1 >sysprof_packed; echo 10000 >sysprof_sample_period
+		echo sysprof >current_tracer; workload 8000; echo 0 >tracing_on' trace
 	fold --guest-sysroot root profile.syscap nested=copied
 	expect_stacks folded "${vcpu}workload;_start;.*;main;sixty;busy\$" 50
 	expect_stacks folded "${vcpu}workload;.*;in_kernel;read;.*;vfs_read_\\[k\\]" 1
