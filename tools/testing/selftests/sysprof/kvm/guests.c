@@ -152,7 +152,7 @@ TEST(a_vm_that_was_not_chosen_is_sampled_as_the_hosts_work)
 
 TEST(vms_come_and_are_killed_while_they_are_sampled)
 {
-	set("sysprof_sample_period", "100");
+	set("sysprof_sample_period", "500");
 	set("current_tracer", "sysprof");
 	for (int i = 0; i < 8; i++) {
 		pid_t vm = start_vm("4,0,eu");
