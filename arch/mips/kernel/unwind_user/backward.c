@@ -19,11 +19,6 @@ static unsigned int step_at(unsigned long pc)
 	return pc & 1 ? 2 : 4;
 }
 
-static bool is_o32(const struct scan *scan)
-{
-	return (scan->code->abi & UNWIND_ABI_MASK) == UNWIND_ABI_O32;
-}
-
 static bool makes_frame(const struct insn *insn)
 {
 	const struct op *op = &insn->ops[insn->nr_ops - 1];

@@ -63,8 +63,7 @@ bool scan_decode(struct scan *scan, unsigned long pc, struct insn *insn)
 		if (!scan_word(scan, pc, &first))
 			return false;
 		/* A path has run on into compressed code or data, which soon shows like this. */
-		if ((scan->code->abi & UNWIND_ABI_MASK) == UNWIND_ABI_O32 &&
-		    mips32_needs_64_bits(first))
+		if (is_o32(scan) && mips32_needs_64_bits(first))
 			insn->flow = FLOW_STOP;
 		else
 			decode_mips32(insn, pc, first, scan->code->abi & UNWIND_ABI_R6);

@@ -96,6 +96,11 @@ struct scan {
 	u8			window[WINDOW_SIZE] __aligned(sizeof(long));
 };
 
+static inline bool is_o32(const struct scan *scan)
+{
+	return (scan->code->abi & UNWIND_ABI_MASK) == UNWIND_ABI_O32;
+}
+
 /* These return false outside the mapping, and if they have set @scan->stop. */
 bool scan_half(struct scan *scan, unsigned long addr, u32 *half);
 bool scan_word(struct scan *scan, unsigned long addr, u32 *word);
