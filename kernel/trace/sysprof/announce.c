@@ -8,12 +8,11 @@
  * so a buffer that has wrapped, or a reader that came late, catches up.
  */
 #include <linux/module.h>
-#include <linux/unaligned.h>
 #include <linux/utsname.h>
 
 #include <asm/sections.h>
 
-#include "tracer.h"
+#include "announce.h"
 
 #define REPEAT_NS		NSEC_PER_SEC
 #define REPEATS_PER_BUFFER	8
@@ -95,7 +94,14 @@ void sysprof_emit_counts(struct sysprof_sampler *sampler)
 	sysprof_commit(&entry);
 }
 
-static noinline void start_over(struct sysprof_sampler *sampler, ktime_t now)
+/**
+ * sysprof_emit_preamble - start this CPU's announcements over
+ * @sampler: this CPU's
+ * @now: the time
+ *
+ * Context: Interrupts off.
+ */
+noinline void sysprof_emit_preamble(struct sysprof_sampler *sampler, ktime_t now)
 {
 	struct sysprof_emitter *emitter = sampler->emitter;
 	struct array_buffer *array = &emitter->tr->array_buffer;
@@ -114,23 +120,22 @@ static noinline void start_over(struct sysprof_sampler *sampler, ktime_t now)
 }
 
 /**
- * sysprof_emit_preamble - start the announcements over, if it is time
+ * sysprof_renew_preamble - do that again, if it is time
  * @sampler: this CPU's
  * @now: the time
- * @first: the timer is starting, or has a new period
  *
  * Context: Interrupts off.
  */
-void sysprof_emit_preamble(struct sysprof_sampler *sampler, ktime_t now, bool first)
+void sysprof_renew_preamble(struct sysprof_sampler *sampler, ktime_t now)
 {
 	const struct sysprof_emitter *emitter = sampler->emitter;
 	const struct array_buffer *array = &emitter->tr->array_buffer;
 
-	if (unlikely(first || now >= emitter->due || emitter->room < 0 ||
+	if (unlikely(now >= emitter->due || emitter->room < 0 ||
 		     emitter->buffer != array->buffer ||
 		     emitter->cleared != READ_ONCE(array->time_start) ||
 		     emitter->round != atomic_read(&sysprof_round)))
-		start_over(sampler, now);
+		sysprof_emit_preamble(sampler, now);
 }
 
 #ifdef CONFIG_MODULES
@@ -181,13 +186,6 @@ static void announce_modules(struct sysprof_emitter *emitter, const struct syspr
 {
 }
 #endif
-
-static bool same_thread(const struct sysprof_thread *a, const struct sysprof_thread *b)
-{
-	return a->tid == b->tid && a->tgid == b->tgid && a->cgroup == b->cgroup &&
-	       get_unaligned((u64 *)a->comm) == get_unaligned((u64 *)b->comm) &&
-	       get_unaligned((u64 *)a->comm + 1) == get_unaligned((u64 *)b->comm + 1);
-}
 
 static noinline bool announce_thread(struct sysprof_emitter *emitter,
 				     const struct sysprof_thread *thread)
@@ -258,10 +256,10 @@ static bool announce_mapping(struct sysprof_emitter *emitter, u32 space,
 }
 
 static noinline void announce_space(struct sysprof_emitter *emitter,
-				    struct sysprof_seen_space *seen,
 				    const struct sysprof_user_stack *user, pid_t pid)
 {
 	const struct sysprof_layout *layout = user->layout;
+	struct sysprof_seen_space *seen = sysprof_space_note(emitter, layout);
 	const struct sysprof_range *range;
 
 	if (seen->id != layout->id) {
@@ -276,16 +274,6 @@ static noinline void announce_space(struct sysprof_emitter *emitter,
 			__set_bit(range->slot, seen->mappings);
 }
 
-static bool space_seen(const struct sysprof_seen_space *seen, const struct sysprof_user_stack *user)
-{
-	unsigned long unseen = 0;
-	unsigned int i;
-
-	for (i = 0; i < ARRAY_SIZE(seen->mappings); i++)
-		unseen |= user->touched[i] & ~seen->mappings[i];
-	return seen->id == user->layout->id && !unseen;
-}
-
 /**
  * sysprof_announce - announce what a sample refers to, unless that has been done
  * @emitter: this CPU's
@@ -297,19 +285,14 @@ void sysprof_announce(struct sysprof_emitter *emitter, const struct sysprof_samp
 {
 	const struct sysprof_thread *thread = &sample->thread;
 	const struct sysprof_user_stack *user = &sample->user;
-	struct sysprof_thread *seen_thread;
-	struct sysprof_seen_space *seen_space;
 
-	seen_thread = &emitter->seen.threads[(unsigned int)thread->tid % SYSPROF_SEEN];
-	if (thread->tid && !same_thread(seen_thread, thread) && announce_thread(emitter, thread))
-		*seen_thread = *thread;
+	if (thread->tid && !sysprof_thread_seen(emitter, thread) &&
+	    announce_thread(emitter, thread))
+		*sysprof_thread_note(emitter, thread) = *thread;
 
 	if (!(sample->flags & SYSPROF_GUEST))
 		announce_modules(emitter, &sample->kernel);
 
-	if (user->layout) {
-		seen_space = &emitter->seen.spaces[user->layout->id % SYSPROF_SEEN];
-		if (!space_seen(seen_space, user))
-			announce_space(emitter, seen_space, user, thread->tid);
-	}
+	if (user->layout && !sysprof_space_seen(emitter, user))
+		announce_space(emitter, user, thread->tid);
 }

@@ -145,13 +145,14 @@ static void deliver_result(void *data)
 {
 	struct walk_result *result = data;
 	struct sysprof_sampler *sampler = result->request->sampler;
-	ktime_t start = ktime_get();
+	ktime_t start = ktime_get(), end;
 
 	if (!sampler)
 		return;
-	sysprof_emit_preamble(sampler, start, false);
+	sysprof_renew_preamble(sampler, start);
 	request_deliver(result->request, result->user);
-	sysprof_charge(sampler, start, result->cost + ktime_get() - start);
+	end = ktime_get();
+	sysprof_charge(sampler, end, result->cost + end - start);
 	result->cost = 0;
 }
 
@@ -250,7 +251,7 @@ static void request_finish(struct walk_request *request, bool resuming)
 	struct task_walk *tw = NULL;
 
 	if (READ_ONCE(request->sampler))
-		tw = kmalloc(struct_size(tw, frames, 2 * max), SYSPROF_GFP);
+		tw = kmalloc(struct_size(tw, frames, request->places ? 2 * max : max), SYSPROF_GFP);
 
 	rcu_read_lock();
 	if (tw) {

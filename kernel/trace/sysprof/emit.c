@@ -2,13 +2,13 @@
 /* Writes a sample to the ring buffer, packed or as the classic stream. */
 #include <linux/unaligned.h>
 
-#include "tracer.h"
+#include "announce.h"
 
 /* What fits beside an entry's other parts in the smallest sub-buffer. */
 #define MAX_FRAME_BYTES	4000
 
 /* The bytes that hold each of these addresses, once sign-extended. */
-static unsigned int kernel_width(const struct sysprof_stack *stack)
+static __always_inline unsigned int kernel_width(const struct sysprof_stack *stack)
 {
 	unsigned long bits = 0;
 	unsigned int i;
@@ -48,21 +48,30 @@ static __always_inline u8 *put_frames(u8 *to, const struct sysprof_stack *stack,
 		return to + stack->nr * sizeof(long);
 	}
 	/* The width of user addresses, under four-level page tables. */
-	for (; width == 6 && end - frame >= 8; frame += 8, to += 8 * 6) {
+	if (width == 6) {
+		size_t most = round_down(stack->nr, 8);
+
+		for (size_t at = 0; at < most; at += 8) {
 #pragma GCC unroll 8
-		for (int i = 0; i < 8; i++)
-			put_unaligned(frame[i] << shift, (unsigned long *)(to + i * 6));
+			for (size_t i = 0; i < 8; i++)
+				put_unaligned(frame[at + i] << shift,
+					      (unsigned long *)(to + (at + i) * 6));
+		}
+		frame += most;
+		to += most * 6;
 	}
 	for (; frame < end; frame++, to += width)
 		put_unaligned(*frame << shift, (unsigned long *)to);
 	return to;
 }
 
+/* @flags and @kernel are the sample's own, or constants that equal them. */
 static __always_inline bool emit_packed(struct sysprof_emitter *emitter, int type,
-					struct sysprof_sample *sample)
+					struct sysprof_sample *sample, unsigned int flags,
+					struct sysprof_stack *kernel)
 {
-	bool frames = type == TRACE_SYSPROF_SAMPLE || sample->flags & SYSPROF_GUEST;
-	struct sysprof_stack *kernel = &sample->kernel, *user = &sample->user.stack;
+	bool frames = type == TRACE_SYSPROF_SAMPLE || flags & SYSPROF_GUEST;
+	struct sysprof_stack *user = &sample->user.stack;
 	unsigned int kwidth = kernel_width(kernel), uwidth = user_width(&sample->user);
 	size_t size = sizeof(struct sysprof_sample_entry);
 	struct sysprof_sample_entry *field;
@@ -74,9 +83,9 @@ static __always_inline bool emit_packed(struct sysprof_emitter *emitter, int typ
 		cut_to_fit(user, uwidth, MAX_FRAME_BYTES - kernel->nr * kwidth);
 		size += kernel->nr * kwidth + user->nr * uwidth + sizeof(long) - sizeof(u32);
 	}
-	if (sample->flags & SYSPROF_DEFERRED)
+	if (flags & SYSPROF_DEFERRED)
 		size += sizeof(sample->time);
-	if (sample->flags & SYSPROF_GUEST)
+	if (flags & SYSPROF_GUEST)
 		size += sizeof(sample->guest);
 
 	field = sysprof_reserve(&entry, emitter, type, size, sample->thread.tid);
@@ -87,15 +96,15 @@ static __always_inline bool emit_packed(struct sysprof_emitter *emitter, int typ
 	field->nr_user = frames ? user->nr : 0;
 	field->kernel_stop = kernel->stop;
 	field->user_stop = user->stop;
-	field->flags = sample->flags;
+	field->flags = flags;
 	field->widths = kwidth << 4 | uwidth;
 
 	data = field->data;
-	if (sample->flags & SYSPROF_DEFERRED) {
+	if (flags & SYSPROF_DEFERRED) {
 		put_unaligned(sample->time, (u64 *)data);
 		data += sizeof(sample->time);
 	}
-	if (sample->flags & SYSPROF_GUEST) {
+	if (flags & SYSPROF_GUEST) {
 		memcpy(data, &sample->guest, sizeof(sample->guest));
 		data += sizeof(sample->guest);
 	}
@@ -104,6 +113,12 @@ static __always_inline bool emit_packed(struct sysprof_emitter *emitter, int typ
 	sysprof_commit(&entry);
 	emitter->room -= size;
 	return true;
+}
+
+static noinline bool emit_any(struct sysprof_emitter *emitter, int type,
+			      struct sysprof_sample *sample)
+{
+	return emit_packed(emitter, type, sample, sample->flags, &sample->kernel);
 }
 
 static bool emit_special(struct sysprof_emitter *emitter, pid_t pid,
@@ -131,7 +146,7 @@ static noinline bool emit_classic(struct sysprof_emitter *emitter, struct syspro
 	pid_t pid = sample->thread.tid;
 	unsigned int i;
 
-	if (!emit_packed(emitter, TRACE_SYSPROF_CONTEXT, sample) ||
+	if (!emit_any(emitter, TRACE_SYSPROF_CONTEXT, sample) ||
 	    !emit_special(emitter, pid, SYSPROF_BEGIN, 0, pid))
 		return false;
 	if (sample->flags & SYSPROF_GUEST)
@@ -161,9 +176,17 @@ static noinline bool emit_classic(struct sysprof_emitter *emitter, struct syspro
 bool sysprof_emit(struct sysprof_sampler *sampler, struct sysprof_sample *sample)
 {
 	struct sysprof_emitter *emitter = sampler->emitter;
+	bool packed = READ_ONCE(sampler->session->settings.packed);
+
+	/* The most common sample: user mode, in code that has been sampled before. */
+	if (packed && !sample->flags && !sample->kernel.nr && sample->user.layout &&
+	    sysprof_thread_seen(emitter, &sample->thread) &&
+	    sysprof_space_seen(emitter, &sample->user))
+		return emit_packed(emitter, TRACE_SYSPROF_SAMPLE, sample, 0,
+				   &(struct sysprof_stack){});
 
 	sysprof_announce(emitter, sample);
-	if (READ_ONCE(sampler->session->settings.packed))
-		return emit_packed(emitter, TRACE_SYSPROF_SAMPLE, sample);
+	if (packed)
+		return emit_any(emitter, TRACE_SYSPROF_SAMPLE, sample);
 	return emit_classic(emitter, sample);
 }

@@ -125,8 +125,10 @@ static void rule_keep(const struct sysprof_rule *rule, unsigned long pc)
 	cache = __this_cpu_read(sysprof_rule_cache);
 	if (!cache)
 		return;
+	if (rule->key & 1)
+		pc >>= rule->extent < SYSPROF_SHORT_RUN ? SYSPROF_SMALL_BITS : SYSPROF_BLOCK_BITS;
 	/* First in, first out: a hit then writes nothing. */
-	ways = sysprof_rule_set(cache, rule->key, pc)->ways;
+	ways = sysprof_rule_ways(cache, rule->key, pc);
 	for (i = SYSPROF_RULE_WAYS - 1; i; i--)
 		ways[i] = ways[i - 1];
 	ways[0] = *rule;
@@ -165,7 +167,7 @@ static bool is_plain(const struct unwind_user_rule *rule)
 bool sysprof_rules_find(const struct sysprof_mapping *map, const struct unwind_user_state *state,
 			bool may_sleep, int *budget, struct sysprof_rule *found)
 {
-	const unsigned long block = state->interrupted ? BIT(SYSPROF_RULE_BLOCK_BITS) - 1 : 0;
+	const unsigned long block = state->interrupted ? BIT(SYSPROF_BLOCK_BITS) - 1 : 0;
 	const unsigned long pc = state->pc;
 	struct unwind_user_span span = { pc, pc };
 	struct code_reader reader;

@@ -14,8 +14,15 @@
 
 #define SYSPROF_RULE_WAYS	4
 #define SYSPROF_RULE_SET_BITS	(CONFIG_SYSPROF_RULE_CACHE_SHIFT - 2)
-/* Interrupted addresses this close share a set, as they often share a rule. */
-#define SYSPROF_RULE_BLOCK_BITS	(UNWIND_USER_FRAME_POINTER ? 8 : 6)
+
+/*
+ * Interrupted addresses in one block often share a rule, so they share a set. But a
+ * prologue has a rule for each instruction, which would overfill that set. A rule
+ * for a short run of addresses therefore goes into the set of a much smaller block.
+ */
+#define SYSPROF_BLOCK_BITS	(UNWIND_USER_FRAME_POINTER ? 8 : 7)
+#define SYSPROF_SMALL_BITS	(UNWIND_USER_FRAME_POINTER ? 2 : 3)
+#define SYSPROF_SHORT_RUN	32
 
 /*
  * A plain rule finds the frame from sp or the first frame register, and loads the
@@ -57,17 +64,26 @@ bool sysprof_rules_find(const struct sysprof_mapping *map, const struct unwind_u
 			bool may_sleep, int *budget, struct sysprof_rule *found);
 bool sysprof_fault_in(unsigned long addr);
 
-static __always_inline struct sysprof_rule_set *
-sysprof_rule_set(struct sysprof_rule_set *cache, u64 key, unsigned long pc)
+static __always_inline struct sysprof_rule *
+sysprof_rule_ways(struct sysprof_rule_set *cache, u64 key, unsigned long block)
 {
-	if (key & 1)
-		pc >>= SYSPROF_RULE_BLOCK_BITS;
 	/* The key sets apart forked processes, whose addresses are the same. */
-	return &cache[hash_32(pc + key, SYSPROF_RULE_SET_BITS)];
+	return cache[hash_32(block + key, SYSPROF_RULE_SET_BITS)].ways;
+}
+
+static __always_inline const struct sysprof_rule *
+sysprof_rule_among(const struct sysprof_rule *way, u64 key, unsigned long pc)
+{
+	unsigned int i;
+
+	for (i = 0; i < SYSPROF_RULE_WAYS; i++, way++)
+		if (pc - way->first <= way->extent && way->key == key)
+			return way;
+	return NULL;
 }
 
 /**
- * sysprof_rule_lookup - look for a cached rule
+ * sysprof_rule_lookup - look for the cached rule of an interrupted address
  * @cache: this CPU's
  * @key: as in &struct sysprof_rule; not 0
  * @pc: the address
@@ -78,20 +94,17 @@ sysprof_rule_set(struct sysprof_rule_set *cache, u64 key, unsigned long pc)
 static __always_inline const struct sysprof_rule *
 sysprof_rule_lookup(struct sysprof_rule_set *cache, u64 key, unsigned long pc)
 {
-	const struct sysprof_rule *way = sysprof_rule_set(cache, key, pc)->ways;
-	unsigned int i;
+	unsigned long block = pc >> SYSPROF_BLOCK_BITS, small = pc >> SYSPROF_SMALL_BITS;
 
-	for (i = 0; i < SYSPROF_RULE_WAYS; i++, way++)
-		if (pc - way->first <= way->extent && way->key == key)
-			return way;
-	return NULL;
+	return sysprof_rule_among(sysprof_rule_ways(cache, key, block), key, pc) ?:
+	       sysprof_rule_among(sysprof_rule_ways(cache, key, small), key, pc);
 }
 
 /* The same for a return address, whose rule is kept for that address alone. */
 static __always_inline const struct sysprof_rule *
 sysprof_rule_lookup_return(struct sysprof_rule_set *cache, u64 key, unsigned long pc)
 {
-	const struct sysprof_rule *way = cache[hash_32(pc + key, SYSPROF_RULE_SET_BITS)].ways;
+	const struct sysprof_rule *way = sysprof_rule_ways(cache, key, pc);
 	unsigned int i;
 
 	for (i = 0; i < SYSPROF_RULE_WAYS; i++, way++)

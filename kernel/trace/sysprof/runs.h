@@ -46,7 +46,7 @@ static __always_inline bool run_chain(struct sysprof_walk *walk, const struct sy
 	struct sysprof_stack *stack = &walk->out->stack;
 	unsigned long *first = stack->frames + stack->nr, *next;
 
-	if (!(state->fp_known & BIT(0)))
+	if (!(state->fp_known & BIT(0)) || state->fp[0] < state->sp)
 		return false;
 	next = unwind_user_chain(state, first, stack->frames + walk->max, map->start,
 				 map->end - map->start);

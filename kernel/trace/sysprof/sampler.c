@@ -40,6 +40,55 @@ static __always_inline void describe_thread(struct sysprof_thread *thread)
 	thread->ns_tgid = tgid ? tgid->numbers[tgid->level].nr : current->tgid;
 }
 
+static enum sysprof_count sample_mode(const struct sysprof_sample *sample)
+{
+	bool kernel = sample->kernel.stop != UNWIND_OK;
+
+	if (sample->flags & SYSPROF_SOFTIRQ)
+		return SYSPROF_IN_SOFTIRQ;
+	if (sample->flags & SYSPROF_GUEST)
+		return kernel ? SYSPROF_IN_GUEST_KERNEL : SYSPROF_IN_GUEST_USER;
+	return kernel ? SYSPROF_IN_KERNEL : SYSPROF_IN_USER;
+}
+
+static __always_inline void deliver(struct sysprof_sampler *sampler, struct sysprof_sample *sample)
+{
+	struct sysprof_stats *stats = &sampler->stats;
+	enum unwind_stop kernel, user;
+	bool lost = !sysprof_emit(sampler, sample);
+
+	if (IS_ENABLED(CONFIG_SYSPROF_GUEST) && unlikely(sample->flags & SYSPROF_GUEST))
+		sysprof_count_guest(sampler, sample, lost);
+	if (unlikely(lost)) {
+		stats->counts[SYSPROF_LOST]++;
+		return;
+	}
+
+	kernel = sample->kernel.stop;
+	user = sample->user.stack.stop;
+	stats->counts[SYSPROF_SAMPLES]++;
+	stats->counts[sample_mode(sample)]++;
+	stats->stops[kernel > UNWIND_ROOT || !user ? kernel : user]++;
+	if (sample->flags & SYSPROF_DEFERRED)
+		stats->counts[SYSPROF_WAS_DEFERRED]++;
+	if (user && !(sample->flags & SYSPROF_GUEST)) {
+		stats->counts[SYSPROF_USER_STACKS]++;
+		stats->counts[SYSPROF_USER_STACKS_WHOLE] += user == UNWIND_ROOT;
+	}
+}
+
+/**
+ * sysprof_deliver - emit a finished sample, and count it
+ * @sampler: this CPU's, which took the sample
+ * @sample: the sample
+ *
+ * Context: Interrupts off, in a write section of @sampler->seq.
+ */
+void sysprof_deliver(struct sysprof_sampler *sampler, struct sysprof_sample *sample)
+{
+	deliver(sampler, sample);
+}
+
 /* In exec the registers and the address space may be of different programs. */
 static bool has_user_stack(void)
 {
@@ -138,49 +187,5 @@ void sysprof_take_sample(struct sysprof_sampler *sampler, struct pt_regs *regs)
 		if (has_user_stack() && !add_user_stack(sampler, &sample, max_depth))
 			return;
 	}
-	sysprof_deliver(sampler, &sample);
-}
-
-static enum sysprof_count sample_mode(const struct sysprof_sample *sample)
-{
-	bool kernel = sample->kernel.stop != UNWIND_OK;
-
-	if (sample->flags & SYSPROF_SOFTIRQ)
-		return SYSPROF_IN_SOFTIRQ;
-	if (sample->flags & SYSPROF_GUEST)
-		return kernel ? SYSPROF_IN_GUEST_KERNEL : SYSPROF_IN_GUEST_USER;
-	return kernel ? SYSPROF_IN_KERNEL : SYSPROF_IN_USER;
-}
-
-/**
- * sysprof_deliver - emit a finished sample, and count it
- * @sampler: this CPU's, which took the sample
- * @sample: the sample
- *
- * Context: Interrupts off, in a write section of @sampler->seq.
- */
-void sysprof_deliver(struct sysprof_sampler *sampler, struct sysprof_sample *sample)
-{
-	struct sysprof_stats *stats = &sampler->stats;
-	enum unwind_stop kernel, user;
-	bool lost = !sysprof_emit(sampler, sample);
-
-	if (IS_ENABLED(CONFIG_SYSPROF_GUEST) && unlikely(sample->flags & SYSPROF_GUEST))
-		sysprof_count_guest(sampler, sample, lost);
-	if (unlikely(lost)) {
-		stats->counts[SYSPROF_LOST]++;
-		return;
-	}
-
-	kernel = sample->kernel.stop;
-	user = sample->user.stack.stop;
-	stats->counts[SYSPROF_SAMPLES]++;
-	stats->counts[sample_mode(sample)]++;
-	stats->stops[kernel > UNWIND_ROOT || !user ? kernel : user]++;
-	if (sample->flags & SYSPROF_DEFERRED)
-		stats->counts[SYSPROF_WAS_DEFERRED]++;
-	if (user && !(sample->flags & SYSPROF_GUEST)) {
-		stats->counts[SYSPROF_USER_STACKS]++;
-		stats->counts[SYSPROF_USER_STACKS_WHOLE] += user == UNWIND_ROOT;
-	}
+	deliver(sampler, &sample);
 }

@@ -132,7 +132,7 @@ int sysprof_session_start(struct sysprof_session *session);
 void sysprof_session_stop(struct sysprof_session *session);
 void sysprof_session_sync(struct sysprof_session *session, const struct cpumask *allowed);
 void sysprof_session_stats(struct sysprof_session *session, struct sysprof_stats *sum);
-void sysprof_charge(struct sysprof_sampler *sampler, ktime_t now, u64 cost);
+void sysprof_charge(struct sysprof_sampler *sampler, ktime_t end, u64 cost);
 
 /* sampler.c */
 void sysprof_take_sample(struct sysprof_sampler *sampler, struct pt_regs *regs);
@@ -158,7 +158,8 @@ bool sysprof_cpu_traced(struct sysprof_session *session, int cpu);
 
 /* These are called on the sampler's CPU, with interrupts off: */
 void sysprof_emit_counts(struct sysprof_sampler *sampler);
-void sysprof_emit_preamble(struct sysprof_sampler *sampler, ktime_t now, bool first);
+void sysprof_emit_preamble(struct sysprof_sampler *sampler, ktime_t now);
+void sysprof_renew_preamble(struct sysprof_sampler *sampler, ktime_t now);
 bool sysprof_emit(struct sysprof_sampler *sampler, struct sysprof_sample *sample);
 bool sysprof_filtered(struct sysprof_sampler *sampler, bool softirq);
 u64 sysprof_trace_clock(struct sysprof_sampler *sampler);

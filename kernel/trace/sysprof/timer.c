@@ -25,6 +25,11 @@
 #define THROTTLE_SHARE		6
 /* Unused share is kept for this long, which lets cold caches fill. */
 #define THROTTLE_BURST_NS	(100 * NSEC_PER_MSEC)
+/*
+ * No one piece of work stops the ticks for longer. If it took that long, a hypervisor
+ * probably had the CPU for most of it, and paying for that would only blind the profile.
+ */
+#define THROTTLE_PAUSE_NS	(100 * NSEC_PER_MSEC)
 
 DEFINE_STATIC_KEY_FALSE(sysprof_running);
 DEFINE_PER_CPU(bool, sysprof_in_irq_exit);
@@ -40,15 +45,20 @@ static DEFINE_PER_CPU(unsigned int, nr_ticking);
 /**
  * sysprof_charge - count work against the sampler's share of its CPU
  * @sampler: this CPU's
- * @now: about when the work was done
+ * @end: when the work ended
  * @cost: how long it took, in nanoseconds
  *
  * Context: Interrupts off.
  */
-void sysprof_charge(struct sysprof_sampler *sampler, ktime_t now, u64 cost)
+void sysprof_charge(struct sysprof_sampler *sampler, ktime_t end, u64 cost)
 {
-	sampler->paid_until = max_t(ktime_t, sampler->paid_until, now - THROTTLE_BURST_NS) +
-			      cost * (THROTTLE_SHARE * __this_cpu_read(nr_ticking));
+	u64 sharers = __this_cpu_read(nr_ticking);
+
+	sampler->paid_until = max_t(ktime_t, sampler->paid_until, end - cost - THROTTLE_BURST_NS) +
+			      cost * THROTTLE_SHARE * sharers;
+	if (unlikely(cost > THROTTLE_PAUSE_NS / THROTTLE_SHARE))
+		sampler->paid_until = min_t(ktime_t, sampler->paid_until,
+					    end + THROTTLE_PAUSE_NS * sharers);
 }
 
 /*
@@ -83,7 +93,7 @@ static enum hrtimer_restart sysprof_tick(struct hrtimer *timer)
 	ktime_t next = hrtimer_get_expires(timer), start = ktime_get(), end;
 
 	raw_write_seqcount_begin(&sampler->seq);
-	sysprof_emit_preamble(sampler, start, false);
+	sysprof_renew_preamble(sampler, start);
 	sampler->stats.counts[SYSPROF_TICKS]++;
 	if (unlikely(start - next > (s64)(sampler->period / 2)))
 		sampler->stats.counts[SYSPROF_LATE]++;
@@ -91,7 +101,7 @@ static enum hrtimer_restart sysprof_tick(struct hrtimer *timer)
 	sysprof_take_sample(sampler, get_irq_regs());
 
 	end = ktime_get();
-	sysprof_charge(sampler, start, end - start);
+	sysprof_charge(sampler, end, end - start);
 	next = skip_ticks(sampler, next + next_interval(sampler), start, SYSPROF_MISSED);
 	next = skip_ticks(sampler, next, max(end, sampler->paid_until), SYSPROF_THROTTLED);
 	raw_write_seqcount_end(&sampler->seq);
@@ -128,7 +138,7 @@ static void change_timer(void *data)
 	if (!sampler->period)
 		__this_cpu_inc(nr_ticking);
 	sampler->period = change->period;
-	sysprof_emit_preamble(sampler, now, true);
+	sysprof_emit_preamble(sampler, now);
 	hrtimer_start(&sampler->timer, max(now + (s64)next_interval(sampler), sampler->paid_until),
 		      HRTIMER_MODE_ABS_PINNED_HARD);
 }

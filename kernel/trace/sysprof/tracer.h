@@ -70,19 +70,16 @@ struct sysprof_emitter {
 
 /**
  * struct sysprof_entry - an entry that is being written
- * @buffer: where
- * @event: the reserved space
+ * @buffer: where; a snapshot may swap the instance's in the meantime
  */
 struct sysprof_entry {
-	struct trace_buffer		*buffer;
-	struct ring_buffer_event	*event;
+	struct trace_buffer	*buffer;
 };
 
 /* tracer.c */
 struct sysprof_instance *sysprof_instance_get(struct trace_array *tr);
 
 /* announce.c */
-void sysprof_announce(struct sysprof_emitter *emitter, const struct sysprof_sample *sample);
 void sysprof_announce_again(void);
 
 /* output.c */
@@ -108,13 +105,14 @@ static __always_inline void *sysprof_reserve(struct sysprof_entry *entry,
 					     struct sysprof_emitter *emitter,
 					     int type, size_t size, pid_t pid)
 {
+	struct ring_buffer_event *event;
 	struct trace_entry *ent;
 
 	entry->buffer = emitter->tr->array_buffer.buffer;
-	entry->event = ring_buffer_lock_reserve(entry->buffer, size);
-	if (unlikely(!entry->event))
+	event = ring_buffer_lock_reserve(entry->buffer, size);
+	if (unlikely(!event))
 		return NULL;
-	ent = ring_buffer_event_data(entry->event);
+	ent = ring_buffer_event_data(event);
 	/* The other flags would describe the tracer, and not what it sampled. */
 	*ent = (struct trace_entry){
 		.type	= type,
@@ -126,7 +124,7 @@ static __always_inline void *sysprof_reserve(struct sysprof_entry *entry,
 
 static __always_inline void sysprof_commit(struct sysprof_entry *entry)
 {
-	trace_buffer_unlock_commit_nostack(entry->buffer, entry->event);
+	ring_buffer_unlock_commit(entry->buffer);
 }
 
 #endif /* _SYSPROF_TRACER_H */

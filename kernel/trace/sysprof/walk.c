@@ -75,8 +75,6 @@ static enum unwind_stop enter_mapping(struct sysprof_walk *walk,
 	return UNWIND_OK;
 }
 
-static const struct sysprof_rule *frame_pointer_rule(unsigned int word)
-{
 #define FRAME_POINTER_RULE(size) {							\
 	.rule = {									\
 		.cfa = UNWIND_BASE_FP0,			.cfa_off = 2 * (size),		\
@@ -85,11 +83,9 @@ static const struct sysprof_rule *frame_pointer_rule(unsigned int word)
 		.fp[1] = UNWIND_BASE_UNKNOWN,		.flags = UNWIND_RULE_CHAIN,	\
 	},										\
 }
-	static const struct sysprof_rule narrow = FRAME_POINTER_RULE(4);
-	static const struct sysprof_rule wide = FRAME_POINTER_RULE(8);
 
-	return word == 4 ? &narrow : &wide;
-}
+static const struct sysprof_rule narrow_chain = FRAME_POINTER_RULE(4);
+static const struct sysprof_rule wide_chain = FRAME_POINTER_RULE(8);
 
 static const struct sysprof_rule *find_rule(struct sysprof_walk *walk,
 					    const struct sysprof_mapping *map)
@@ -101,7 +97,10 @@ static const struct sysprof_rule *find_rule(struct sysprof_walk *walk,
 	if (walk->given)
 		return &walk->rule;
 	if (map->key && cache) {
-		rule = sysprof_rule_lookup(cache, map->key + state->interrupted, state->pc);
+		if (state->interrupted)
+			rule = sysprof_rule_lookup(cache, map->key + 1, state->pc);
+		else
+			rule = sysprof_rule_lookup_return(cache, map->key, state->pc);
 		if (rule)
 			return rule;
 	}
@@ -135,23 +134,12 @@ static __always_inline void record_frame(struct sysprof_walk *walk)
 }
 
 /* Records the frame and steps to its caller, or does neither and waits. */
-static enum unwind_stop step(struct sysprof_walk *walk, const struct sysprof_mapping *map)
+static __always_inline enum unwind_stop step(struct sysprof_walk *walk,
+					     const struct sysprof_rule *rule)
 {
 	struct sysprof_stack *stack = &walk->out->stack;
-	const struct sysprof_rule *rule;
 	enum unwind_stop stop;
 
-	if (UNWIND_USER_FRAME_POINTER && walk->by_frame_pointer) {
-		if (may_run(walk) && run_chain(walk, map))
-			return UNWIND_OK;
-		rule = frame_pointer_rule(walk->state.word);
-	} else {
-		rule = find_rule(walk, map);
-		if (!rule)
-			return wait_for(walk, SYSPROF_NEED_RULE);
-		if (rule->plain && may_run(walk) && run_plain(walk, map, rule))
-			return UNWIND_OK;
-	}
 	if (rule->stop == UNWIND_BAD_ADDRESS)
 		return UNWIND_BAD_ADDRESS;
 	if (stack->nr == walk->max)
@@ -174,6 +162,44 @@ static enum unwind_stop step(struct sysprof_walk *walk, const struct sysprof_map
 	return stop;
 }
 
+static bool in_mapping(const struct sysprof_walk *walk, const struct sysprof_mapping *map)
+{
+	return walk->state.pc >= map->start && walk->state.pc < map->end;
+}
+
+/* Each of these two goes on until the walk ends, waits, or leaves the mapping. */
+static __always_inline enum unwind_stop cross_by_chain(struct sysprof_walk *walk,
+						       const struct sysprof_mapping *map)
+{
+	enum unwind_stop stop;
+
+	do {
+		if (may_run(walk) && run_chain(walk, map) && !in_mapping(walk, map))
+			return UNWIND_OK;
+		/* Apart, so that each rule is a constant to the compiler. */
+		stop = walk->state.word == 8 ? step(walk, &wide_chain) : step(walk, &narrow_chain);
+	} while (!stop && in_mapping(walk, map));
+	return stop;
+}
+
+static __always_inline enum unwind_stop cross_by_rules(struct sysprof_walk *walk,
+						       const struct sysprof_mapping *map)
+{
+	const struct sysprof_rule *rule;
+	enum unwind_stop stop;
+
+	do {
+		rule = find_rule(walk, map);
+		if (!rule)
+			return wait_for(walk, SYSPROF_NEED_RULE);
+		if (rule->plain && may_run(walk) && run_plain(walk, map, rule))
+			stop = UNWIND_OK;
+		else
+			stop = step(walk, rule);
+	} while (!stop && in_mapping(walk, map));
+	return stop;
+}
+
 /**
  * sysprof_walk_run - walk as far as can be without sleeping
  * @walk: the walk; @walk->out->layout is the current one
@@ -183,8 +209,8 @@ static enum unwind_stop step(struct sysprof_walk *walk, const struct sysprof_map
  */
 bool sysprof_walk_run(struct sysprof_walk *walk)
 {
-	const struct sysprof_mapping *map = NULL;
-	enum unwind_stop stop = UNWIND_OK;
+	const struct sysprof_mapping *map;
+	enum unwind_stop stop;
 
 	walk->need = SYSPROF_NEED_NOTHING;
 	if (!unwind_user_accessible()) {
@@ -194,10 +220,13 @@ bool sysprof_walk_run(struct sysprof_walk *walk)
 
 	pagefault_disable();
 	do {
-		if (!map || walk->state.pc < map->start || walk->state.pc >= map->end)
-			stop = enter_mapping(walk, &map);
-		if (!stop)
-			stop = step(walk, map);
+		stop = enter_mapping(walk, &map);
+		if (stop)
+			break;
+		if (UNWIND_USER_FRAME_POINTER && walk->by_frame_pointer)
+			stop = cross_by_chain(walk, map);
+		else
+			stop = cross_by_rules(walk, map);
 	} while (!stop);
 	pagefault_enable();
 

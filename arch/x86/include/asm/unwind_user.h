@@ -18,16 +18,18 @@
 static __always_inline void unwind_user_start(struct unwind_user_state *state,
 					      struct pt_regs *regs, bool resuming)
 {
-	*state = (struct unwind_user_state) {
-		.pc		= regs->ip,
-		.sp		= regs->sp,
-		.fp		= { regs->bp, regs->bx },
-		.limit		= TASK_SIZE_MAX,
-		.regs		= regs,
-		.fp_known	= BIT(UNWIND_X86_BP) | BIT(UNWIND_X86_BX),
-		.word		= 8,
-		.interrupted	= true,
-	};
+	state->pc = regs->ip;
+	state->sp = regs->sp;
+	state->fp[UNWIND_X86_BP] = regs->bp;
+	state->fp[UNWIND_X86_BX] = regs->bx;
+	state->context = 0;
+	state->limit = TASK_SIZE_MAX;
+	state->regs = regs;
+	state->fp_known = BIT(UNWIND_X86_BP) | BIT(UNWIND_X86_BX);
+	state->word = 8;
+	state->abi = 0;
+	state->interrupted = true;
+	state->regs_partial = false;
 	if (likely(user_64bit_mode(regs)))
 		return;
 
@@ -45,16 +47,16 @@ static __always_inline void unwind_user_start(struct unwind_user_state *state,
 
 #ifdef CONFIG_X86_64
 /*
- * One step, from the frame in FP to the one that it leaves in LAST. The clamp keeps
- * even speculation out of the kernel, since the page at the limit is never mapped.
+ * One step, from the frame in FP to the one that it leaves in LAST. The mask has the
+ * bits of an aligned user address. It keeps even speculation out of the kernel, and
+ * the last page that it allows is never mapped.
  */
 #define UNWIND_CHAIN_STEP(FP, LAST, slot, stay, leave)			\
 	"	cmp	%[" #LAST "], %[" #FP "]\n"			\
 	"	jbe	" #stay "\n"					\
-	"	test	$7, %b[" #FP "]\n"				\
+	"	test	%[other], %[" #FP "]\n"				\
 	"	jnz	" #stay "\n"					\
-	"	cmp	%[limit], %[" #FP "]\n"				\
-	"	cmova	%[limit], %[" #FP "]\n"				\
+	"	and	%[mask], %[" #FP "]\n"				\
 	"1:	mov	8(%[" #FP "]), %[pc]\n"				\
 	"2:	mov	(%[" #FP "]), %[" #LAST "]\n"			\
 	_ASM_EXTABLE_UA(1b, stay) _ASM_EXTABLE_UA(2b, stay)		\
@@ -77,6 +79,7 @@ unwind_user_chain(struct unwind_user_state *state, unsigned long *next, const un
 		  unsigned long start, unsigned long size)
 {
 	unsigned long fp = state->fp[0], last = state->sp - 16, pc;
+	unsigned long mask = (state->limit | ~PAGE_MASK) & ~7UL;
 
 	if (end - next <= 4)
 		return next;
@@ -94,8 +97,8 @@ unwind_user_chain(struct unwind_user_state *state, unsigned long *next, const un
 		     "14:" UNWIND_CHAIN_DONE "13:" UNWIND_CHAIN_DONE
 		     "12:" UNWIND_CHAIN_DONE "11:" UNWIND_CHAIN_DONE "10:\n"
 		     : [fp] "+&r" (fp), [last] "+&r" (last), [next] "+&r" (next), [pc] "=&r" (pc)
-		     : [limit] "r" (state->limit), [start] "r" (start), [size] "r" (size),
-		       [end] "r" (end - 4)
+		     : [mask] "r" (mask), [other] "r" (~mask), [start] "r" (start),
+		       [size] "r" (size), [end] "r" (end - 4)
 		     : "memory");
 	clac();
 	state->pc = *next;

@@ -289,35 +289,39 @@ size_t entries_page_size(const struct entries *entries)
 	return entries->page_size;
 }
 
+bool entries_take_part(struct entries *entries, u32 cpu, void *page, size_t from, size_t to)
+{
+	const u8 *data, *first = page + TIME_STAMP_SIZE + entries->trace->word, *end = first + to;
+	struct kbuffer *kbuffer = entries->kbuffer;
+	unsigned long long time;
+	int missed;
+
+	kbuffer_load_subbuffer(kbuffer, page);
+	missed = kbuffer_missed_events(kbuffer);
+	if (missed && !from)
+		trace_lost(entries->trace, cpu, MAX(missed, 0));
+	/* An entry's time counts from the one before it, so the walk begins at the first. */
+	for (data = kbuffer_read_event(kbuffer, &time); data && data < end;
+	     data = kbuffer_next_event(kbuffer, &time)) {
+		int len = kbuffer_event_size(kbuffer);
+
+		if (data < first || len < 0 || len > end - data)
+			return false;
+		if (data > first + from)
+			entries_take(entries, cpu, time, data, len);
+	}
+	return true;
+}
+
 bool entries_take_page(struct entries *entries, u32 cpu, void *page, size_t size)
 {
 	size_t header = TIME_STAMP_SIZE + entries->trace->word;
-	struct kbuffer *kbuffer = entries->kbuffer;
-	unsigned long long time;
-	const u8 *data, *end;
 	u64 used;
-	int missed;
 
 	/* kbuffer trusts the page. The top two bits of its length tell of lost events. */
 	if (size < header)
 		return false;
 	used = get_number(page + TIME_STAMP_SIZE, entries->trace->word, entries->packed.big_endian);
 	used &= (1 << 30) - 1;
-	if (used > size - header)
-		return false;
-	end = page + header + used;
-
-	kbuffer_load_subbuffer(kbuffer, page);
-	missed = kbuffer_missed_events(kbuffer);
-	if (missed)
-		trace_lost(entries->trace, cpu, MAX(missed, 0));
-	for (data = kbuffer_read_event(kbuffer, &time); data;
-	     data = kbuffer_next_event(kbuffer, &time)) {
-		int len = kbuffer_event_size(kbuffer);
-
-		if (data < (u8 *)page || len < 0 || len > end - data)
-			return false;
-		entries_take(entries, cpu, time, data, len);
-	}
-	return true;
+	return used <= size - header && entries_take_part(entries, cpu, page, 0, used);
 }

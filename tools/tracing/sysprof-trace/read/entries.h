@@ -25,5 +25,7 @@ size_t entries_page_size(const struct entries *entries);
 
 /* The buffer must have room for a page and 16 bytes more. Returns false if it is damaged. */
 bool entries_take_page(struct entries *entries, u32 cpu, void *page, size_t size);
+/* The same for a page that the kernel vouches for, and those bytes of its entries. */
+bool entries_take_part(struct entries *entries, u32 cpu, void *page, size_t from, size_t to);
 
 #endif /* SYSPROF_TRACE_ENTRIES_H */

@@ -32,22 +32,28 @@ bool packed_format_init(struct packed_format *format, struct tep_event *event)
 }
 
 /* Eight bytes are read for each frame, ending with its last: the entry's head is longer. */
-static void get_frames(u64 *to, const u8 *from, unsigned int nr, unsigned int width,
-		       bool big_endian)
+static inline u64 get_frame(const u8 *from, unsigned int width, bool big_endian)
 {
 	unsigned int spare = 64 - 8 * width;
-	u64 value, *end = to + nr;
+	u64 value;
 
-	from += width - sizeof(value);
-	for (; big_endian && to < end; from += width) {
-		memcpy(&value, from, sizeof(value));
-		*to++ = be64toh(value) << spare >> spare;
+	memcpy(&value, from + width - sizeof(value), sizeof(value));
+	return big_endian ? be64toh(value) << spare >> spare : le64toh(value) >> spare;
+}
+
+static inline void get_frames(u64 *restrict to, const u8 *from, unsigned int nr,
+			      unsigned int width, bool big_endian)
+{
+	const u64 *end = to + nr, *eights = end - nr % 8;
+
+	/* User frames of x86-64, which the compiler can take two at a time. */
+	for (; width == 6 && !big_endian && to < eights; to += 8, from += 8 * 6) {
+#pragma GCC unroll 8
+		for (int i = 0; i < 8; i++)
+			to[i] = get_frame(from + i * 6, 6, false);
 	}
-#pragma GCC unroll 4
-	for (; to < end; from += width) {
-		memcpy(&value, from, sizeof(value));
-		*to++ = le64toh(value) >> spare;
-	}
+	for (; to < end; from += width)
+		*to++ = get_frame(from, width, big_endian);
 }
 
 bool packed_decode(const struct packed_format *format, const u8 *entry, size_t size,

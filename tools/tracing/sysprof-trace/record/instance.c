@@ -183,6 +183,8 @@ static int configure(struct instance *instance, const struct record_options *opt
 {
 	bool fast = options->period && options->period < FAST_PERIOD;
 
+	/* Larger pages take fewer calls to read. If the kernel has none to spare, 4 KB will do. */
+	tracefs_instance_file_append(instance->tracefs, "buffer_subbuf_size_kb", "16");
 	/* Without overwriting, a full buffer loses samples, which are counted, and never names. */
 	return set(instance, "tracing_on", "0") ?:
 	       set(instance, "trace_options", "disable_on_free") ?:

@@ -6,13 +6,12 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "read/entries.h"
 #include "record/command.h"
 #include "record/instance.h"
+#include "record/pages.h"
 
 /* So that one busy CPU does not keep us from the others. */
 #define PAGES_AT_ONCE	1024
-#define PAGE_SLACK	16
 
 struct recording {
 	const struct record_options	*options;
@@ -21,7 +20,7 @@ struct recording {
 	struct sink			sink;
 	struct trace			*trace;
 	struct entries			*entries;
-	void				*page;
+	struct pages			*pages;		/* by CPU */
 	u64				deadline;
 	bool				failed;
 	/* The CPUs, the caller's descriptor, and a pidfd for each process that we wait for. */
@@ -72,10 +71,12 @@ static int set_up(struct recording *recording)
 	recording->entries = entries_new(recording->trace, instance->tep);
 	if (!recording->entries)
 		return fail("cannot read the formats of the tracer's entries");
-	recording->page = xcalloc(1, entries_page_size(recording->entries) + PAGE_SLACK);
+	recording->pages = xcalloc(instance->nr_cpus, sizeof(*recording->pages));
 	recording->fds = xcalloc(instance->nr_cpus + options->nr_pids + 2, sizeof(*recording->fds));
-	for (unsigned int cpu = 0; cpu < instance->nr_cpus; cpu++)
+	for (unsigned int cpu = 0; cpu < instance->nr_cpus; cpu++) {
+		pages_open(&recording->pages[cpu], cpu, instance->pipes[cpu]);
 		watch(recording, instance->pipes[cpu]);
+	}
 	watch(recording, -1);
 
 	resolver_go_live(recording->sink.resolver);
@@ -95,9 +96,11 @@ static void tear_down(struct recording *recording)
 	sink_settle(&recording->sink);
 	if (recording->entries)
 		entries_free(recording->entries);
+	for (unsigned int cpu = 0; recording->pages && cpu < recording->instance.nr_cpus; cpu++)
+		pages_close(&recording->pages[cpu]);
 	instance_remove(&recording->instance);
 	free(recording->fds);
-	free(recording->page);
+	free(recording->pages);
 }
 
 struct recording *recording_start(const struct record_options *options, struct source *source,
@@ -130,22 +133,16 @@ struct recording *recording_start(const struct record_options *options, struct s
 /* Returns true if there may be more. */
 static bool read_cpu(struct recording *recording, unsigned int cpu)
 {
-	size_t size = entries_page_size(recording->entries);
-	int fd = recording->instance.pipes[cpu];
+	struct pages *pages = &recording->pages[cpu];
+	int got = 1;
 
-	for (int i = 0; i < PAGES_AT_ONCE; i++) {
-		ssize_t got = fd < 0 ? 0 : read(fd, recording->page, size);
-
-		/* A CPU that has never been online has no buffer, and would wake us at once. */
-		recording->fds[cpu].fd = got < 0 && errno == ENODEV ? -1 : fd;
-		if (got < 0 && errno != EAGAIN && errno != EINTR && errno != ENODEV)
-			recording->failed = fail("cannot read the buffer of CPU %u: %s", cpu,
-						 strerror(errno));
-		if (got <= 0)
-			return false;
-		entries_take_page(recording->entries, cpu, recording->page, got);
-	}
-	return true;
+	for (int i = 0; i < PAGES_AT_ONCE && got > 0; i++)
+		got = pages_read(pages, recording->entries);
+	/* A CPU that has never been online has no buffer, and would wake us at once. */
+	recording->fds[cpu].fd = got < 0 && errno == ENODEV ? -1 : pages->fd;
+	if (got < 0 && errno != ENODEV)
+		recording->failed = fail("cannot read the buffer of CPU %u: %s", cpu, strerror(errno));
+	return got > 0;
 }
 
 static bool read_cpus(struct recording *recording)

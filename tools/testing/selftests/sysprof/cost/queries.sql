@@ -12,7 +12,7 @@ CREATE TRIGGER work INSTEAD OF INSERT ON round BEGIN
   DELETE FROM parcels WHERE id > 0;
 END;
 
-INSERT INTO round SELECT value FROM generate_series(1, 40);
+INSERT INTO round SELECT value FROM generate_series(1, 160);
 INSERT INTO times VALUES(julianday('now'));
 INSERT INTO round SELECT value FROM generate_series(1, 40);
 SELECT CAST((julianday('now') - day) * 86400e6 AS INTEGER) FROM times;

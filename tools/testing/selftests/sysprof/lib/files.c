@@ -96,7 +96,7 @@ static long long sum(const char *stats, const char *names)
 
 void check_accounts(void)
 {
-	const char *stats = read_file("sysprof_stats", NULL);
+	char *stats = read_file("sysprof_stats", NULL);
 
 	check_eq(stat_in(stats, "ticks"),
 		 sum(stats, "samples idle filtered missed throttled lost pending"));
@@ -105,4 +105,5 @@ void check_accounts(void)
 	check_eq(stat_in(stats, "samples"),
 		 sum(stats, "stop_root stop_depth stop_unreadable stop_no_rule stop_no_progress") +
 		 sum(stats, "stop_budget stop_bad_address stop_unfinished stop_protected"));
+	free(stats);
 }

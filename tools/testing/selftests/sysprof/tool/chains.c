@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Spends 60, 30 and 10% of its user time in three chains, and some in the kernel
- * and the vDSO: chains MILLISECONDS [THREAD-NAME]
+ * and the vDSO: chains MILLISECONDS [THREAD-NAME [SAMPLES]]
+ * It goes on for longer if the top instance has not yet taken that many samples.
  */
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <time.h>
@@ -53,13 +55,30 @@ static __frame long milliseconds(clockid_t clock)
 	return time.tv_sec * 1000 + time.tv_nsec / 1000000;
 }
 
+static long samples_taken(void)
+{
+	FILE *stats = fopen(TRACING "/sysprof_stats", "r");
+	long samples;
+
+	if (!stats || fscanf(stats, "samples %ld", &samples) != 1)
+		exit(1);
+	fclose(stats);
+	return samples;
+}
+
 int main(int argc, char **argv)
 {
 	int fd = open("/dev/zero", O_RDONLY);
+	long end = atol(argv[1]);
 
 	if (argc > 2)
 		prctl(PR_SET_NAME, argv[2]);
-	while (milliseconds(CLOCK_PROCESS_CPUTIME_ID) < atoi(argv[1])) {
+	for (;;) {
+		if (milliseconds(CLOCK_PROCESS_CPUTIME_ID) >= end) {
+			if (argc < 4 || samples_taken() >= atol(argv[3]))
+				return 0;
+			end = milliseconds(CLOCK_PROCESS_CPUTIME_ID) + 100;
+		}
 		sixty();
 		thirty();
 		ten();
@@ -67,5 +86,4 @@ int main(int argc, char **argv)
 		for (int i = 0; i < 300; i++)
 			milliseconds(CLOCK_MONOTONIC_COARSE);
 	}
-	return 0;
 }

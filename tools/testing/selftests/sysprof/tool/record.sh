@@ -129,8 +129,8 @@ a_killed_recorder_leaves_a_readable_file_and_no_timers() {
 a_full_disk_leaves_a_readable_file() {
 	cd "$scratch" || exit
 	mkdir small
-	mount -t tmpfs -o size=64k tmpfs small
-	refused 'No space left' sysprof-trace record -o small/profile.syscap -- "$chains" 2500
+	mount -t tmpfs -o size=160k tmpfs small
+	refused 'No space left' sysprof-trace record --period 250 -o small/profile.syscap -- "$chains" 4000
 	fold small/profile.syscap
 	umount small
 	expect_match log 'cut short'
@@ -162,6 +162,26 @@ nothing_is_lost_at_the_shortest_period() {
 	expect_match log ' [0-9]{4,} samples .* 0 lost'
 }
 
+# The last counts of the one CPU are the kernel's own.
+expect_each_sample_once() {
+	fold
+	expect_chains
+	expect_eq samples "$(count folded .)" \
+		"$(grep -ao ' cpu=0 samples=[0-9]*' profile.syscap | sed -n '$s/.*=//p')"
+}
+
+each_sample_is_read_once_from_a_mapped_buffer_or_by_copying() {
+	cd "$scratch" || exit
+	work="grep -c trace_pipe_raw /proc/\$PPID/maps >mapped; taskset 1 $chains 2000"
+	sysprof-trace record -C 0 --buffer 256 -- sh -c "$work"
+	expect_eq 'mapped buffers' "$(cat mapped)" 1
+	expect_each_sample_once
+	# With too little address space for the buffer.
+	prlimit --as=90000000 sysprof-trace record -C 0 --buffer 90000 -- sh -c "$work"
+	expect_eq 'mapped buffers' "$(cat mapped)" 0
+	expect_each_sample_once
+}
+
 top_shows_the_hottest_function() {
 	cd "$scratch" || exit
 	sysprof-trace top -i 1 -c 2 -- "$chains" 60000 >plain
@@ -182,4 +202,4 @@ run_tests a_command_and_its_children_are_recorded_and_nothing_else \
 	recording_ends_with_its_processes ctrl_c_ends_it_cleanly two_recorders_run_at_once \
 	a_killed_recorder_leaves_a_readable_file_and_no_timers a_full_disk_leaves_a_readable_file \
 	what_is_missing_is_named_with_its_remedy nothing_is_lost_at_the_shortest_period \
-	top_shows_the_hottest_function
+	each_sample_is_read_once_from_a_mapped_buffer_or_by_copying top_shows_the_hottest_function

@@ -12,7 +12,7 @@ profile() {
 	echo "$1" >sysprof_packed
 	echo sysprof >current_tracer
 	echo 1 >tracing_on
-	"$out/chains" "${3:-600}" "$2"
+	"$out/chains" "${3:-600}" "$2" "${3:-600}"
 	echo 0 >tracing_on
 }
 
@@ -45,5 +45,5 @@ cat trace_pipe >"$out/wrapped"
 
 echo nop >current_tracer
 cd "$out"
-./chains 1500 &
-sh -s 1 <sysprof-save.sh >trace.tar
+./chains 60000 &
+sh -s 2 <sysprof-save.sh >trace.tar

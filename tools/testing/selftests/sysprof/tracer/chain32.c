@@ -7,7 +7,7 @@
 
 static __frame void narrow_spin(void)
 {
-	static char buffer[65536];
+	static char buffer[4096];
 	int result;
 
 	asm volatile("" : : "r" (__builtin_frame_address(0)));
