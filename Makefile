@@ -5,9 +5,14 @@ make demo [TARGET=mipsel]     build, boot, profile sqlite3 and draw a flame grap
 make test [TARGETS=...|all]   the host tests, then the booted ones; ONLY=REGEX picks some
 make kernel [TARGET=t]        one guest kernel: $(ALL_TARGETS)
 make tools                    build/bin/sysprof-trace
-make install [PREFIX=DIR]     install it, its plugin and its manual page
+make install [PREFIX=DIR]     install it, its plugin and its manual page; takes DESTDIR
+make deb                      the same as a Debian package, in build/deb
 make overlay KERNEL_SRC=DIR   put the tracer into your own Linux 6.12 tree
-make accuracy, bench, stress  the measured figures
+make patches [START=N]        the same as a series for git am, OpenWrt or Buildroot
+make kernel-deb CONFIG=FILE   a Debian kernel package: your config, and the tracer
+make accuracy, bench          the measured figures
+make stress, fuzz             30 minutes a target; 10 minutes a parser
+make delivery                 build other configurations; install and boot the packages
 make lint [FILES=...]         the style checks and static analysis
 make docs                     the manual as HTML, in build/docs
 make setup                    install now the packages that the above install as needed
@@ -18,13 +23,19 @@ TARGET := x86_64
 test: TARGETS := x86_64 mipsel
 accuracy bench: TARGETS := x86_64 mipsel mips64el router
 stress: TARGETS := debug mipsel
+fuzz: TARGETS :=
+delivery: TARGETS := x86_64
 
 # What is set on our command line means something else to kbuild and kselftest.
 MAKEOVERRIDES :=
-unexport TARGET TARGETS KERNEL_SRC FILES
+unexport TARGET TARGETS KERNEL_SRC FILES CONFIG START
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: help setup kernel tools install overlay test accuracy bench stress lint docs demo
+.PHONY: help setup kernel tools install deb overlay patches kernel-deb
+.PHONY: test accuracy bench stress fuzz delivery lint docs demo
+
+# The shell does not expand this after NAME=.
+home = $(patsubst ~/%,$(HOME)/%,$(1))
 
 help:
 	@:$(info $(HELP))
@@ -37,7 +48,7 @@ kernel:
 	@scripts/kernel $(TARGET)
 
 tools:
-	@scripts/setup build
+	@scripts/setup tool
 	@mkdir -p build/tools build/bin
 	@$(MAKE) -s -j$$(nproc) -C tools/tracing/sysprof-trace O=$(CURDIR)/build/tools
 	@ln -sf ../tools/sysprof-trace build/bin/
@@ -45,10 +56,19 @@ tools:
 install: tools
 	@$(MAKE) -s -C tools/tracing/sysprof-trace O=$(CURDIR)/build/tools install
 
-overlay:
-	@scripts/overlay "$(patsubst ~/%,$(HOME)/%,$(KERNEL_SRC))"
+deb: tools
+	@scripts/deb
 
-test accuracy bench stress:
+overlay:
+	@scripts/overlay "$(call home,$(KERNEL_SRC))"
+
+patches:
+	@scripts/patches $(START)
+
+kernel-deb:
+	@scripts/kernel-deb "$(call home,$(CONFIG))"
+
+test accuracy bench stress fuzz delivery:
 	@scripts/suite $@ host $(patsubst all,$(ALL_TARGETS),$(TARGETS))
 
 lint:

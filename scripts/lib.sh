@@ -5,6 +5,7 @@
 top=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=$top/build
 src=$build/linux
+tarball=${KERNEL_TARBALL:-/usr/src/linux-source-6.12.tar.xz}
 configs=$top/tools/testing/sysprof/configs
 
 die() {
@@ -31,7 +32,8 @@ select_target() {
 	fragments=("${fragments[@]/%/.config}")
 	obj=$build/$1/obj
 	# For benchmarks: the same kernel without the tracer, or without all of ftrace.
-	[[ -z ${WITHOUT-} ]] || fragments+=("$configs/without-$WITHOUT.config") obj+=-without-$WITHOUT
+	[[ -z ${WITHOUT-} ]] ||
+		fragments+=("$configs/without-$WITHOUT.config") obj+=-without-$WITHOUT
 }
 
 # Installs what building and booting the selected target takes.
@@ -47,14 +49,60 @@ packages() {
 	done | sort -u
 }
 
-# Unpacks the kernel source into build/linux, unless that has been done.
+# Unpacks the kernel source, or some of its files, unless that has been done:
+# unpack_source [FOLDER [FILE...]]
+# shellcheck disable=SC2120
 unpack_source() {
-	local tarball=${KERNEL_TARBALL:-/usr/src/linux-source-6.12.tar.xz}
-	[[ ! -d $src ]] || return 0
+	local into=${1:-$src} files=("${@:2}")
+	[[ ! -d $into ]] || return 0
 	[[ -f $tarball ]] || die "$tarball is missing: run 'make setup'"
 	echo "Unpacking $tarball"
-	rm -rf "$src.part"
-	mkdir -p "$src.part"
-	tar -C "$src.part" --strip-components=1 -xf "$tarball"
-	mv "$src.part" "$src"
+	rm -rf "$into.part"
+	mkdir -p "$into.part"
+	tar -C "$into.part" --strip-components=1 --wildcards --no-wildcards-match-slash \
+		-xf "$tarball" "${files[@]/#/*/}"
+	mv "$into.part" "$into"
+}
+
+# Brings build/linux up to date with the project.
+prepare_source() (
+	mkdir -p "$build"
+	exec 9>"$build/lock"
+	flock 9
+	unpack_source
+	"$top/scripts/overlay" "$src"
+)
+
+# The kernel's make, for $src, $obj, $arch and $cross.
+kmake() {
+	CCACHE_BASEDIR=$top CCACHE_NOHASHDIR=1 CCACHE_DEPEND=1 MAKEFLAGS='' \
+		make --no-print-directory -C "$src" O="$obj" ARCH="$arch" CROSS_COMPILE="$cross" \
+		CC="ccache ${cross}gcc" -j"$(nproc)" "$@"
+}
+
+# Turns kbuild's line for each file into a count, every few seconds: show_progress NAME
+show_progress() {
+	local step file count=0 next=$((SECONDS + 5)) pause=30
+	[[ ! -t 1 ]] || pause=10
+	while read -r step file; do
+		[[ $step == CC || $step == AS ]] || continue
+		count=$((count + 1))
+		((SECONDS >= next)) || continue
+		echo "Building the $1 kernel: $count files in $SECONDS s, now $file"
+		next=$((SECONDS + pause))
+	done
+}
+
+# Prints the files that the project adds to a kernel tree at their own paths.
+overlay_files() (
+	cd "$top" || exit
+	for dir in arch include kernel Documentation tools/tracing tools/testing/selftests; do
+		[[ ! -d $dir ]] ||
+			find "$dir" \( -name build -o -name __pycache__ \) -prune -o -type f -print
+	done | LC_ALL=C sort
+)
+
+# Prints the files that these patches change.
+patched_files() {
+	sed -n 's,^+++ b/\([^[:space:]]*\).*,\1,p' "$@" | sort -u
 }

@@ -40,7 +40,8 @@ static const struct knob knobs[] = {
 	KNOB("cgroup", cgroup, .max = ULONG_MAX, .present = IS_ENABLED(CONFIG_CGROUPS)),
 	KNOB("guest_depth", guest_depth, .max = SYSPROF_MAX_DEPTH,
 	     .present = IS_ENABLED(CONFIG_SYSPROF_GUEST)),
-	KNOB("guest_vm", guest_vm, .max = PID_MAX_LIMIT, .present = IS_ENABLED(CONFIG_SYSPROF_GUEST)),
+	KNOB("guest_vm", guest_vm, .max = PID_MAX_LIMIT,
+	     .present = IS_ENABLED(CONFIG_SYSPROF_GUEST)),
 };
 
 static struct sysprof_session *file_session(struct file *file)

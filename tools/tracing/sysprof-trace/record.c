@@ -20,12 +20,10 @@ struct record {
 	bool			quiet;
 };
 
-static const struct option long_options[] = {
+static const struct option own_options[] = {
 	{ "output",	required_argument, NULL, 'o' },
 	{ "quiet",	no_argument, NULL, 'q' },
 	{ "help",	no_argument, NULL, 'h' },
-	RECORD_OPTIONS,
-	NAME_OPTIONS,
 	{}
 };
 
@@ -50,6 +48,8 @@ static const char help_examples[] =
 /* Returns 0 to go on, 1 after --help, and -1 if they are bad. */
 static int parse(struct record *record, int argc, char **argv)
 {
+	const struct option *long_options = join_options(own_options, record_long_options,
+							 name_long_options);
 	int opt, taken;
 
 	while ((opt = getopt_long(argc, argv, "+o:qgh" RECORD_SHORT_OPTIONS, long_options,

@@ -18,7 +18,7 @@ enum {
 	OPT_MIN_PERCENT,
 };
 
-static const struct option long_options[] = {
+static const struct option own_options[] = {
 	{ "format",		required_argument, NULL, 'f' },
 	{ "output",		required_argument, NULL, 'o' },
 	{ "diff",		no_argument, NULL, OPT_DIFF },
@@ -36,7 +36,6 @@ static const struct option long_options[] = {
 	{ "comm",		required_argument, NULL, OPT_FILTER_COMM },
 	{ "cgroup",		required_argument, NULL, OPT_FILTER_CGROUP },
 	{ "time",		required_argument, NULL, OPT_FILTER_TIME },
-	NAME_OPTIONS,
 	{}
 };
 
@@ -193,6 +192,7 @@ static int check_diff(const struct report_options *options)
 
 int report_parse(struct report_options *options, int argc, char **argv)
 {
+	const struct option *long_options = join_options(own_options, name_long_options, NULL);
 	static const char * const default_inputs[] = { "profile.syscap" };
 	struct text_options *text = &options->text;
 	int opt;

@@ -76,7 +76,7 @@ main() {
 	trap 'exit 1' HUP INT TERM PIPE
 
 	if [ ! -e $tracing/trace ]; then
-		mount -t tracefs tracefs $tracing || die 'cannot mount tracefs; this takes root'
+		mount -t tracefs nodev $tracing || die 'cannot mount tracefs; this takes root'
 		mounted=yes
 	fi
 	[ -e $tracing/sysprof_stats ] || die 'this kernel was built without CONFIG_SYSPROF_TRACER'

@@ -42,14 +42,12 @@ struct top {
 	struct interval		shown;		/* its totals are its own */
 };
 
-static const struct option long_options[] = {
+static const struct option own_options[] = {
 	{ "interval",	required_argument, NULL, 'i' },
 	{ "count",	required_argument, NULL, 'c' },
 	{ "sort",	required_argument, NULL, 's' },
 	{ "limit",	required_argument, NULL, 'n' },
 	{ "help",	no_argument, NULL, 'h' },
-	RECORD_OPTIONS,
-	NAME_OPTIONS,
 	{}
 };
 
@@ -124,14 +122,14 @@ static void interval_end(struct interval *interval, const struct totals *so_far)
 	size_t room = totals->nr_cpus;
 
 	*totals = (struct totals){
-		.samples	= so_far->samples - totals->samples,
-		.whole		= so_far->whole - totals->whole,
-		.lost		= so_far->lost - totals->lost,
-		.throttled	= so_far->throttled - totals->throttled,
-		.torn		= so_far->torn - totals->torn,
-		.duration	= now() - interval->began,
-		.nr_cpus	= so_far->nr_cpus,
-		.cpus		= xgrow(totals->cpus, &room, so_far->nr_cpus, sizeof(*totals->cpus)),
+		.samples = so_far->samples - totals->samples,
+		.whole = so_far->whole - totals->whole,
+		.lost = so_far->lost - totals->lost,
+		.throttled = so_far->throttled - totals->throttled,
+		.torn = so_far->torn - totals->torn,
+		.duration = now() - interval->began,
+		.nr_cpus = so_far->nr_cpus,
+		.cpus = xgrow(totals->cpus, &room, so_far->nr_cpus, sizeof(*totals->cpus)),
 	};
 	for (u32 cpu = 0; cpu < so_far->nr_cpus; cpu++) {
 		struct cpu_counts change = so_far->cpus[cpu];
@@ -273,6 +271,8 @@ static int run(struct top *top)
 
 int cmd_top(int argc, char **argv)
 {
+	const struct option *long_options = join_options(own_options, record_long_options,
+							 name_long_options);
 	struct top top = { .length = DEFAULT_INTERVAL, .text.rows = PLAIN_ROWS };
 	int opt, status;
 

@@ -21,10 +21,9 @@ static unsigned int step_at(unsigned long pc)
 
 static bool makes_frame(const struct insn *insn)
 {
-	const struct op *op = &insn->ops[insn->nr_ops - 1];
+	const struct op *op = insn->nr_ops ? &insn->ops[insn->nr_ops - 1] : NULL;
 
-	return insn->nr_ops && op->kind == OP_ADD_IMM && op->dst == R_SP && op->src == R_SP &&
-	       op->imm < 0;
+	return op && op->kind == OP_ADD_IMM && op->dst == R_SP && op->src == R_SP && op->imm < 0;
 }
 
 /* Is @pc the second half of a long MIPS16e instruction, as far as the first can tell? */
@@ -32,7 +31,8 @@ static bool is_second_half(struct scan *scan, unsigned long pc)
 {
 	u32 half;
 
-	return pc & 1 && !scan->micromips && scan_half(scan, pc - 2, &half) && mips16e_is_long(half);
+	return pc & 1 && !scan->micromips && scan_half(scan, pc - 2, &half) &&
+	       mips16e_is_long(half);
 }
 
 /* Is sp set from another register between here and the next function with a frame? */
@@ -56,7 +56,8 @@ static unsigned int sets_frame_reg(unsigned long pc, const struct insn *insn, st
 		return 0;
 	/* MIPS16e has few registers, so s1 is as likely to point at some variable. */
 	if (pc & 1 && !scan->micromips)
-		return op->kind == OP_ADD_IMM && op->dst == R_S1 && moves_sp_later(scan, pc) ? R_S1 : 0;
+		return op->kind == OP_ADD_IMM && op->dst == R_S1 && moves_sp_later(scan, pc) ?
+		       R_S1 : 0;
 	return op->dst == R_S8 && (op->kind == OP_ADD ? op->src2 == R_ZERO :
 				   op->kind == OP_ADD_IMM && !op->imm) ? R_S8 : 0;
 }
@@ -116,7 +117,8 @@ static void run_prologue(struct scan *scan, unsigned long start, unsigned long p
 				prologue->frame = values->regs[reg];
 			}
 		}
-		if (insn.flow != FLOW_NEXT && insn.flow != FLOW_BRANCH && insn.flow != FLOW_SYSCALL) {
+		if (insn.flow != FLOW_NEXT && insn.flow != FLOW_BRANCH &&
+		    insn.flow != FLOW_SYSCALL) {
 			prologue->reached = false;
 			end = min(end, at + insn.len + (insn.slot ? 1 : 0));
 		}
@@ -162,8 +164,9 @@ static bool computes_gp(struct scan *scan, unsigned long pc, const struct insn *
 	if (insn->nr_ops != 1 || op->kind != OP_ADD || op->src2 != R_T9 || op->dst != op->src)
 		return false;
 	for (back = 4; back <= GP_SETUP && scan_decode(scan, pc - back, &before); back += 4)
-		if (before.nr_ops && before.ops[0].kind == OP_ADD_IMM && before.ops[0].src == R_ZERO &&
-		    before.ops[0].dst == op->dst && !(u16)before.ops[0].imm)
+		if (before.nr_ops && before.ops[0].kind == OP_ADD_IMM &&
+		    before.ops[0].src == R_ZERO && before.ops[0].dst == op->dst &&
+		    !(u16)before.ops[0].imm)
 			return true;
 	return false;
 }
@@ -237,7 +240,8 @@ static unsigned long function_start(struct scan *scan, unsigned long at, unsigne
 bool scan_backward(struct scan *scan, unsigned long pc, bool interrupted, enum found ahead,
 		   struct caller *caller)
 {
-	unsigned long from = find_prologue(scan, pc, interrupted, ahead == FOUND_MID_PROLOGUE, caller);
+	unsigned long from = find_prologue(scan, pc, interrupted, ahead == FOUND_MID_PROLOGUE,
+					   caller);
 	unsigned long room = ALIGN_DOWN(pc - scan->code->start, 4), start;
 
 	if (ahead != FOUND_NOTHING)

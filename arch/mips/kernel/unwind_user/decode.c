@@ -39,7 +39,8 @@ bool scan_half(struct scan *scan, unsigned long addr, u32 *half)
 
 bool scan_word(struct scan *scan, unsigned long addr, u32 *word)
 {
-	const void *bytes = IS_ALIGNED(addr, sizeof(u32)) ? bytes_at(scan, addr, sizeof(u32)) : NULL;
+	const void *bytes = IS_ALIGNED(addr, sizeof(u32)) ? bytes_at(scan, addr, sizeof(u32)) :
+							    NULL;
 
 	if (!bytes)
 		return false;

@@ -199,7 +199,8 @@ static bool run(struct search *search, unsigned long pc, const struct insn *insn
 /* Has a path been here before, with the same frame? */
 static bool seen_before(u16 *seen, unsigned long pc, const struct values *values)
 {
-	u32 hash = (pc ^ values->regs[R_SP].bits * 31 ^ values->regs[R_RA].bits << 19) * 0x9e3779b1U;
+	u32 hash = (pc ^ values->regs[R_SP].bits * 31 ^ values->regs[R_RA].bits << 19) *
+		   0x9e3779b1U;
 	u16 *slot = &seen[hash >> (32 - SEEN_BITS)], tag = hash >> 8 | 1;
 	bool found = *slot == tag;
 

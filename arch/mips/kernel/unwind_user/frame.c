@@ -189,7 +189,9 @@ enum unwind_stop unwind_user_frame(struct unwind_user_code *code,
 				   struct unwind_user_rule *rule,
 				   struct unwind_user_span *span)
 {
-	struct scan scan = { .code = code, .base = 1, .micromips = code->abi & UNWIND_ABI_MICROMIPS };
+	struct scan scan = {
+		.code = code, .base = 1, .micromips = code->abi & UNWIND_ABI_MICROMIPS,
+	};
 	bool standard = !(pc & 1);
 	struct caller caller;
 	enum unwind_stop stop;

@@ -104,7 +104,8 @@ static bool is_jump(struct scan *scan, unsigned long pc)
 {
 	struct insn insn;
 
-	return scan_decode(scan, pc, &insn) && (insn.flow == FLOW_JUMP || insn.flow == FLOW_JUMP_REG);
+	return scan_decode(scan, pc, &insn) &&
+	       (insn.flow == FLOW_JUMP || insn.flow == FLOW_JUMP_REG);
 }
 
 bool is_thread_start(struct scan *scan, unsigned long pc)
@@ -138,7 +139,8 @@ bool is_after_clone(struct scan *scan, unsigned long pc)
 
 static bool is_move(u32 word, unsigned int to, unsigned int from)
 {
-	return word == R_TYPE(from, R_ZERO, to, or_op) || word == R_TYPE(from, R_ZERO, to, addu_op) ||
+	return word == R_TYPE(from, R_ZERO, to, or_op) ||
+	       word == R_TYPE(from, R_ZERO, to, addu_op) ||
 	       word == R_TYPE(from, R_ZERO, to, daddu_op);
 }
 

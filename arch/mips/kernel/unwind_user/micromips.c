@@ -109,8 +109,8 @@ static void decode_short(struct insn *insn, unsigned long pc, u32 half)
 		return add_imm(insn, dst, R_ZERO, (s32)field(half + 1, 6, 0) - 1);
 	case mm_lwsp16_op:
 	case mm_swsp16_op:
-		return push_op(insn, OPCODE(half) == mm_lwsp16_op ? OP_LOAD : OP_STORE, wide, R_SP, 4,
-			      field(half, 4, 0) * 4);
+		return push_op(insn, OPCODE(half) == mm_lwsp16_op ? OP_LOAD : OP_STORE, wide, R_SP,
+			       4, field(half, 4, 0) * 4);
 	case mm_lw16_op:
 		return push_op(insn, OP_LOAD, dst, src, 4, field(half, 3, 0) * 4);
 	case mm_pool16f_op:
@@ -207,7 +207,8 @@ static void decode_pool32b(struct insn *insn, u32 word)
 		return move_one(insn, store, (reg + 1) % NR_REGS, base, 4, off + 4);
 	case mm_lwm32_func:
 	case mm_swm32_func:
-		return move_list(insn, store, field(word, 24, 21), field(word, 25, 25), base, 4, off);
+		return move_list(insn, store, field(word, 24, 21), field(word, 25, 25), base, 4,
+				 off);
 	}
 }
 
@@ -262,8 +263,8 @@ static void decode_long(struct insn *insn, unsigned long pc, u32 word)
 		return set_flow(insn, FLOW_CALL, absolute,
 				opcode == mm_jal32_op ? LONG_SLOT : SHORT_SLOT);
 	case mm_jalx32_op:
-		return set_flow(insn, FLOW_CALL, ((pc + 4) & ~0x0fffffffUL) | field(word, 25, 0) << 2,
-				LONG_SLOT);
+		return set_flow(insn, FLOW_CALL,
+				((pc + 4) & ~0x0fffffffUL) | field(word, 25, 0) << 2, LONG_SLOT);
 	case mm_addi32_op:
 	case mm_addiu32_op:
 		return add_imm(insn, rt, rs, IMM(word));
@@ -271,7 +272,8 @@ static void decode_long(struct insn *insn, unsigned long pc, u32 word)
 		return push_op(insn, OP_OR_IMM, rt, rs, 0, field(word, 15, 0));
 	case mm_lw32_op:
 	case mm_sw32_op:
-		return push_op(insn, opcode == mm_lw32_op ? OP_LOAD : OP_STORE, rt, rs, 4, IMM(word));
+		return push_op(insn, opcode == mm_lw32_op ? OP_LOAD : OP_STORE, rt, rs, 4,
+			       IMM(word));
 	case mm_addiupc_op:
 		return clobber(insn, short_reg(word, 23));
 	case mm_pool32c_op:

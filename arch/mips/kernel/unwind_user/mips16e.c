@@ -172,12 +172,12 @@ void decode_mips16e(struct insn *insn, unsigned long pc, u32 first, u32 second)
 			      RZ(h.main), rx, ry, 0);
 	case MIPS16e_lwsp_op:
 	case MIPS16e_swsp_op:
-		return push_op(insn, OPCODE(h.main) == MIPS16e_lwsp_op ? OP_LOAD : OP_STORE, rx, R_SP,
-			      4, unsigned_imm(h, 7, 4));
+		return push_op(insn, OPCODE(h.main) == MIPS16e_lwsp_op ? OP_LOAD : OP_STORE, rx,
+			       R_SP, 4, unsigned_imm(h, 7, 4));
 	case MIPS16e_lw_op:
 	case MIPS16e_sw_op:
-		return push_op(insn, OPCODE(h.main) == MIPS16e_lw_op ? OP_LOAD : OP_STORE, ry, rx, 4,
-			      unsigned_imm(h, 4, 4));
+		return push_op(insn, OPCODE(h.main) == MIPS16e_lw_op ? OP_LOAD : OP_STORE, ry, rx,
+			       4, unsigned_imm(h, 4, 4));
 	case MIPS16e_lwpc_op:
 		return push_op(insn, OP_LITERAL, rx, 0, 4, unsigned_imm(h, 7, 4));
 	case m16_addiupc_op:

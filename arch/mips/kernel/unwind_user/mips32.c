@@ -154,7 +154,8 @@ static bool decode_r6(struct insn *insn, unsigned long pc, u32 word)
 		return true;
 	case bc6_op:
 	case balc6_op:
-		set_flow(insn, OPCODE(word) == bc6_op ? FLOW_JUMP : FLOW_CALL, target(pc, word, 25), 0);
+		set_flow(insn, OPCODE(word) == bc6_op ? FLOW_JUMP : FLOW_CALL, target(pc, word, 25),
+			 0);
 		return true;
 	case pop66_op:
 	case pop76_op:

@@ -36,10 +36,11 @@ void perf_callchain_user(struct perf_callchain_entry_ctx *entry, struct pt_regs 
 
 	pagefault_disable();
 	do {
-		stop = unwind_user_frame(&code, &no_tables, state.pc, state.interrupted, &rule, NULL);
+		stop = unwind_user_frame(&code, &no_tables, state.pc, state.interrupted, &rule,
+					 NULL);
 		/* A caller counts only once the call before it has been seen. */
-		if (!state.interrupted && (stop == UNWIND_BAD_ADDRESS || stop == UNWIND_UNREADABLE ||
-					   stop == UNWIND_BUDGET))
+		if (!state.interrupted && (stop == UNWIND_BAD_ADDRESS ||
+					   stop == UNWIND_UNREADABLE || stop == UNWIND_BUDGET))
 			break;
 	} while (!perf_callchain_store(entry, state.pc) && !stop &&
 		 !unwind_user_apply(&state, &rule, unwind_user_load, unwind_user_reg));

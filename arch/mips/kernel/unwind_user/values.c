@@ -57,7 +57,8 @@ static struct value address(const struct values *values, const struct scan *scan
 
 	if (op->size < code->word || kind_of(base) != VALUE_REG || reg_of(base) == R_ZERO)
 		return UNKNOWN;
-	return plus(base, op->imm + (code->abi & UNWIND_ABI_BIG_ENDIAN ? op->size - code->word : 0));
+	return plus(base,
+		    op->imm + (code->abi & UNWIND_ABI_BIG_ENDIAN ? op->size - code->word : 0));
 }
 
 struct value values_stored(const struct values *values, struct value addr, struct value otherwise)

@@ -44,7 +44,8 @@ static bool translate(const struct guest_memory *memory, u64 virt, bool code, u6
 		return false;
 	for (*gpa = virt; level; level--) {
 		shift -= bits;
-		if (!read_entry(memory, table + (virt >> shift & (BIT(bits) - 1)) * size, size, &entry))
+		if (!read_entry(memory, table + (virt >> shift & (BIT(bits) - 1)) * size, size,
+				&entry))
 			return false;
 		table = entry & ADDRESS_MASK;
 		/* PAE's top level has no permissions. */

@@ -211,17 +211,41 @@ static bool kernel_is_trusted(struct guest_walk *walk, int evidence)
 	return *trust >= 0;
 }
 
+/*
+ * Drops the callers that may be false: all of them in a kernel that seems to have no
+ * frame pointers, and those from @last on if that chain led nowhere. Returns true
+ * if there were any.
+ */
+static bool drop_doubtful(struct guest_walk *walk, unsigned int last, bool whole)
+{
+	struct sysprof_guest_stacks *out = walk->out;
+	bool cut = out->stop[0] == UNWIND_DEPTH;
+	/* Entry code has no chain in any kernel, and a cut chain tells nothing. */
+	int evidence = whole ? 1 : !cut && walk->bp ? -1 : 0;
+
+	if (!kernel_is_trusted(walk, evidence))
+		last = 0;
+	else if (whole || cut)
+		return false;
+	if (out->nr[0] <= last + 1)
+		return false;
+
+	out->nr[0] = last + 1;
+	if (whole || cut || out->stop[0] == UNWIND_ROOT)
+		out->stop[0] = UNWIND_NO_RULE;
+	return true;
+}
+
 /* Returns true if the walk has reached a user frame, and can go on from there. */
 static bool walk_kernel(struct guest_walk *walk)
 {
 	struct sysprof_guest_stacks *out = walk->out;
-	unsigned int entries = 0, first;
+	unsigned int entries = 0, last;
 	struct pt_regs regs;
 	bool entered, whole;
-	int evidence;
 
 	do {
-		first = out->nr[0];
+		last = out->nr[0];
 		out->stop[0] = walk_chain(walk);
 		entered = out->stop[0] != UNWIND_DEPTH && out->stop[0] != UNWIND_NO_RULE &&
 			  find_entry_regs(walk, &regs);
@@ -230,24 +254,7 @@ static bool walk_kernel(struct guest_walk *walk)
 	} while (entered && regs.cs == __KERNEL_CS && ++entries < MAX_ENTRIES);
 
 	whole = entered || (out->stop[0] != UNWIND_NO_RULE && at_kernel_stack_top(walk));
-	/* Entry code has no chain in any kernel, and a cut chain tells nothing. */
-	if (whole)
-		evidence = 1;
-	else
-		evidence = out->stop[0] != UNWIND_DEPTH && walk->bp ? -1 : 0;
-
-	if (!kernel_is_trusted(walk, evidence))
-		first = 0;
-	else if (whole || out->stop[0] == UNWIND_DEPTH)
-		first = out->nr[0];
-
-	if (out->nr[0] > first + 1) {
-		out->nr[0] = first + 1;
-		if (whole || out->stop[0] == UNWIND_ROOT || out->stop[0] == UNWIND_DEPTH)
-			out->stop[0] = UNWIND_NO_RULE;
-		return false;
-	}
-	if (!entered || regs.cs == __KERNEL_CS)
+	if (drop_doubtful(walk, last, whole) || !entered || regs.cs == __KERNEL_CS)
 		return false;
 
 	out->stop[0] = UNWIND_ROOT;

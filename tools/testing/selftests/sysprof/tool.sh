@@ -11,7 +11,8 @@ chains=$here/chains
 # The samples of a folded profile whose stack matches: count FILE EXTENDED-REGEX
 count() {
 	sed 's/ [0-9]*$//' "$1" | grep -anE -- "$2" | cut -d: -f1 |
-		awk 'NR == FNR { hit[$1]; next } FNR in hit { sum += $NF } END { print sum + 0 }' - "$1"
+		awk 'NR == FNR { hit[$1]; next }
+		     FNR in hit { sum += $NF } END { print sum + 0 }' - "$1"
 }
 
 # expect_stacks FILE EXTENDED-REGEX LEAST [MOST]

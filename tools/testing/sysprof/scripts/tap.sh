@@ -11,7 +11,8 @@ judged() {
 	wanted=$1 status=$2
 	shift 2
 	expect_eq verdicts "$(printf '%s\n' "$@" |
-		awk -v name=t -v status="$status" -f "$top/scripts/tap.awk" | cut -c 1-4 | xargs)" "$wanted"
+		awk -v name=t -v status="$status" -f "$top/scripts/tap.awk" | cut -c 1-4 | xargs)" \
+			"$wanted"
 }
 
 counts_each_result_once() {

@@ -21,6 +21,8 @@ $(O)/$(1)-%: $(1)-%.c $(common) $(call finder,$(1)) $(objs-$(1))
 	$$(CC) $$(CFLAGS) -o $$@ $$(filter %.c %.o,$$^) $(flags-$(1)) -lelf
 $(O)/$(1)-random: random.c fuzz.c $(1)-fuzz.c $(common) $(call finder,$(1)) $(objs-$(1))
 	$$(CC) $$(CFLAGS) $$(SANITIZE) -o $$@ $$(filter %.c %.o,$$^) $(flags-$(1)) -lelf
+$(O)/$(1)-fuzzer: fuzz.c $(1)-fuzz.c $(common) $(call finder,$(1)) $(objs-$(1))
+	clang $$(CFLAGS) $$(SANITIZE) -fsanitize=fuzzer -o $$@ $$(filter %.c %.o,$$^) $(flags-$(1)) -lelf
 endef
 $(foreach arch,mips x86,$(eval $(call host-programs,$(arch))))
 

@@ -157,8 +157,8 @@ static enum unwind_stop find_rule(const struct unwind_user_state *state,
 		if (!find_mapping(pc, &code))
 			return UNWIND_BAD_ADDRESS;
 		cached->span = (struct unwind_user_span){ pc, pc };
-		cached->stop = unwind_user_frame(&code, &tables, pc, state->interrupted, &cached->rule,
-						 &cached->span);
+		cached->stop = unwind_user_frame(&code, &tables, pc, state->interrupted,
+						 &cached->rule, &cached->span);
 	}
 	*rule = cached->rule;
 	return cached->stop;
@@ -254,11 +254,13 @@ static void start(char **argv, const char *program)
 /* QEMU stops between a branch and its delay slot, which a CPU never lets anyone see. */
 static bool in_delay_slot(unsigned long before)
 {
-	struct unwind_user_code code = { read_code, .end = LONG_MAX, .budget = 2, .abi = target.abi };
+	struct unwind_user_code code = { read_code, .end = LONG_MAX, .budget = 2,
+					 .abi = target.abi };
 	struct scan scan = { &code, .base = 1, .micromips = target.abi & UNWIND_ABI_MICROMIPS };
 	struct insn insn;
 
-	return scan_decode(&scan, before, &insn) && insn.slot && target.regs[PC] == before + insn.len;
+	return scan_decode(&scan, before, &insn) && insn.slot &&
+	       target.regs[PC] == before + insn.len;
 }
 
 /* Returns false once the program has exited. */
@@ -313,7 +315,8 @@ int main(int argc, char **argv)
 		if (verdict <= 0 && where - last_shown > 256 && shown++ < MAX_SHOWN &&
 		    find_mapping(where, &code))
 			printf("#   %s after the frame at %lx+%lx, in step %ld\n",
-			       verdict ? "false" : "stopped", code.image, where - code.image, steps);
+			       verdict ? "false" : "stopped", code.image, where - code.image,
+			       steps);
 		last_shown = verdict <= 0 ? where : last_shown;
 	} while (++steps < MAX_STEPS && step());
 	kill(target.pid, SIGKILL);

@@ -149,7 +149,8 @@ static __frame void signals(void)
 {
 	static char other_stack[65536];
 	stack_t stack = { .ss_sp = other_stack, .ss_size = sizeof(other_stack) };
-	struct sigaction action = { .sa_sigaction = info_handler, .sa_flags = SA_SIGINFO | SA_ONSTACK };
+	struct sigaction action = { .sa_sigaction = info_handler,
+				    .sa_flags = SA_SIGINFO | SA_ONSTACK };
 
 	signal(SIGUSR1, handler);
 	raise(SIGUSR1);

@@ -196,7 +196,8 @@ int main(int argc, char **argv)
 		if (theirs.whole && (!ours.whole || ours.nr != theirs.nr ||
 				     memcmp(ours.frames, theirs.frames, ours.nr * sizeof(long))) &&
 		    different++ < MAX_SHOWN)
-			printf("#   at %llx: %d frames, against %d\n", regs.rip, ours.nr, theirs.nr);
+			printf("#   at %llx: %d frames, against %d\n", regs.rip, ours.nr,
+			       theirs.nr);
 	}
 	kill(pid, SIGKILL);
 	ok = points == wanted && !different && compared * 100 >= points * LEAST_COMPARED;

@@ -124,7 +124,8 @@ bool filter_passes(struct filter *filter, const struct sample *sample)
 		filter->verdicts[id] = thread_passes(filter, sample->thread) ? PASSES : FAILS;
 
 	return filter->verdicts[id] == PASSES && in_ranges(&filter->cpus, sample->cpu) &&
-	       (filter->from.relative ? time : sample->time) >= moment_time(filter, &filter->from) &&
+	       (filter->from.relative ? time : sample->time) >=
+		       moment_time(filter, &filter->from) &&
 	       (!filter->until.given || sample->time < moment_time(filter, &filter->until));
 }
 

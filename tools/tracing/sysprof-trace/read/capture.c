@@ -127,7 +127,8 @@ static void take_frame(struct capture *capture, struct fields *fields)
 	if (fields->bad || !frame.object || kind >= NR_FRAME_KINDS)
 		return;
 	if (wants_new_name(resolver->options, &frame)) {
-		address.frame = resolve(resolver, frame.object, frame.offset, frame.is_return, kind);
+		address.frame = resolve(resolver, frame.object, frame.offset, frame.is_return,
+					kind);
 		address.renamed = address.frame->has_symbol || !frame.has_symbol;
 	}
 	if (!address.renamed)
@@ -259,8 +260,8 @@ static void take_sample(struct capture *capture, const SysprofCaptureSample *fra
 		return;
 	}
 	sink_sample(capture->sink, &(struct sample){
-		.time = frame->frame.time, .thread = thread, .stack = step.stack,
-		.cpu = frame->frame.cpu, .kernel_stop = step.kernel_stop, .user_stop = step.user_stop,
+		.time = frame->frame.time, .thread = thread, .cpu = frame->frame.cpu,
+		.stack = step.stack, .kernel_stop = step.kernel_stop, .user_stop = step.user_stop,
 	});
 }
 
@@ -328,7 +329,8 @@ int read_capture(struct sink *sink, struct input *input)
 		if (!(++count % PROGRESS_FRAMES))
 			progress("Reading", done, st.st_size);
 	}
-	if (!sink->stopped && (capture->foreign ? !count || done < (u64)st.st_size : !capture->ended))
+	if (!sink->stopped &&
+	    (capture->foreign ? !count || done < (u64)st.st_size : !capture->ended))
 		warning("%s is cut short or damaged after %" PRIu64 " bytes; reading stops there",
 			input->name, done);
 	add_totals(sink, &capture->totals);

@@ -51,7 +51,8 @@ struct entries *entries_new(struct trace *trace, struct tep_handle *tep)
 	}
 	for (size_t i = 0; ok && i < ARRAY_SIZE(args); i++) {
 		entries->args[i] = tep_find_field(entries->events[SPECIAL], args[i]);
-		ok = entries->args[i] && (entries->args[i]->size == 4 || entries->args[i]->size == 8);
+		ok = entries->args[i] &&
+		     (entries->args[i]->size == 4 || entries->args[i]->size == 8);
 	}
 	if (!ok || !packed_format_init(&entries->packed, entries->events[SAMPLE])) {
 		free(entries);

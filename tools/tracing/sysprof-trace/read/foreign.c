@@ -108,7 +108,8 @@ static bool take_jitmap(struct foreign *foreign, const SysprofCaptureJitmap *jit
 
 		memcpy(&address, at, sizeof(address));
 		map_set(&foreign->jitmap, address, 0,
-			(void *)intern_bytes(&foreign->resolver->strings, at + sizeof(address), len));
+			(void *)intern_bytes(&foreign->resolver->strings, at + sizeof(address),
+					     len));
 		at += sizeof(address) + len + 1;
 	}
 	return jitmap;

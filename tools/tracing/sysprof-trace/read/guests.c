@@ -259,7 +259,7 @@ static int read_guest(struct merge *merge, struct vm *vm)
 	sum->throttled += own->throttled;
 	sum->torn += own->torn;
 	if (!err && own->period != sum->period)
-		warning("%s has a period of %u us and its host %u us, so their shares do not compare",
+		warning("%s has a period of %u us and its host %u us, so shares do not compare",
 			vm->path, own->period, sum->period);
 	map_free(&merge->stacks);
 	merge->stacks = (struct map){};

@@ -138,7 +138,8 @@ int input_as_file(struct input *input)
 {
 	int fd;
 
-	if (input->size && !input->compressed && lseek(input->fd, 0, SEEK_CUR) == (off_t)input->done)
+	if (input->size && !input->compressed &&
+	    lseek(input->fd, 0, SEEK_CUR) == (off_t)input->done)
 		return lseek(input->fd, 0, SEEK_SET) ?: dup(input->fd);
 	fd = open_temporary();
 	while (fd >= 0 && input_need(input, 1)) {

@@ -133,6 +133,13 @@ void names_space(struct trace *trace, const struct traced_space *traced)
 	map_set(&trace->names->cgroups, traced->cgroup, 0, (void *)traced->cgroup_path);
 }
 
+/* No kernel writes such a trace, and each further one would make every sample slower. */
+static void over_limit(struct trace *trace, int limit, const char *what)
+{
+	if (!trace->sink->stopped)
+		trace->sink->stopped = fail("the trace is over the limit of %d %s", limit, what);
+}
+
 void names_mapping(struct trace *trace, const struct traced_mapping *traced)
 {
 	struct known_space *space = add_space(trace->names, traced->space);
@@ -146,7 +153,7 @@ void names_mapping(struct trace *trace, const struct traced_mapping *traced)
 		}
 	}
 	if (space->nr_mappings == MAX_MAPPINGS)
-		return;
+		return over_limit(trace, MAX_MAPPINGS, "mappings in one process");
 	space->nr_mappings++;
 	map = arena_alloc(&trace->names->arena, sizeof(*map));
 	*map = (struct known_mapping){ .traced = *traced, .next = space->mappings };
@@ -173,7 +180,7 @@ void names_module(struct trace *trace, const struct traced_module *traced)
 		}
 	}
 	if (names->nr_modules == MAX_MODULES)
-		return;
+		return over_limit(trace, MAX_MODULES, "modules");
 	names->nr_modules++;
 	module = arena_alloc(&names->arena, sizeof(*module));
 	*module = (struct known_module){ .traced = *traced, .next = names->modules };
@@ -242,7 +249,9 @@ static struct object *mapped_object(struct trace *trace, const struct known_spac
 				    const struct traced_mapping *map, const struct thread *thread)
 {
 	struct object_key key = {
-		.machine = trace->machine, .root = space->traced.root, .mnt_ns = space->traced.mnt_ns,
+		.machine = trace->machine,
+		.root = space->traced.root,
+		.mnt_ns = space->traced.mnt_ns,
 	};
 	struct object *object;
 
@@ -362,7 +371,8 @@ static void guest_stack(struct trace *trace, const struct tick *tick, struct sam
 						      user[i], &offset);
 
 		sample->stack = resolver_push(resolver, sample->stack,
-					      resolve(resolver, object, offset, i, FRAME_GUEST_USER));
+					      resolve(resolver, object, offset, i,
+						      FRAME_GUEST_USER));
 	}
 	for (unsigned int i = tick->nr_kernel; i--;)
 		sample->stack = resolver_push(resolver, sample->stack,

@@ -12,12 +12,14 @@ struct source {
 	struct totals	totals;
 };
 
-#define MAGIC(text) text, sizeof(text) - 1
+#define MAGIC(text)	{ text, sizeof(text) - 1 }
 
 static const struct kind {
 	size_t		at;
-	const char	*magic;
-	size_t		len;
+	struct {
+		const char	*bytes;
+		size_t		len;
+	}		magic;
 	int		(*read)(struct sink *sink, struct input *input);
 	const char	*refusal;
 } kinds[] = {
@@ -30,7 +32,8 @@ static const struct kind {
 	{ 0, MAGIC("\xff\xfe"), NULL, "it is UTF-16; convert it with iconv -f utf-16" },
 	{ 0, MAGIC("\xfe\xff"), NULL, "it is UTF-16; convert it with iconv -f utf-16" },
 	{ 0, MAGIC("\3757zXZ"), NULL, "it is compressed with xz; pipe it through xzcat" },
-	{ 0, MAGIC("\x28\xb5\x2f\xfd"), NULL, "it is compressed with zstd; pipe it through zstdcat" },
+	{ 0, MAGIC("\x28\xb5\x2f\xfd"), NULL,
+	  "it is compressed with zstd; pipe it through zstdcat" },
 	{ 0, MAGIC("BZh"), NULL, "it is compressed with bzip2; pipe it through bzcat" },
 	{ 0, MAGIC("PK\3\4"), NULL, "it is a zip archive; unpack it" },
 	{ 0, MAGIC(""), read_text, NULL },
@@ -84,8 +87,8 @@ static const struct kind *kind_of(struct input *input)
 	const struct kind *kind = kinds;
 
 	input_need(input, SNIFF_SIZE);
-	while (kind->at + kind->len > (size_t)(input->end - input->at) ||
-	       memcmp(input->at + kind->at, kind->magic, kind->len))
+	while (kind->at + kind->magic.len > (size_t)(input->end - input->at) ||
+	       memcmp(input->at + kind->at, kind->magic.bytes, kind->magic.len))
 		kind++;
 	return kind;
 }

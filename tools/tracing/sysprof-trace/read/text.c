@@ -326,7 +326,8 @@ static void take_header(struct text *text, const char *line)
 	if (starts_with(line, "# tracer: ")) {
 		text->ours = !strcmp(line, "# tracer: sysprof");
 		if (!text->ours)
-			text->hint = intern_format(text->strings, "it is a trace of the%.40s tracer",
+			text->hint = intern_format(text->strings,
+						   "it is a trace of the%.40s tracer",
 						   line + strlen("# tracer:"));
 	}
 	if (starts_with(line, "# entries-in-buffer/entries-written: "))
@@ -350,7 +351,8 @@ static void take_other(struct text *text, const char *line)
 		take_dec(&at, &lost);
 		trace_lost(text->trace, cpu, lost);
 	} else if (starts_with(line, "sysprof_") && strchr(line, '=')) {
-		text->hint = "it was saved with options/context-info clear, so it lacks threads and CPUs";
+		text->hint =
+			"it was saved with options/context-info clear, so it lacks threads and CPUs";
 	} else if (strstr(line, "ms (+") && strstr(line, "sysprof_")) {
 		text->hint = "it was saved with options/verbose set; clear that";
 	} else if (strlen(line) > 50 && !line[strspn(line, HEX_DIGITS " ")]) {
@@ -360,7 +362,8 @@ static void take_other(struct text *text, const char *line)
 	}
 	/* The end of a sample whose beginning was cut off; a broken one has been counted. */
 	if (strstr(line, "sysprof_sample:") ||
-	    (!text->trace->entries && *line && line[strlen(line) - 1] == ']' && strstr(line, " user=")))
+	    (!text->trace->entries && *line && line[strlen(line) - 1] == ']' &&
+	     strstr(line, " user=")))
 		text->trace->sink->totals->torn++;
 }
 
@@ -409,7 +412,8 @@ int read_text(struct sink *sink, struct input *input)
 	if (!text->hint && binary)
 		text->hint = "it is no capture, trace.dat or tar, and is not text (options/bin?)";
 	if (text->trace->entries && text->raw)
-		warning("%s was saved with options/raw set, which leaves out the names", input->name);
+		warning("%s was saved with options/raw set, which leaves out the names",
+			input->name);
 	else if (!text->trace->entries && text->ours && !text->hint)
 		warning("%s has no samples", input->name);
 	else if (!text->trace->entries && !input->failed)

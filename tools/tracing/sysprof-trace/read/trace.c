@@ -103,8 +103,8 @@ void trace_tick(struct trace *trace, const struct tick *tick)
 void trace_kernel(struct trace *trace, u32 cpu, u32 version, struct machine machine)
 {
 	if (version > FORMAT_VERSION && !trace->sink->stopped)
-		trace->sink->stopped = fail("the trace has format %u, which needs a later sysprof-trace",
-					    version);
+		trace->sink->stopped =
+			fail("the trace has format %u, which needs a later sysprof-trace", version);
 	trace->machine = resolver_machine(trace->resolver, machine);
 	trace_cpu(trace, cpu)->anchored = true;
 }

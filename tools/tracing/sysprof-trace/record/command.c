@@ -63,7 +63,8 @@ static bool reap(struct command *command, int flags)
 
 	if (command->ended || waitpid(command->pid, &status, flags) <= 0)
 		return command->ended;
-	command->status = WIFSIGNALED(status) ? EXIT_SIGNAL + WTERMSIG(status) : WEXITSTATUS(status);
+	command->status = WIFSIGNALED(status) ? EXIT_SIGNAL + WTERMSIG(status) :
+						WEXITSTATUS(status);
 	command->ended = true;
 	return true;
 }

@@ -22,6 +22,8 @@
 #include "record/instance.h"
 
 #define PREFIX			"sysprof-trace."
+#define TRACEFS			"/sys/kernel/tracing"
+#define REMEDY			"boot one built with CONFIG_SYSPROF_TRACER"
 #define INITIAL_PID_NS		0xeffffffc
 /* Each holds a second or more of deep stacks, for when a large file's symbols are read. */
 #define BUFFER_KB		4096
@@ -63,16 +65,16 @@ static int find_tracer(const char **dir)
 
 	/* libtracefs would mount it, and leave it so. */
 	if (tracefs_tracing_dir_is_mounted(false, dir) <= 0) {
-		if (access("/sys/kernel/tracing", F_OK) && !access("/sys/kernel", F_OK))
-			return fail("this kernel has no tracing; boot one built with CONFIG_SYSPROF_TRACER");
-		return fail("tracefs is not mounted; run: mount -t tracefs nodev /sys/kernel/tracing");
+		if (access(TRACEFS, F_OK) && !access("/sys/kernel", F_OK))
+			return fail("this kernel has no tracing; " REMEDY);
+		return fail("tracefs is not mounted; run: mount -t tracefs nodev " TRACEFS);
 	}
 	tracers = xasprintf("%s/available_tracers", *dir);
 	fd = open(tracers, O_RDONLY | O_CLOEXEC);
 	if (fd < 0 && (errno != ENOENT || geteuid()))
 		err = refuse_access(*dir);
 	else if (!tracefs_tracer_available(*dir, "sysprof"))
-		err = fail("this kernel has no sysprof tracer; boot one built with CONFIG_SYSPROF_TRACER");
+		err = fail("this kernel has no sysprof tracer; " REMEDY);
 	if (fd >= 0)
 		close(fd);
 	free(tracers);
@@ -195,11 +197,13 @@ static int configure(struct instance *instance, const struct record_options *opt
 	       set(instance, "buffer_size_kb", "%u",
 		   options->buffer_kb ?: fast ? FAST_BUFFER_KB : BUFFER_KB) ?:
 	       set(instance, "sysprof_packed", "1") ?:
-	       (options->period ? set(instance, "sysprof_sample_period", "%u", options->period) : 0) ?:
+	       (options->period ?
+		set(instance, "sysprof_sample_period", "%u", options->period) : 0) ?:
 	       (options->depth ? set(instance, "sysprof_max_depth", "%u", options->depth) : 0) ?:
 	       set_guest_knob(instance, "sysprof_guest_depth", options->guest_depth) ?:
 	       set_guest_knob(instance, "sysprof_guest_vm", options->guest_vm) ?:
-	       (options->frame_pointers && tracefs_file_exists(instance->tracefs, "sysprof_eh_frame") ?
+	       (options->frame_pointers &&
+		tracefs_file_exists(instance->tracefs, "sysprof_eh_frame") ?
 		set(instance, "sysprof_eh_frame", "0") : 0) ?:
 	       (options->cgroup ? choose_cgroup(instance, options->cgroup) : 0) ?:
 	       (options->cpus.nr ? choose_cpus(instance, &options->cpus) : 0) ?:
@@ -208,6 +212,7 @@ static int configure(struct instance *instance, const struct record_options *opt
 
 int instance_create(struct instance *instance, const struct record_options *options)
 {
+	const int flags = O_RDONLY | O_NONBLOCK | O_CLOEXEC;
 	const char *dir;
 
 	*instance = (struct instance){ .guard = -1 };
@@ -227,8 +232,7 @@ int instance_create(struct instance *instance, const struct record_options *opti
 		if (!in_ranges(&options->cpus, cpu))
 			continue;
 		snprintf(file, sizeof(file), "per_cpu/cpu%u/trace_pipe_raw", cpu);
-		instance->pipes[cpu] = tracefs_instance_file_open(instance->tracefs, file,
-								  O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+		instance->pipes[cpu] = tracefs_instance_file_open(instance->tracefs, file, flags);
 		if (instance->pipes[cpu] < 0 && errno != ENOENT)
 			return fail("cannot open the tracing file %s: %s", file, strerror(errno));
 	}
@@ -263,12 +267,13 @@ int instance_add_process(struct instance *instance, int pid)
 	int added;
 
 	if (!stat("/proc/self/ns/pid", &ns) && ns.st_ino != INITIAL_PID_NS)
-		return fail("the tracer takes the host's PIDs; record from outside this container, or use -a");
+		return fail("the tracer takes the host's PIDs; %s",
+			    "record from outside this container, or use -a");
 	snprintf(path, sizeof(path), "/proc/%d/task", pid);
 	threads = opendir(path);
 	if (!threads)
 		return fail("there is no process %d", pid);
-	/* A thread that is in the list brings its later ones with it, so a second look is enough. */
+	/* A thread that is in the list brings its later ones with it, so two looks are enough. */
 	added = add_threads(instance, threads, &seen);
 	if (added > 0)
 		added = add_threads(instance, threads, &seen);

@@ -10,6 +10,22 @@
 #define MAX_DEPTH	512
 #define USEC_PER_SEC	1000000
 
+const struct option record_long_options[] = {
+	{ "all-cpus",	no_argument, NULL, 'a' },
+	{ "pid",	required_argument, NULL, 'p' },
+	{ "cpu",	required_argument, NULL, 'C' },
+	{ "duration",	required_argument, NULL, 'd' },
+	{ "freq",	required_argument, NULL, 'F' },
+	{ "cgroup",	required_argument, NULL, OPT_CGROUP },
+	{ "period",	required_argument, NULL, OPT_PERIOD },
+	{ "depth",	required_argument, NULL, OPT_DEPTH },
+	{ "guest-depth", required_argument, NULL, OPT_GUEST_DEPTH },
+	{ "guest-vm",	required_argument, NULL, OPT_GUEST_VM },
+	{ "frame-pointers", no_argument, NULL, OPT_FRAME_POINTERS },
+	{ "buffer",	required_argument, NULL, OPT_BUFFER },
+	{}
+};
+
 const char record_options_help[] =
 	"  -p, --pid LIST       these running processes and their children\n"
 	"      --cgroup PATH    this version 2 cgroup and those below it\n"

@@ -141,7 +141,8 @@ static bool read_cpu(struct recording *recording, unsigned int cpu)
 	/* A CPU that has never been online has no buffer, and would wake us at once. */
 	recording->fds[cpu].fd = got < 0 && errno == ENODEV ? -1 : pages->fd;
 	if (got < 0 && errno != ENODEV)
-		recording->failed = fail("cannot read the buffer of CPU %u: %s", cpu, strerror(errno));
+		recording->failed = fail("cannot read the buffer of CPU %u: %s", cpu,
+					 strerror(errno));
 	return got > 0;
 }
 

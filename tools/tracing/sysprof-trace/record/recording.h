@@ -37,19 +37,7 @@ enum {
 
 /* For a command's getopt_long(). */
 #define RECORD_SHORT_OPTIONS	"ap:C:d:F:"
-#define RECORD_OPTIONS							\
-	{ "all-cpus",	no_argument, NULL, 'a' },			\
-	{ "pid",	required_argument, NULL, 'p' },			\
-	{ "cpu",	required_argument, NULL, 'C' },			\
-	{ "duration",	required_argument, NULL, 'd' },			\
-	{ "freq",	required_argument, NULL, 'F' },			\
-	{ "cgroup",	required_argument, NULL, OPT_CGROUP },		\
-	{ "period",	required_argument, NULL, OPT_PERIOD },		\
-	{ "depth",	required_argument, NULL, OPT_DEPTH },		\
-	{ "guest-depth", required_argument, NULL, OPT_GUEST_DEPTH },	\
-	{ "guest-vm",	required_argument, NULL, OPT_GUEST_VM },	\
-	{ "frame-pointers", no_argument, NULL, OPT_FRAME_POINTERS },	\
-	{ "buffer",	required_argument, NULL, OPT_BUFFER }
+extern const struct option record_long_options[];
 
 /* Their lines of --help. */
 extern const char record_options_help[];

@@ -109,7 +109,8 @@ static void try_fd(struct search *search, int fd, const char *path)
 	if (*key->build_id)
 		verified = same_build_id(key->build_id, image->build_id);
 	else
-		verified = finder->resolver->live && st.st_ino == key->inode && st.st_dev == key->dev;
+		verified = finder->resolver->live && st.st_ino == key->inode &&
+			   st.st_dev == key->dev;
 	if (!verified && (*key->build_id || !image_has_layout(image, key))) {
 		search->refused = search->refused ?: image->path;
 		return;
@@ -291,7 +292,8 @@ static void warn_once(struct search *search)
 	else if (search->refused)
 		warning("no names for %s%s: %s has another layout", what, path, search->refused);
 	else
-		warning("no names for %s%s: it is missing; --sysroot says where to look", what, path);
+		warning("no names for %s%s: it is missing; --sysroot says where to look", what,
+			path);
 }
 
 struct image *finder_open(struct finder *finder, struct object *object)
@@ -337,7 +339,8 @@ void finder_read_perf_map(struct finder *finder, struct object *object)
 	FILE *file;
 
 	for (unsigned int i = 0; fd < 0 && i < options->nr_sysroots; i++) {
-		char *full = xasprintf("%s%s", options->sysroots[i], path + strlen(object->key.root));
+		char *full = xasprintf("%s%s", options->sysroots[i],
+				       path + strlen(object->key.root));
 
 		fd = open_regular(full);
 		free(full);

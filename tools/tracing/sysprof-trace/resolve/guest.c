@@ -46,7 +46,8 @@ struct guest_names *guest_names_new(struct resolver *resolver)
 
 	names->resolver = resolver;
 	for (unsigned int i = 0; i < files->nr; i++) {
-		if (kernel_symbols_read(&names->kernels[i], resolver->finder, files->files[i].path)) {
+		if (kernel_symbols_read(&names->kernels[i], resolver->finder,
+					files->files[i].path)) {
 			guest_names_free(names);
 			return NULL;
 		}

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* ELF files: their layout and symbols. libdwfl finds and checks their debug files. */
+/* ELF files and their layout. libdwfl finds and checks their debug files. */
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -175,125 +175,9 @@ const void *image_bytes(const struct image *image, u64 addr, size_t size)
 		u64 skip = addr - segment.p_vaddr;
 
 		if (skip < segment.p_filesz && size <= segment.p_filesz - skip &&
-		    segment.p_offset <= file_size && segment.p_filesz <= file_size - segment.p_offset)
+		    segment.p_offset <= file_size &&
+		    segment.p_filesz <= file_size - segment.p_offset)
 			return file + segment.p_offset + skip;
 	}
 	return NULL;
-}
-
-/* Of aliases, prefer a function with a size, then the name that programs call it by. */
-static u64 rank_of(const GElf_Sym *sym, const char *name)
-{
-	return (u64)!sym->st_size << 40 | (u64)(GELF_ST_TYPE(sym->st_info) == STT_NOTYPE) << 39 |
-	       (u64)(GELF_ST_BIND(sym->st_info) == STB_LOCAL) << 38 |
-	       (u64)MIN(strspn(name, "_"), 3) << 32 |
-	       (u64)(GELF_ST_BIND(sym->st_info) == STB_WEAK) << 31 | strlen(name);
-}
-
-/* The end of the section that a symbol is in, or 0 if that is known to hold no code. */
-static u64 code_end(Elf *elf, GElf_Word index, const GElf_Sym *sym)
-{
-	GElf_Shdr shdr;
-
-	if (!gelf_getshdr(elf_getscn(elf, index), &shdr))
-		return sym->st_size && GELF_ST_TYPE(sym->st_info) != STT_NOTYPE ? UINT64_MAX : 0;
-	return shdr.sh_flags & SHF_EXECINSTR ? shdr.sh_addr + shdr.sh_size : 0;
-}
-
-static void add_symbol(struct image *image, int index, struct symtab *labels)
-{
-	struct symbol symbol = {};
-	GElf_Word section;
-	Dwarf_Addr bias;
-	const char *name;
-	GElf_Sym sym;
-	u64 end;
-	Elf *elf;
-	int type;
-
-	name = dwfl_module_getsym_info(image->module, index, &sym, &symbol.start, &section, &elf,
-				       &bias);
-	if (!name || !*name || *name == '$' || starts_with(name, ".L") || section == SHN_UNDEF)
-		return;
-	symbol.start -= image->bias;
-	if (!strcmp(name, "_stext"))
-		image->stext = symbol.start;
-	type = GELF_ST_TYPE(sym.st_info);
-	if (type != STT_FUNC && type != STT_GNU_IFUNC && type != STT_NOTYPE)
-		return;
-	end = code_end(elf, section, &sym);
-	/* Bit 0 marks MIPS16e and microMIPS. */
-	if (image->header.e_machine == EM_MIPS)
-		symbol.start &= ~UINT64_C(1);
-	if (symbol.start >= end)
-		return;
-
-	/* Without its version. */
-	symbol.name = strndupa(name, MIN(strcspn(name + 1, "@") + 1, PATH_MAX * 4));
-	symbol.rank = rank_of(&sym, symbol.name);
-	if (sym.st_size) {
-		symbol.end = symbol.start + sym.st_size;
-		symtab_add(&image->symbols, symbol);
-	} else if (type != STT_NOTYPE || !strstr(name, "_text_")) {
-		/* Assembly has labels, but the kernel's marks of its sections are not code. */
-		symbol.end = end;
-		symtab_add(labels, symbol);
-	}
-}
-
-static bool has_symtab(Elf *elf)
-{
-	Elf_Scn *section = NULL;
-	GElf_Shdr shdr;
-
-	while (elf && (section = elf_nextscn(elf, section))) {
-		if (gelf_getshdr(section, &shdr) && shdr.sh_type == SHT_SYMTAB)
-			return true;
-	}
-	return false;
-}
-
-/* A symbol with no size runs to the next, but only in a table that has them all. */
-static void add_labels(struct image *image, struct symtab *labels)
-{
-	struct symtab *symbols = &image->symbols;
-	size_t sized = symbols->nr, next = 0;
-
-	symtab_sort(labels);
-	for (size_t i = 0; i < labels->nr; i++) {
-		struct symbol label = labels->symbols[i];
-
-		while (next < sized && symbols->symbols[next].start <= label.start)
-			next++;
-		if (next && label.start < symbols->symbols[next - 1].end)
-			continue;
-		if (next < sized)
-			label.end = MIN(label.end, symbols->symbols[next].start);
-		if (i + 1 < labels->nr)
-			label.end = MIN(label.end, labels->symbols[i + 1].start);
-		symtab_add(symbols, label);
-	}
-	symtab_sort(symbols);
-}
-
-const struct symtab *image_symbols(struct image *image)
-{
-	struct symtab labels = {};
-	Elf *from = NULL;
-	GElf_Addr addr;
-	GElf_Sym sym;
-	int nr;
-
-	if (image->has_symbols)
-		return &image->symbols;
-	image->has_symbols = true;
-	nr = dwfl_module_getsymtab(image->module);
-	for (int i = 1; i < nr; i++)
-		add_symbol(image, i, &labels);
-	symtab_sort(&image->symbols);
-	if (nr > 1 && dwfl_module_getsym_info(image->module, 1, &sym, &addr, NULL, &from, NULL) &&
-	    has_symtab(from))
-		add_labels(image, &labels);
-	symtab_free(&labels);
-	return &image->symbols;
 }

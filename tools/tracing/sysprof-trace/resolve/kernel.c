@@ -41,8 +41,8 @@ int kernel_symbols_read(struct kernel_symbols *symbols, struct finder *finder, c
 	fclose(file);
 	if (symbols->text.nr)
 		return 0;
-	return fail("%s has no addresses: use vmlinux, System.map, or /proc/kallsyms as root reads it",
-		    path);
+	return fail("%s has no addresses: use vmlinux, System.map, or %s", path,
+		    "/proc/kallsyms as root reads it");
 }
 
 const struct symbol *kernel_symbols_find(struct kernel_symbols *symbols, u64 addr)

@@ -7,6 +7,18 @@
 
 #include "resolve/options.h"
 
+const struct option name_long_options[] = {
+	{ "sysroot",		required_argument, NULL, OPT_SYSROOT },
+	{ "kallsyms",		required_argument, NULL, OPT_KALLSYMS },
+	{ "vmlinux",		required_argument, NULL, OPT_VMLINUX },
+	{ "guest-kallsyms",	required_argument, NULL, OPT_GUEST_KALLSYMS },
+	{ "guest-sysroot",	required_argument, NULL, OPT_GUEST_SYSROOT },
+	{ "inline",		no_argument, NULL, OPT_INLINE },
+	{ "lines",		no_argument, NULL, OPT_LINES },
+	{ "no-demangle",	no_argument, NULL, OPT_NO_DEMANGLE },
+	{}
+};
+
 const char name_options_help[] =
 	"      --sysroot DIR    look here for the target's programs, modules and debug\n"
 	"                       files; repeatable\n"
@@ -81,7 +93,8 @@ const char *guest_file(const struct guest_files *files, int vm)
 {
 	const char *any = NULL;
 
-	for (const struct guest_file *file = files->files; file < files->files + files->nr; file++) {
+	for (const struct guest_file *file = files->files; file < files->files + files->nr;
+	     file++) {
 		if (file->vm == vm)
 			return file->path;
 		if (!file->vm)

@@ -46,15 +46,7 @@ enum {
 };
 
 /* For a command's table of long options. */
-#define NAME_OPTIONS							\
-	{ "sysroot",		required_argument, NULL, OPT_SYSROOT },	\
-	{ "kallsyms",		required_argument, NULL, OPT_KALLSYMS },\
-	{ "vmlinux",		required_argument, NULL, OPT_VMLINUX },	\
-	{ "guest-kallsyms",	required_argument, NULL, OPT_GUEST_KALLSYMS }, \
-	{ "guest-sysroot",	required_argument, NULL, OPT_GUEST_SYSROOT }, \
-	{ "inline",		no_argument, NULL, OPT_INLINE },	\
-	{ "lines",		no_argument, NULL, OPT_LINES },		\
-	{ "no-demangle",	no_argument, NULL, OPT_NO_DEMANGLE }
+extern const struct option name_long_options[];
 
 /* Their lines of --help. */
 extern const char name_options_help[];

@@ -2,6 +2,7 @@
 /* Memory, options' numbers, time and signals. */
 #include <ctype.h>
 #include <errno.h>
+#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,7 +10,7 @@
 
 #include "util/util.h"
 
-volatile sig_atomic_t interrupted, interrupted_by_kernel;
+atomic_int interrupted, interrupted_by_kernel;
 
 static void *must(void *memory)
 {
@@ -91,6 +92,23 @@ int parse_seconds(const char *option, const char *arg, u64 *nsec)
 		return fail("%s takes a number of seconds, such as 2.5, not '%s'", option, arg);
 	*nsec = seconds * NSEC_PER_SEC + 0.5;
 	return 0;
+}
+
+const struct option *join_options(const struct option *own, const struct option *more,
+				  const struct option *yet_more)
+{
+	const struct option *tables[] = { own, more, yet_more };
+	static struct option *all;
+	size_t nr = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(tables) && tables[i]; i++) {
+		for (const struct option *option = tables[i]; option->name; option++) {
+			all = xrealloc(all, nr + 2, sizeof(*all));
+			all[nr++] = *option;
+		}
+	}
+	all[nr] = (struct option){};
+	return all;
 }
 
 u64 now(void)

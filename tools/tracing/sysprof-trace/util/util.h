@@ -6,6 +6,7 @@
 #include <inttypes.h>
 #include <signal.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -19,7 +20,7 @@ typedef uint64_t u64;
 typedef int64_t s64;
 
 #define ARRAY_SIZE(array)	(sizeof(array) / sizeof(*(array)))
-#define __printf(fmt, args)	__attribute__((__format__(printf, fmt, args)))
+#define __printf(fmt, args)	__attribute((__format__(printf, fmt, args)))
 
 #define NSEC_PER_USEC	UINT64_C(1000)
 #define NSEC_PER_MSEC	UINT64_C(1000000)
@@ -63,6 +64,12 @@ void *xgrow(void *array, size_t *room, size_t need, size_t size);
 int parse_number(const char *option, const char *arg, u64 min, u64 max, u64 *value);
 int parse_seconds(const char *option, const char *arg, u64 *nsec);
 
+struct option;
+
+/* Makes one table for getopt_long() of up to three. It lasts until the next call. */
+const struct option *join_options(const struct option *own, const struct option *more,
+				  const struct option *yet_more);
+
 static inline bool starts_with(const char *text, const char *start)
 {
 	return !strncmp(text, start, strlen(start));
@@ -84,9 +91,9 @@ int write_all(int fd, const void *data, size_t len);
 u64 now(void);
 
 /* The signal that asked the program to finish, or 0. */
-extern volatile sig_atomic_t interrupted;
+extern atomic_int interrupted;
 /* It came from the terminal, and so went to the whole process group. */
-extern volatile sig_atomic_t interrupted_by_kernel;
+extern atomic_int interrupted_by_kernel;
 
 /* From here on, SIGINT, SIGTERM, SIGHUP and SIGQUIT only set @interrupted. */
 void catch_interrupts(void);

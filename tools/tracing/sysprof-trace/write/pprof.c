@@ -166,7 +166,8 @@ static u64 mapping(struct pprof *pprof, const char *file)
 /* A function has one location, with the same ID. Those count from 1. */
 static void put_function(struct pprof *pprof, const struct function *function)
 {
-	u64 id = function->id + 1, mapping_id = *function->file ? mapping(pprof, function->file) : 0;
+	u64 id = function->id + 1;
+	u64 mapping_id = *function->file ? mapping(pprof, function->file) : 0;
 
 	put_number(&pprof->outer, FUNCTION_ID, id);
 	put_number(&pprof->outer, FUNCTION_NAME, string(pprof, function->symbol));

@@ -302,9 +302,10 @@ int syscap_add(const struct sample *sample, void *data)
 		memcpy(syscap->addresses + end, guest_markers(syscap, thread), 2 * sizeof(u64));
 		end += 2;
 	}
-	return check(syscap, sysprof_capture_writer_add_sample(syscap->writer, sample->time,
-							       sample->cpu, thread->pid, thread->tid,
-							       syscap->addresses + at, end - at));
+	return check(syscap,
+		     sysprof_capture_writer_add_sample(syscap->writer, sample->time, sample->cpu,
+						       thread->pid, thread->tid,
+						       syscap->addresses + at, end - at));
 }
 
 /* The writer puts its own clock in the header, which for a saved trace is wrong. */
@@ -396,9 +397,11 @@ struct syscap *syscap_create(const char *path)
 	syscap->places[0] = MAX_ADDRESSES - MAX_MARKERS;
 	/* A limit on the file's size is to be met as a full disk is. */
 	signal(SIGXFSZ, SIG_IGN);
-	if (!open_output(syscap))
-		syscap->writer = sysprof_capture_writer_new_from_fd(fcntl(syscap->fd, F_DUPFD_CLOEXEC, 0),
-								    BUFFER_SIZE);
+	if (!open_output(syscap)) {
+		int fd = fcntl(syscap->fd, F_DUPFD_CLOEXEC, 0);
+
+		syscap->writer = sysprof_capture_writer_new_from_fd(fd, BUFFER_SIZE);
+	}
 	if (syscap->fd >= 0 && !check(syscap, syscap->writer && syscap->meta)) {
 		fprintf(meta_begin(syscap), " version=%d", CAPTURE_VERSION);
 		meta_end(syscap, META_BEGIN);
@@ -432,7 +435,8 @@ int syscap_finish(struct syscap *syscap, const struct totals *totals)
 	}
 	sysprof_capture_writer_unref(syscap->writer);
 	syscap->writer = NULL;
-	err = check(syscap, set_time_range(syscap, totals) && (syscap->out < 0 || copy_out(syscap)));
+	err = check(syscap,
+		    set_time_range(syscap, totals) && (syscap->out < 0 || copy_out(syscap)));
 	syscap_free(syscap);
 	return err;
 }

@@ -18,7 +18,8 @@ static void write_calls(FILE *out, const struct profile *profile, const struct c
 		fprintf(out, "%6.2f%% ", total);
 		/* Upside down, a stack ends at its thread, where self time means nothing. */
 		if (!options->callees_first)
-			fprintf(out, "%6.2f%% ", profile_percent(profile, AFTER, call->self[AFTER]));
+			fprintf(out, "%6.2f%% ",
+				profile_percent(profile, AFTER, call->self[AFTER]));
 		fprintf(out, " %*s", 2 * MIN(depth, MAX_INDENT), "");
 		if (depth > MAX_INDENT)
 			fprintf(out, "%d: ", depth);

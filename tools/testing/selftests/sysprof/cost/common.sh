@@ -23,7 +23,8 @@ ours() {
 	[ "$reader" = none ] || { kill $! || :; wait; } 2>/dev/null
 	bytes=$(awk '$1 == "bytes:" { print $2 }' $tracing/per_cpu/cpu0/stats)
 	bytes=$(((bytes + $(wc -c </run/saved)) / $(sysprof_stat samples)))
-	taken=$((1000 * $(sysprof_stat samples) / ($(sysprof_stat samples) + $(sysprof_stat throttled))))
+	samples=$(sysprof_stat samples)
+	taken=$((1000 * samples / (samples + $(sysprof_stat throttled))))
 	echo nop >$tracing/current_tracer
 }
 
@@ -43,7 +44,8 @@ perf_record() {
 	options=$1
 	shift
 	# shellcheck disable=SC2086
-	perf record -B -N -e cpu-clock -c 1000000 -o /run/saved $options -- "$@" >/run/took 2>/run/log
+	perf record -B -N -e cpu-clock -c 1000000 -o /run/saved $options -- "$@" \
+		>/run/took 2>/run/log
 	samples=$(sed -n 's/.*(\([0-9]*\) samples.*/\1/p' /run/log)
 	[ -n "$samples" ] || samples=$(perf report --stats -i /run/saved 2>/dev/null |
 		awk '/SAMPLE events/ { print $3; exit }')
@@ -76,5 +78,6 @@ row() {
 # goal NAME OURS THEIRS MOST
 goal() {
 	awk -v name="$1" "BEGIN { ratio = $2 / $3
-		printf \"  => %-53s %7.3f  goal %s%s\\n\", name, ratio, \"$4\", (ratio > $4 ? \"  MISSED\" : \"\") }"
+		printf \"  => %-53s %7.3f  goal %s%s\\n\", name, ratio, \"$4\",
+			(ratio > $4 ? \"  MISSED\" : \"\") }"
 }

@@ -8,10 +8,17 @@ set -e
 all_cpus() {
 	start=$(date +%s%N)
 	for cpu in $(seq 0 $(($(nproc) - 1))); do
-		taskset -c "$cpu" /run/nested 32 $((160 / $(nproc))) >/dev/null &
+		taskset -c "$cpu" /run/nested 32 $((240 / $(nproc))) >/dev/null &
 	done
 	wait
 	took=$(($(date +%s%N) - start))
+}
+
+# With the pages that each CPU keeps at hand.
+free_kb() {
+	echo 1 >/proc/sys/vm/stat_refresh
+	awk '/pages free/ { sum += $3 } $1 == "count:" { sum += $2 } END { print sum * 4 }' \
+		/proc/zoneinfo
 }
 
 if [ "$1" = guest ]; then
@@ -22,11 +29,14 @@ if [ "$1" = guest ]; then
 	all_cpus
 	all_cpus
 	alone=$took
+	free=$(free_kb)
 	echo sysprof >$tracing/current_tracer
+	memory=$(((free - $(free_kb)) / $(nproc)))
 	all_cpus
 	before=$(sysprof_stat samples)
 	all_cpus
-	echo "$(nproc) CPUs: $(((took - alone) / 4 / ($(sysprof_stat samples) - before))) instructions a sample"
+	cost=$(((took - alone) / 4 / ($(sysprof_stat samples) - before)))
+	echo "$(nproc) CPUs: $cost instructions a sample; $memory kB for each CPU, beside its buffer"
 	exit
 fi
 

@@ -2,44 +2,71 @@
 # SPDX-License-Identifier: GPL-2.0
 # How long "report -f folded" takes on this machine, beside perf script and a collapser.
 set -e
+tracing=/sys/kernel/tracing
+
+# Debian's sqlite3 for us. perf needs frame pointers, so it gets one stack of about that depth.
+if [ "$1" = guest ]; then
+	echo 20000 >$tracing/buffer_size_kb
+	echo 1 >$tracing/sysprof_packed
+	echo sysprof >$tracing/current_tracer
+	sqlite3 :memory: '.read queries.sql' >/dev/null
+	echo 0 >$tracing/tracing_on
+	cat $tracing/trace >real.txt
+	perf record -q -B -N -e cpu-clock -c 1000000 -g -o /run/perf.data ./nested 12 500 >/dev/null
+	exec cp /run/perf.data .
+fi
+
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-
-# Debian's sqlite3 for us. perf needs frame pointers, so it gets a stack of about that depth.
-cp nested queries.sql "$work"
+cp report.sh nested queries.sql "$work"
 cd "$work"
-"$SYSPROF_TOP/scripts/vm" -c 1 --icount=5 --timeout 1500 '
-	sysprof-trace record -o /run/real.syscap -- sh -c "for i in 1 2 3; do sqlite3 :memory: \".read queries.sql\"; done"
-	perf record -q -B -N -e cpu-clock -c 1000000 -g -o /run/perf.data -- ./nested 12 1000
-	cp /run/real.syscap /run/perf.data .' >/dev/null
+"$SYSPROF_TOP/scripts/vm" -c 1 --icount=6 --timeout 1500 ./report.sh guest
 perf_samples=$(perf script -f -i perf.data -F tid -G 2>/dev/null | wc -l)
-samples=$(sysprof-trace report -n 1 real.syscap | awk 'NR == 1 { print $1 }')
+samples=$(grep -c sysprof_sample: real.txt)
+sysprof-trace report -q -o real.syscap real.txt 2>/dev/null
 
-# The same real samples, over and over: grow MILLIONS
-grow() {
-	# shellcheck disable=SC2046
-	sysprof-trace report -q -o big.syscap $(yes real.syscap | head -n $(($1 * 1000000 / samples + 1)))
-	rm -f big.syscap.old
+# Names a file often enough for that many samples: repeat FILE MILLIONS
+repeat() {
+	yes "$1" | head -n $(($2 * 1000000 / samples + 1))
 }
 
-# measure COMMAND...: sets $seconds and $megabytes
+# Sets $seconds, of processor time for a million samples, and $megabytes: measure SAMPLES COMMAND...
 measure() {
-	/usr/bin/time -f '%e %M' -o usage "$@" >/dev/null 2>&1
-	read -r seconds megabytes <usage
-	megabytes=$((megabytes / 1024))
+	count=$1
+	shift
+	for _ in 1 2 3; do
+		/usr/bin/time -f '%U %S %M' -o usage "$@" >/dev/null 2>&1
+		awk -v n="$count" '{ printf "%.3f %d\n", ($1 + $2) * 1e6 / n, $3 / 1024 }' usage
+	done | sort -n | head -n 1 >best
+	read -r seconds megabytes <best
 }
 
-measure sh -c "perf script -f -i perf.data | awk '
-	/^\\t/ { stack = \$2 \";\" stack; next }
-	NF { comm = \$1; next }
-	{ counts[comm \";\" stack]++; stack = \"\" }
-	END { for (stack in counts) print stack, counts[stack] }'"
-theirs=$(awk "BEGIN { print $seconds * 1e6 / $perf_samples }")
-echo "perf script and a collapser: $seconds s for $perf_samples samples, so $theirs s a million"
-grow 1
-measure sysprof-trace report -f folded big.syscap
-million=$seconds
-awk "BEGIN { printf \"1 million: $seconds s and $megabytes MB; %.0f times as fast, goal 5\\n\", $theirs / $seconds }"
-grow 10
-measure sysprof-trace report -f folded big.syscap
-awk "BEGIN { printf \"10 million: $seconds s and $megabytes MB; %.1f times as long, goal 11\\n\", $seconds / $million }"
+# row NAME FILE MILLIONS
+row() {
+	measure $(($(repeat x "$3" | wc -l) * samples)) sysprof-trace report -f folded "$2"
+	awk -v name="$1" -v ours="$seconds" -v theirs="$theirs" -v size="$megabytes" 'BEGIN {
+		printf "%-32s %7.3f %7d %7.1f\n", name, ours, size, theirs / ours }'
+}
+
+cat >collapse.awk <<'END'
+/^\t/ { stack = $2 ";" stack; next }
+NF { comm = $1; next }
+{ counts[comm ";" stack]++; stack = "" }
+END { for (stack in counts) print stack, counts[stack] }
+END
+measure "$perf_samples" sh -c 'perf script -f -i perf.data | awk -f collapse.awk'
+theirs=$seconds
+echo "$samples samples of sqlite3, over and over. The goals: 5 times perf's speed, under 200 MB,"
+echo 'and for 10 million at most 1.1 times the seconds a million, in the same memory.'
+printf '%-32s %7s %7s %7s\n' '' s/M MB Speed
+printf '%-32s %7.3f %7s %7.1f\n' "perf script and awk, $perf_samples" "$theirs" '' 1
+
+repeat real.txt 1 | xargs cat >big.txt
+row '1 million, as text' big.txt 1
+rm big.txt
+for millions in 1 10; do
+	# shellcheck disable=SC2046
+	sysprof-trace report -q -o $millions.syscap $(repeat real.syscap $millions)
+	row "$millions million, as a capture" $millions.syscap $millions
+	rm $millions.syscap
+done

@@ -27,7 +27,8 @@ frame_pointers() {
 		goal bytes "$bytes" "$their_bytes" 1
 		row "$2 calls: perf -g" perf_record -g "$@"
 		theirs=$cost
-		row "$2 calls: sysprof-trace record --frame-pointers" recorder_with --frame-pointers "$@"
+		row "$2 calls: sysprof-trace record --frame-pointers" \
+			recorder_with --frame-pointers "$@"
 		goal instructions "$cost" "$theirs" 0.75
 	done
 	echo 1 >$tracing/sysprof_eh_frame
@@ -75,10 +76,14 @@ short_processes() {
 	set -- $(LD_TRACE_LOADED_OBJECTS=1 sqlite3 | grep -o '/[^ ]*')
 	cp "$@" /run
 	cat >/run/many <<-'EOF'
-		now() { /run/busybox awk '/^now at/ { printf "%.0f", $3 / 1000; exit }' /proc/timer_list; }
+		now() {
+			/run/busybox awk '/^now at/ { printf "%.0f", $3 / 1000; exit }' \
+				/proc/timer_list
+		}
 		start=$(now) i=0
 		while [ $((i += 1)) -le 60 ]; do
-			/run/ld*.so* --inhibit-cache --library-path /run /run/sqlite3 -init /dev/null :memory: \
+			/run/ld*.so* --inhibit-cache --library-path /run /run/sqlite3 \
+				-init /dev/null :memory: \
 				'SELECT sum(value) FROM generate_series(1, 5000)' >/dev/null
 		done
 		echo $(($(now) - start))
@@ -98,7 +103,8 @@ while_sampling() {
 interrupts_off() {
 	echo 'The longest wait for an interrupt, in instructions:'
 	for case in 'no tracer::./nested 32 20' 'packed, 512 frames:ours 1 none:./nested 600 20' \
-		'classic, 512 frames:ours 0 none:./nested 600 20' 'no tracer, short processes::sh /run/many' \
+		'classic, 512 frames:ours 0 none:./nested 600 20' \
+		'no tracer, short processes::sh /run/many' \
 		'packed, short processes:ours 1 none:sh /run/many'; do
 		profiler=${case#*:}
 		insmod probe.ko watch=1 period_ns=110000

@@ -133,7 +133,8 @@ TEST_BOTH(the_depth_can_be_chosen)
 		check(!sample->guest || !stack_is(&sample->kernel, "leaf ...") ||
 		      sample->kernel.nr == 512, "%d frames", sample->kernel.nr);
 	set("sysprof_guest_depth", "2");
-	check_min(check_vcpu(sample_guests("guest_kernel", 20), vm, 0, false, "depth: leaf inner_a"),
+	check_min(check_vcpu(sample_guests("guest_kernel", 20), vm, 0, false,
+			     "depth: leaf inner_a"),
 		  10);
 }
 
@@ -145,7 +146,8 @@ TEST(a_vm_that_was_not_chosen_is_sampled_as_the_hosts_work)
 	set("sysprof_guest_vm", "%d", chosen);
 	trace = sample_guests("guest_kernel", 100);
 	check_eq(check_vcpu(trace, other, 0, false, "..."), 0);
-	check_min(count_samples(trace, "root: ... kvm_vcpu_ioctl ...", "root: ... run_vcpu ..."), 30);
+	check_min(count_samples(trace, "root: ... kvm_vcpu_ioctl ...", "root: ... run_vcpu ..."),
+		  30);
 	set("sysprof_guest_depth", "0");
 	check_eq(check_vcpu(sample_guests("kernel", 50), chosen, 0, false, "..."), 0);
 }
@@ -173,5 +175,6 @@ TEST(kvm_can_be_unloaded_and_loaded_while_tracing)
 		check(!system("modprobe -r kvm-amd && ! test -e /dev/kvm && modprobe kvm-amd"),
 		      "cannot reload KVM");
 	vm = start_vm("4,0,a");
-	check_min(check_vcpu(sample_guests("guest_kernel", 30), vm, 0, false, "root: leaf ..."), 10);
+	check_min(check_vcpu(sample_guests("guest_kernel", 30), vm, 0, false, "root: leaf ..."),
+		  10);
 }

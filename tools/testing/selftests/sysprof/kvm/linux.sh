@@ -9,7 +9,8 @@ fetch_debian_kernel() {
 	[ ! -f "$built/debian/vmlinuz" ] || return 0
 	mkdir -p "$built/debian"
 	cd "$built/debian" || exit
-	apt-get -qq download "$(apt-cache depends linux-image-cloud-amd64 | sed -n 's/ *Depends: //p')"
+	apt-get -qq download \
+		"$(apt-cache depends linux-image-cloud-amd64 | sed -n 's/ *Depends: //p')"
 	dpkg-deb --fsys-tarfile ./*.deb | tar -xO --wildcards './boot/vmlinuz-*' >vmlinuz.part
 	mv vmlinuz.part vmlinuz
 	rm ./*.deb
@@ -25,7 +26,7 @@ nest() {
 	cat >root/init <<-EOF
 		#!/bin/busybox sh
 		/bin/busybox --install -s /bin
-		mount -t proc proc /proc; mount -t sysfs sys /sys; mount -t devtmpfs dev /dev
+		mount -t proc none /proc; mount -t sysfs sys /sys; mount -t devtmpfs dev /dev
 		echo ready
 		read -r go
 		$2
@@ -38,13 +39,18 @@ nest() {
 	(cd root && find . | cpio --quiet -o -H newc) >initramfs
 	cat >host.sh <<-'EOF'
 		mkfifo /run/keys
-		qemu-system-x86_64 -accel kvm -cpu qemu64 -m 256 -nodefaults -display none -no-reboot \
-			-name guest=nested,debug-threads=on -serial stdio -kernel kernel -initrd initramfs \
+		qemu-system-x86_64 -accel kvm -cpu qemu64 -m 256 -nodefaults \
+			-display none -no-reboot \
+			-name guest=nested,debug-threads=on -serial stdio \
+			-kernel kernel -initrd initramfs \
 			-object memory-backend-file,id=out,share=on,mem-path=/run/out,size=16M \
 			-device ivshmem-plain,memdev=out,addr=5 \
-			-append 'console=ttyS0 quiet panic=-1 no_timer_check' <>/run/keys >/run/console &
+			-append 'console=ttyS0 quiet panic=-1 no_timer_check' \
+			<>/run/keys >/run/console &
 		await() {
-			until grep -q "$1" /run/console; do kill -0 "$2" && sleep 0.5 || return; done
+			until grep -q "$1" /run/console; do
+				kill -0 "$2" && sleep 0.5 || return
+			done
 		}
 		await ready $! && touch booted || exit
 		sysprof-trace record --guest-sysroot root -p $! -- sh -c \
@@ -64,13 +70,14 @@ vcpu='^CPU 0/KVM;\[vm [0-9]+ nested\];\[vcpu 0\];'
 debians_kernel_gets_a_flat_profile_and_its_programs_their_chains() {
 	fetch_debian_kernel
 	nest "$built/debian/vmlinuz" \
-		'workload 2000; dd if=/dev/urandom of=/dev/null bs=1k count=30000; find /sys >/dev/null' \
+		'workload 2000; dd if=/dev/urandom of=/dev/null bs=1k count=30000
+		 find /sys >/dev/null' \
 		/proc/kallsyms
 	fold --guest-kallsyms copied
 	expect_stacks folded "$vcpu.*;main;sixty;busy\$" 50
 	expect_stacks folded "$vcpu.*[a-z]_\\[k\\]\$" 300
 	expect_stacks folded '^CPU 0/KVM;[^[].*;kvm_vcpu_ioctl_\[k\]' 1
-	echo "$(count folded "$vcpu.*_\\[k\\]\$") samples in the guest's kernel; those with a caller:"
+	echo "$(count folded "$vcpu.*_\\[k\\]\$") guest kernel samples; those with a caller:"
 	grep -aE "$vcpu.*_\\[k\\];" folded | sed 's/.*vcpu 0\];//; 20q' || :
 	# The first sample can come before anything is known about the kernel.
 	expect_stacks folded "$vcpu.*_\\[k\\];" 0 1

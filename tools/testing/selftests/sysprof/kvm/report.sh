@@ -28,7 +28,8 @@ guest_frames_are_named_per_vm_in_every_format() {
 	expect_stacks folded "^vmm;\\[vm $two db\\];\\[vcpu 1\\];0x40[0-9a-f;x]*\$" 30
 	sysprof-trace report -q --guest-kallsyms "$one=kallsyms" -o named.syscap
 	fold named.syscap
-	expect_stacks folded "^vmm;\\[vm $one we,b\\];\\[vcpu 0\\];_start_\\[k\\];run_.*;inner_a_\\[k\\];leaf_\\[k\\]\$" 30
+	vcpu="^vmm;\\[vm $one we,b\\];\\[vcpu 0\\]"
+	expect_stacks folded "$vcpu;_start_\\[k\\];run_.*;inner_a_\\[k\\];leaf_\\[k\\]\$" 30
 	expect_stacks folded "\\[vcpu 1\\].*inner_a|\\[vm $two.*inner" 0 0
 	sysprof-trace report named.syscap >report.txt
 	sysprof-trace report -o report.html named.syscap
@@ -55,9 +56,11 @@ a_guests_own_recording_replaces_its_samples() {
 	rest=$(($(count folded .) - $(count folded "\\[vm $two ")))
 	for label in $two db; do
 		fold profile.syscap "$label=own.syscap"
-		expect_eq 'samples in the VM' "$(count folded "\\[vm $two db\\];\\[vcpu [01]\\];")" "$own"
+		expect_eq 'samples in the VM' \
+			"$(count folded "\\[vm $two db\\];\\[vcpu [01]\\];")" "$own"
 		expect_match log "^$((rest + own)) samples"
-		expect_stacks folded "^vmm;\\[vm $two db\\];\\[vcpu .\\];workload;_start;.*;sixty;busy\$" 30
+		expect_stacks folded \
+			"^vmm;\\[vm $two db\\];\\[vcpu .\\];workload;_start;.*;sixty;busy\$" 30
 	done
 	refused 'cannot tell whose' sysprof-trace report profile.syscap own.syscap
 	refused 'no samples of a VM' sysprof-trace report profile.syscap 1=own.syscap

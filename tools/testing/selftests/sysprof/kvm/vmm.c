@@ -82,7 +82,8 @@ static void load(const char *path)
 	const Elf64_Ehdr *wide = (void *)(memory + LOAD_ADDRESS);
 	const Elf32_Ehdr *narrow = (void *)wide;
 
-	must(read(must(open(path, O_RDONLY), path), (void *)wide, MEMORY_SIZE - LOAD_ADDRESS), path);
+	must(read(must(open(path, O_RDONLY), path), (void *)wide, MEMORY_SIZE - LOAD_ADDRESS),
+	     path);
 	entry = levels == 4 ? wide->e_entry : narrow->e_entry;
 }
 
@@ -137,7 +138,8 @@ int main(int argc, char **argv)
 	cpuid = calloc(1, sizeof(*cpuid) + MAX_CPUID * sizeof(*cpuid->entries));
 	cpuid->nent = MAX_CPUID;
 	call(kvm, KVM_GET_SUPPORTED_CPUID, cpuid);
-	memory = mmap(NULL, MEMORY_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	memory = mmap(NULL, MEMORY_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1,
+		      0);
 	region.userspace_addr = (uintptr_t)memory;
 	call(vm, KVM_SET_USER_MEMORY_REGION, &region);
 	map_memory();

@@ -170,8 +170,9 @@ void show_chains(const struct trace *trace)
 	int nr = 0, i;
 
 	for_each_sample(sample, trace) {
-		must(asprintf(&chains[nr].text, "%s%.600s / %.600s", sample->softirq ? "softirq " : "",
-			      stack_text(&sample->kernel), stack_text(&sample->user)));
+		must(asprintf(&chains[nr].text, "%s%.600s / %.600s",
+			      sample->softirq ? "softirq " : "", stack_text(&sample->kernel),
+			      stack_text(&sample->user)));
 		for (i = 0; strcmp(chains[i].text, chains[nr].text); i++)
 			;
 		chains[i].count++;

@@ -13,15 +13,14 @@
 #include <sys/types.h>
 
 #ifndef __printf
-#define __printf(a, b)	__attribute__((__format__(printf, a, b)))
+#define __printf(a, b)	__attribute((__format__(printf, a, b)))
 #endif
-#define __noreturn	__attribute__((__noreturn__))
 #define __constructor	__attribute__((__constructor__))
 /* A function that keeps its name and its place on the stack. */
 #define __frame		__attribute__((__noipa__))
 
 /* After a call, keeps it from becoming a jump. */
-#define keep_frame()	asm volatile("" : : : "memory")
+#define keep_frame()	({ asm volatile("" : : : "memory"); })
 
 #define TRACING		"/sys/kernel/tracing"
 
@@ -43,7 +42,7 @@ void add_test(const char *name, void (*run)(void), bool both_streams);
 /* The folder that the program was started in. */
 extern const char *start_dir;
 
-__noreturn __printf(3, 4) void fail_at(const char *file, int line, const char *format, ...);
+_Noreturn __printf(3, 4) void fail_at(const char *file, int line, const char *format, ...);
 __printf(1, 2) void note(const char *format, ...);
 
 #define fail(...)	fail_at(__FILE__, __LINE__, __VA_ARGS__)

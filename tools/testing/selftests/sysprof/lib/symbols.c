@@ -46,7 +46,8 @@ const char *guest_user_symbols;
 static void add_symbol(struct file *file, uint64_t addr, uint64_t size, const char *name)
 {
 	if (!(file->nr & (file->nr + 1)))
-		file->symbols = reallocarray(file->symbols, 2 * file->nr + 1, sizeof(struct symbol));
+		file->symbols = reallocarray(file->symbols, 2 * file->nr + 1,
+					     sizeof(struct symbol));
 	check(file->symbols, "no memory for %s", file->path);
 	file->symbols[file->nr++] = (struct symbol){ addr & ~(uint64_t)ISA_MODE_BIT, size, name };
 }
@@ -168,7 +169,8 @@ const char *symbol_at_offset(const char *path, uint64_t offset)
 		uint64_t at = HEADER(file, e_phoff) + i * HEADER(file, e_phentsize);
 		uint64_t inside = offset - ELF(file, Phdr, at, p_offset);
 
-		if (ELF(file, Phdr, at, p_type) == PT_LOAD && inside < ELF(file, Phdr, at, p_filesz))
+		if (ELF(file, Phdr, at, p_type) == PT_LOAD &&
+		    inside < ELF(file, Phdr, at, p_filesz))
 			return symbol_at(path, ELF(file, Phdr, at, p_vaddr) + inside);
 	}
 	return NULL;

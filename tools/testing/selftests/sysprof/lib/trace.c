@@ -344,8 +344,9 @@ static void explain(struct trace *trace)
 	}
 }
 
-static void show_last_trace(int status, void *unused __attribute__((__unused__)))
+static void show_last_trace(int status, void *unused)
 {
+	(void)unused;
 	if (status)
 		show_chains(last_trace);
 }

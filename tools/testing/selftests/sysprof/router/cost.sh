@@ -17,7 +17,8 @@ profiled=$(nat pages)
 awk -v alone="$alone" -v took="$profiled" '$1 == "samples" { samples = $2 } END {
 	cost = (took - alone) * 62.5 / samples
 	printf "Instructions a sample, over %d samples from a cold start: %d\n", samples, cost
-	printf "Forwarding work lost at 1 kHz and 250 million instructions a second: %.2f%%", cost / 2500
+	printf "Forwarding work lost at 1 kHz and 250 million instructions a second: %.2f%%",
+		cost / 2500
 	printf ", goal 2%s\n", (cost > 5000 ? "  MISSED" : "") }' pages/stats
 awk '$1 == "MemFree:" { free[++nr] = $2 } END {
 	print "RAM while profiling, beside the 4096 KB buffer:", free[1] - free[2] - 4096, "KB" }' \

@@ -37,7 +37,8 @@ static void copy(const char *from, const char *to, size_t most)
 	static char page[4096];
 	ssize_t len;
 
-	for (; most && (len = read(in, page, most < sizeof(page) ? most : sizeof(page))) > 0; most -= len)
+	for (; most && (len = read(in, page, most < sizeof(page) ? most : sizeof(page))) > 0;
+	     most -= len)
 		if (write(out, page, len) != len)
 			err(2, "%s", to);
 	close(in);

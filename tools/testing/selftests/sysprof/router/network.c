@@ -7,6 +7,7 @@
 #include <net/route.h>
 #include <sched.h>
 #include <stddef.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -56,7 +57,8 @@ static void add_cable(const char *name, int other)
 	union {
 		struct nlmsghdr	message;
 		char		bytes[512];
-	} request = { { NLMSG_LENGTH(sizeof(link)), RTM_NEWLINK, NLM_F_REQUEST | NLM_F_CREATE, 0, 0 } };
+	} request = { { NLMSG_LENGTH(sizeof(link)), RTM_NEWLINK, NLM_F_REQUEST | NLM_F_CREATE, 0,
+			0 } };
 	struct nlmsghdr *message = &request.message;
 	int fd = must(socket(AF_NETLINK, SOCK_RAW, NETLINK_ROUTE));
 	struct rtattr *nests[3];
@@ -84,7 +86,7 @@ static int bring_up(int namespace, const char *name, const char *text)
 
 	must(setns(namespace, CLONE_NEWNET));
 	fd = must(socket(AF_INET, SOCK_DGRAM, 0));
-	strcpy(request.ifr_name, name);
+	snprintf(request.ifr_name, sizeof(request.ifr_name), "%s", name);
 	memcpy(&request.ifr_addr, &address, sizeof(address));
 	must(ioctl(fd, SIOCSIFADDR, &request));
 	request.ifr_flags = IFF_UP;
@@ -93,9 +95,9 @@ static int bring_up(int namespace, const char *name, const char *text)
 }
 
 struct standard_rule {
-	struct ipt_entry		entry;
+	_Alignas(8) struct ipt_entry	entry;
 	struct xt_standard_target	target;
-} __attribute__((__aligned__(8)));
+};
 
 /* The nat table, with one rule, in POSTROUTING: -j MASQUERADE. */
 static void masquerade(void)
@@ -104,10 +106,10 @@ static void masquerade(void)
 		struct ipt_replace	head;
 		struct standard_rule	policies[3];
 		struct {
-			struct ipt_entry			entry;
+			_Alignas(8) struct ipt_entry		entry;
 			struct xt_entry_target			target;
 			struct nf_nat_ipv4_multi_range_compat	range;
-		} __attribute__((__aligned__(8)))		rule;
+		}			rule;
 		struct standard_rule	last_policy;
 		struct {
 			struct ipt_entry	entry;
@@ -126,7 +128,8 @@ static void masquerade(void)
 	(part).entry.next_offset = sizeof(part);					\
 	((struct xt_entry_target *)&(part).target)->u.target_size =			\
 		sizeof(part) - sizeof((part).entry);					\
-	strcpy(((struct xt_entry_target *)&(part).target)->u.user.name, title);		\
+	memcpy(((struct xt_entry_target *)&(part).target)->u.user.name, title,		\
+	       sizeof(title));								\
 } while (0)
 
 	for (int i = 0; i < 4; i++) {
@@ -141,7 +144,7 @@ static void masquerade(void)
 	FRAME(table.rule, "MASQUERADE");
 	table.rule.range.rangesize = 1;
 	FRAME(table.end, XT_ERROR_TARGET);
-	strcpy(table.end.target.errorname, XT_ERROR_TARGET);
+	memcpy(table.end.target.errorname, XT_ERROR_TARGET, sizeof(XT_ERROR_TARGET));
 	table.head.size = sizeof(table) - offsetof(struct table, policies);
 	table.head.counters = counters;
 	must(getsockopt(fd, IPPROTO_IP, IPT_SO_GET_INFO, &info, &size));

@@ -17,7 +17,8 @@ sed -n 's/.*sysprof_sample:.* kernel=[a-z_]* \[\([^]+]*\).*/\1/p' $tracing/trace
 
 awk 'NR == FNR { theirs[$1]++; nr_theirs++; next } { ours[$1]++; nr_ours++ }
 END {
-	printf "%-32s %8s %8s   (%d and %d samples)\n", "Function", "perf", "ours", nr_theirs, nr_ours
+	printf "%-32s %8s %8s   (%d and %d samples)\n", "Function", "perf", "ours",
+		nr_theirs, nr_ours
 	for (name in theirs) {
 		a = theirs[name] / nr_theirs
 		b = ours[name] / nr_ours

@@ -26,8 +26,8 @@ thirty_seconds_fit_in_four_megabytes() {
 }
 
 expect_named_forwarding() {
-	expect_stacks folded \
-		';main;forward;[_a-z]*send;.*;udp_sendmsg_\[k\];.*;ip_rcv_\[k\];.*;nf_conntrack_in_\[k\]' 500
+	sending=';main;forward;[_a-z]*send;.*;udp_sendmsg_\[k\]'
+	expect_stacks folded "$sending"';.*;ip_rcv_\[k\];.*;nf_conntrack_in_\[k\]' 500
 	expect_stacks folded ';ip_rcv_\[k\];.*;nf_nat_[a-z_0-9]+_\[k\]' 100
 	expect_stacks folded '0x[0-9a-f]+_\[k\]' 0 0
 }
@@ -58,4 +58,5 @@ system_map_and_several_sysroots_do_too() {
 }
 
 run_tests thirty_seconds_fit_in_four_megabytes \
-	vmlinux_and_its_build_folder_name_the_kernel_and_modules system_map_and_several_sysroots_do_too
+	vmlinux_and_its_build_folder_name_the_kernel_and_modules \
+	system_map_and_several_sysroots_do_too

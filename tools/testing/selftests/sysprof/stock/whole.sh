@@ -24,7 +24,8 @@ our_share() {
 	echo 1 >$tracing/sysprof_packed
 	echo 1 >$tracing/options/event-fork
 	echo sysprof >$tracing/current_tracer
-	sh -c 'echo $$ >"$0/set_event_pid"; echo 1 >"$0/tracing_on"; exec "$@"' $tracing "$@" >/dev/null
+	sh -c 'echo $$ >"$0/set_event_pid"; echo 1 >"$0/tracing_on"; exec "$@"' \
+		$tracing "$@" >/dev/null
 	echo 0 >$tracing/tracing_on
 	whole=$(sysprof_stat user_stacks_whole)
 	all=$(sysprof_stat user_stacks)
@@ -66,7 +67,8 @@ gzip_is_whole() {
 a_build_of_many_short_processes_is_whole() {
 	cd "$scratch" || exit
 	for unit in $(seq "$rounds"); do
-		echo "int f$unit(int n) { return n < 2 ? n : f$unit(n - 1) + f$unit(n - 2); }" >"$unit.c"
+		echo "int f$unit(int n) { return n < 2 ? n : f$unit(n - 1) + f$unit(n - 2); }" \
+			>"$unit.c"
 	done
 	expect_whole gcc -O2 -fPIC -shared -o all.so ./*.c
 }
@@ -82,7 +84,8 @@ musl_is_measured() {
 		int main(void) {
 			static char words[40000][16];
 			for (int i = 0; i < 40000; i++)
-				snprintf(words[i], 16, "%g", strtod("1.5", NULL) * (i * 7919 % 10007));
+				snprintf(words[i], 16, "%g",
+					 strtod("1.5", NULL) * (i * 7919 % 10007));
 			qsort(words, 40000, 16, compare);
 		}
 	EOF

@@ -1,6 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
-TEST_GEN_PROGS := storm
+TEST_GEN_PROGS := storm access
+# These need fault injection, a clock of instructions, or a kernel that may be left locked down.
+TEST_GEN_PROGS_EXTENDED := failures bounds pause
+TEST_PROGS_EXTENDED := lockdown.sh
+LOCAL_HDRS := troubles.h
 
 include ../sysprof.mk
 
-$(TEST_GEN_PROGS): $(SELFTEST_LIB)
+$(TEST_GEN_PROGS) $(TEST_GEN_PROGS_EXTENDED): root.c users.c leaks.c $(SELFTEST_LIB)

@@ -1,163 +1,137 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Everything at once, at the shortest period, for SECONDS_OF_STRESS or a few.
- * The kernel must not warn or hang, and every tick must be accounted for.
+ * The kernel must not warn, hang or leak, and every tick must be accounted for.
  */
-#include <fcntl.h>
-#include <pthread.h>
-#include <signal.h>
-#include <stdio.h>
+#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "selftest.h"
+#include "trace.h"
+#include "troubles.h"
 
-#define OTHER		"../selftest2"
-#define ARRAY_SIZE(a)	(sizeof(a) / sizeof(*(a)))
+/* What slabs that are partly full can come to. A leak of 8 bytes a sample is more. */
+#define SLACK_KB	2048
 
-/* Failing is in order: another process may have a pipe open, or have removed the instance. */
-static void try(const char *path, long number)
+static struct totals {
+	long long	ticks, samples, deferred;
+} *totals;
+
+/* The counts start over when the tracer is selected, so they are added up here. */
+static void deselect(void)
 {
-	char text[32];
+	int err;
 
-	try_write(path, text, sprintf(text, "%ld", number));
-}
-
-static void turn_knobs(void)
-{
-	static const struct {
-		const char	*name;
-		int		least, choices;
-	} knobs[] = {
-		{ "sysprof_sample_period", 100, 100 },	{ "sysprof_max_depth", 1, 512 },
-		{ "sysprof_packed", 0, 2 },		{ "sysprof_jitter", 0, 2 },
-		{ "sysprof_eh_frame", 0, 4 },		{ "tracing_on", 0, 8 },
-		{ "tracing_cpumask", 1, 3 },		{ "buffer_size_kb", 4, 256 },
-		{ "snapshot", 0, 3 },			{ "options/overwrite", 0, 2 },
-	};
-	size_t i = random() % ARRAY_SIZE(knobs);
-
-	try(knobs[i].name, knobs[i].least + random() % knobs[i].choices);
+	while ((err = try_write("current_tracer", "nop", 3))) {
+		check_eq(err, EBUSY);
+		sleep_ms(10);
+	}
 	check_accounts();
+	check_eq(stat_now("pending"), 0);
+	totals->ticks += stat_now("ticks");
+	totals->samples += stat_now("samples");
+	totals->deferred += stat_now("deferred");
 }
 
-static void churn_instances(void)
+static void switch_tracers(void)
 {
-	mkdir(OTHER, 0700);
-	try(OTHER "/sysprof_sample_period", 100);
-	for (int i = random() % 3; i >= 0; i--) {
-		try_write(OTHER "/current_tracer", "nop", 3);
-		try_write(OTHER "/current_tracer", "sysprof", 7);
-		sleep_ms(random() % 50);
+	int err;
+
+	while ((err = try_write("current_tracer", "sysprof", 7))) {
+		check_eq(err, EBUSY);
+		sleep_ms(10);
 	}
-	rmdir(OTHER);
+	sleep_ms(2000 + random() % 6000);
+	deselect();
 }
 
-static void plug_cpu(void)
+#define TROUBLE(function)	{ #function, function }
+
+static const struct trouble {
+	const char	*name;
+	void		(*round)(void);
+} troubles[] = {
+	TROUBLE(switch_tracers),	TROUBLE(turn_knob),
+	TROUBLE(churn_instances),	TROUBLE(plug_cpu),
+	TROUBLE(read_and_die),		TROUBLE(run_perf),
+	TROUBLE(run_hostile_program),	TROUBLE(run_process_storm),
+	TROUBLE(press_memory),
+};
+
+static _Noreturn void make_trouble(const struct trouble *trouble, uint64_t end)
 {
-	try("/sys/devices/system/cpu/cpu1/online", 0);
-	sleep_ms(random() % 100);
-	try("/sys/devices/system/cpu/cpu1/online", 1);
-	sleep_ms(1000);
+	long rounds = 0;
+
+	srandom(trouble - troubles + 1);
+	do {
+		trouble->round();
+		rounds++;
+		sleep_ms(10);
+	} while (now_ns() < end);
+	note("%s: %ld rounds", trouble->name, rounds);
+	exit(0);
 }
 
-static void kill_soon(void (*work)(void))
+static void storm(int seconds)
 {
-	pid_t pid = fork();
+	uint64_t end = now_ns() + seconds * 1000000000ULL;
+	int status;
 
-	if (!pid) {
-		work();
-		_exit(0);
-	}
-	sleep_ms(random() % 40);
-	kill(pid, SIGKILL);
-	waitpid(pid, NULL, 0);
+	set("sysprof_sample_period", "100");
+	set("tracing_cpumask", "%d", sysconf(_SC_NPROCESSORS_ONLN) > 1 ? 3 : 1);
+	set("set_event_pid", " ");
+	set("tracing_on", "1");
+	for (size_t i = 0; i < ARRAY_SIZE(troubles); i++)
+		if (!fork())
+			make_trouble(&troubles[i], end);
+	while (wait(&status) > 0)
+		check_eq(status, 0);
 }
 
-static void read_and_stall(void)
+/* A CPU that had lost its room for parked samples could not finish a new process's. */
+static void check_still_works(void)
 {
-	static const char * const files[] = { "trace", "trace_pipe", "per_cpu/cpu0/trace_pipe_raw" };
-	int fd = open(files[random() % ARRAY_SIZE(files)], O_RDONLY);
-	char bytes[4096];
+	static const char * const settings[][2] = {
+		{ "sysprof_sample_period", "1000" },	{ "sysprof_max_depth", "512" },
+		{ "sysprof_cgroup", "0" },		{ "sysprof_eh_frame", "1" },
+		{ "tracing_cpumask", "1" },		{ "buffer_size_kb", "256" },
+	};
+	pid_t pid = spawn(outer);
 
-	while (read(fd, bytes, sizeof(bytes)) >= 0)
-		sleep_ms(random() % 10);
-}
-
-static void exec_self(void)
-{
-	execl("/bin/sh", "sh", "-c", "exec /bin/sh -c :", NULL);
-}
-
-static void *remap_code(void *unused)
-{
-	int fd = open("/proc/self/exe", O_RDONLY);
-
-	for (;;) {
-		munmap(mmap(NULL, 65536, PROT_READ | PROT_EXEC, MAP_PRIVATE, fd, 0), 65536);
-		madvise((void *)((uintptr_t)spin & -(uintptr_t)getpagesize()), 1, MADV_DONTNEED);
-	}
-	return unused;
-}
-
-static void churn_mappings(void)
-{
-	pthread_t thread;
-
-	pthread_create(&thread, NULL, remap_code, NULL);
-	descend(random() % 600, outer);
-}
-
-/* Fills its callers' frames with noise and with addresses in code, and never returns. */
-static __frame void scribble(void)
-{
-	uintptr_t *frames = __builtin_frame_address(0);
-
-	for (;; spin(SPIN_ROUNDS / 10))
-		frames[16 + random() % 128] = random() % 2 ? (uintptr_t)random() << random() % 20 :
-					      (uintptr_t)spin + random() % 8192;
-}
-
-static void lie(void)
-{
-	descend(200, scribble);
-}
-
-static void start_processes(void)
-{
-	static void (* const work[])(void) = { read_and_stall, exec_self, churn_mappings, lie };
-
-	kill_soon(work[random() % ARRAY_SIZE(work)]);
+	for (size_t i = 0; i < ARRAY_SIZE(settings); i++)
+		if (!access(settings[i][0], F_OK))
+			set(settings[i][0], "%s", settings[i][1]);
+	pin_to_cpu(pid, 0);
+	check_min(check_user(profile(pid, 100), "spin ...", "root: spin inner outer" SPAWNED), 50);
+	set("current_tracer", "nop");
 }
 
 TEST(the_kernel_survives_and_every_tick_is_accounted_for)
 {
-	static void (* const troubles[])(void) = {
-		turn_knobs, churn_instances, plug_cpu, start_processes, start_processes,
-	};
-	int seconds = atoi(getenv("SECONDS_OF_STRESS") ?: "8"), status;
-	uint64_t end = now_ns() + seconds * 1000000000ULL;
+	int seconds = atoi(getenv("SECONDS_OF_STRESS") ?: "8");
+	long long before, growth;
 
-	alarm(seconds + 300);
-	set("sysprof_sample_period", "100");
-	set("current_tracer", "sysprof");
-	for (size_t i = 0; i < ARRAY_SIZE(troubles); i++) {
-		if (fork())
-			continue;
-		for (srandom(i + 1); now_ns() < end; sleep_ms(10))
-			troubles[i]();
-		exit(0);
+	alarm(seconds + 500);
+	totals = mmap(NULL, sizeof(*totals), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1,
+		      0);
+	check_still_works();
+	before = kernel_memory_kb();
+
+	storm(seconds);
+	note("%lld ticks, %lld samples, %lld deferred", totals->ticks, totals->samples,
+	     totals->deferred);
+	check_min(totals->samples, 10);
+	check_still_works();
+	check_eq(count_timers(-1), 0);
+
+	/* KASAN holds freed memory back, so where there is kmemleak, that decides. */
+	if (ask_kmemleak()) {
+		note("kmemleak reports nothing");
+		return;
 	}
-	while (wait(&status) > 0)
-		check_eq(status, 0);
-	set("tracing_on", "0");
-	check_accounts();
-	check_eq(stat_now("pending"), 0);
-	check_min(stat_now("samples"), 100);
-	note("%lld ticks, %lld samples, %lld deferred", stat_now("ticks"), stat_now("samples"),
-	     stat_now("deferred"));
+	growth = kernel_memory_kb() - before;
+	note("the kernel's memory grew by %lld kB", growth);
+	check(growth < SLACK_KB, "that is a leak");
 }

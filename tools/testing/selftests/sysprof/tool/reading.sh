@@ -24,8 +24,10 @@ both_streams_give_the_chains_and_the_kernel() {
 	for mode in 0 1; do
 		fold $names "$saved/trace$mode"
 		expect_chains
-		expect_stacks folded '^chains;_?_start;.*;main;in_kernel;[_a-z]*read;.*;vfs_read_\[k\];' 1
-		expect_match log '^[0-9]+ samples in [0-9.]+ s, [0-9.]+% whole stacks, 0 lost, [0-9]+ throttled$'
+		expect_stacks folded \
+			'^chains;_?_start;.*;main;in_kernel;[_a-z]*read;.*;vfs_read_\[k\];' 1
+		expect_match log \
+			'^[0-9]+ samples in [0-9.]+ s, [0-9.]+% whole stacks, 0 lost, [0-9]+ throttled$'
 		expect_match log '^CPU 0: +[0-9.]+% busy, +[0-9.]+% softirq, +[0-9.]+% idle$'
 	done
 	expect_eq samples "$(count folded .)" "$(grep -c sysprof_sample: "$saved/trace1")"
@@ -77,7 +79,7 @@ a_serial_log_gives_the_same_profile() {
 	for mode in 0 1; do
 		{
 			printf '\357\273\277U-Boot\0\0\377\r\nroot@box:~# cat trace\r\n'
-			awk 'NR % 7 == 0 { print "[   12.345678] br-lan: port 1(eth0) entered forwarding state" }
+			awk 'NR % 7 == 0 { print "[   12.345678] br-lan: port 1(eth0) is up" }
 			     NR % 11 == 0 { printf "\033[0m[2026-01-01 10:00:00] " } { print }' \
 				"$saved/trace$mode" | sed 's/$/\r/'
 			printf 'root@box:~# '
@@ -124,8 +126,8 @@ a_torn_sample_is_dropped_and_counted() {
 
 	whole=$(samples_in "$saved/trace1")
 	mv folded wanted
-	awk '/sysprof_sample:/ && ++seen == 100 { sub(/user=root .../, "&[ 9.1] eth0: link up\n") } 1' \
-		"$saved/trace1" >torn
+	awk '/sysprof_sample:/ && ++seen == 100 {
+		sub(/user=root .../, "&[ 9.1] eth0: link up\n") } 1' "$saved/trace1" >torn
 	expect_eq 'samples with one interrupted' "$(samples_in torn)" $((whole - 1))
 	expect_match log ', 1 torn'
 	expect_no_new_stacks
@@ -171,12 +173,14 @@ filters_choose_samples() {
 	all=$(samples_in "$saved/trace1")
 	pid=$(sed -n 's/.* tgid=\([0-9]*\) .*comm="chains"/\1/p' "$saved/trace1" | head -n 1)
 	fold $names -p "$pid" "$saved/trace1"
-	expect_eq 'by PID' "$(count folded .)" "$(grep -c -- "-$pid  *\[.*sysprof_sample: context=task" "$saved/trace1")"
+	expect_eq 'by PID' "$(count folded .)" \
+		"$(grep -c -- "-$pid  *\[.*sysprof_sample: context=task" "$saved/trace1")"
 	fold $names --comm 'cha*' "$saved/trace1"
 	expect_eq 'by name' "$(count folded .)" "$(count folded '^chains;')"
 	expect_chains
 	fold $names -C 0 "$saved/trace1"
-	expect_eq 'by CPU' "$(count folded .)" "$(grep -c '\[000\].*sysprof_sample:' "$saved/trace1")"
+	expect_eq 'by CPU' "$(count folded .)" \
+		"$(grep -c '\[000\].*sysprof_sample:' "$saved/trace1")"
 	fold $names --time ,+0.2 "$saved/trace1"
 	early=$(count folded .)
 	expect_range early "$early" 1 $((all - 1))

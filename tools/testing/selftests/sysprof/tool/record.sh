@@ -36,7 +36,8 @@ a_command_and_its_children_are_recorded_and_nothing_else() {
 	fold
 	expect_chains
 	expect_stacks folded '^bystander;' 0 0
-	expect_stacks folded ';in_kernel;read;entry_SYSCALL_64_after_hwframe_\[k\];.*vfs_read_\[k\]' 1
+	expect_stacks folded \
+		';in_kernel;read;entry_SYSCALL_64_after_hwframe_\[k\];.*vfs_read_\[k\]' 1
 }
 
 failures_of_the_command_give_a_shells_status() {
@@ -130,7 +131,8 @@ a_full_disk_leaves_a_readable_file() {
 	cd "$scratch" || exit
 	mkdir small
 	mount -t tmpfs -o size=160k tmpfs small
-	refused 'No space left' sysprof-trace record --period 250 -o small/profile.syscap -- "$chains" 4000
+	refused 'No space left' sysprof-trace record --period 250 -o small/profile.syscap \
+		-- "$chains" 4000
 	fold small/profile.syscap
 	umount small
 	expect_match log 'cut short'
@@ -191,14 +193,16 @@ top_shows_the_hottest_function() {
 	{
 		until grep -qs busy screen; do sleep 0.2; done
 		printf q
-	} | TERM=xterm script -qefc "stty rows 24 cols 100; sysprof-trace top -i 0.5 -- $chains 60000" \
+	} | TERM=xterm script -qefc \
+		"stty rows 24 cols 100; sysprof-trace top -i 0.5 -- $chains 60000" \
 		screen >/dev/null
 	expect_match screen 'q: quit'
 	expect_eq instances "$(instances)" ''
 }
 
 run_tests a_command_and_its_children_are_recorded_and_nothing_else \
-	failures_of_the_command_give_a_shells_status running_processes_cpus_and_cgroups_can_be_chosen \
+	failures_of_the_command_give_a_shells_status \
+	running_processes_cpus_and_cgroups_can_be_chosen \
 	recording_ends_with_its_processes ctrl_c_ends_it_cleanly two_recorders_run_at_once \
 	a_killed_recorder_leaves_a_readable_file_and_no_timers a_full_disk_leaves_a_readable_file \
 	what_is_missing_is_named_with_its_remedy nothing_is_lost_at_the_shortest_period \

@@ -17,7 +17,8 @@ sysprof_builds_the_call_graph_with_all_names() {
 	prepare trace1 syscap profile.syscap
 	"$here/callgraph" profile.syscap >graph
 	expect_eq samples "$(count graph .)" "$(count folded .)"
-	expect_eq sixty "$(count graph 'chains.*;main;sixty;busy$')" "$(count folded ';main;sixty;busy$')"
+	expect_eq sixty "$(count graph 'chains.*;main;sixty;busy$')" \
+		"$(count folded ';main;sixty;busy$')"
 	expect_eq vfs_read "$(count graph ';main;in_kernel;.*;vfs_read(;|$)')" \
 		"$(count folded ';main;in_kernel;.*;vfs_read_\[k\]')"
 	expect_stacks graph ';vfs_read' 1
@@ -41,7 +42,8 @@ flamegraph_pl_draws_the_folded_stacks() {
 
 trace_cmd_prints_packed_stacks_by_name() {
 	cd "$scratch" || exit
-	TRACEEVENT_PLUGIN_DIR=$SYSPROF_TOP/build/tools trace-cmd report -i "$saved/trace1.dat" >printed
+	TRACEEVENT_PLUGIN_DIR=$SYSPROF_TOP/build/tools \
+		trace-cmd report -i "$saved/trace1.dat" >printed
 	expect_match printed 'sysprof_sample: .*kernel=none \[\] user=root \[busy sixty main '
 	expect_match printed 'sysprof_sample: .*kernel=root \[.*vfs_read '
 }

@@ -19,13 +19,15 @@ static int find_build_id(struct dl_phdr_info *info, size_t size, void *text)
 {
 	for (__auto_type segment = info->dlpi_phdr; segment < info->dlpi_phdr + info->dlpi_phnum;
 	     segment++) {
-		const char *at = (char *)info->dlpi_addr + segment->p_vaddr, *end = at + segment->p_memsz;
+		const char *at = (char *)info->dlpi_addr + segment->p_vaddr;
+		const char *end = at + segment->p_memsz;
 
 		while (segment->p_type == PT_NOTE && at < end) {
 			const Elf32_Nhdr *note = (const void *)at;
 
 			at += sizeof(*note) + (note->n_namesz + 3) / 4 * 4;
-			for (size_t i = 0; note->n_type == NT_GNU_BUILD_ID && i < note->n_descsz; i++)
+			for (size_t i = 0; note->n_type == NT_GNU_BUILD_ID && i < note->n_descsz;
+			     i++)
 				sprintf(text + 2 * i, "%02hhx", at[i]);
 			at += (note->n_descsz + 3) / 4 * 4;
 		}
@@ -48,8 +50,8 @@ TEST_BOTH(mappings_are_announced_with_their_build_ids)
 
 		if (!stack_is(&sample->user, "spin ..."))
 			continue;
-		check(!strcmp(field_text(frame->mapping->entry, "build_id"), id), "wanted %s: %s", id,
-		      frame->mapping->entry->line);
+		check(!strcmp(field_text(frame->mapping->entry, "build_id"), id), "wanted %s: %s",
+		      id, frame->mapping->entry->line);
 		check(!strcmp(frame->mapping->path, realpath("/proc/self/exe", NULL)), "%s",
 		      frame->mapping->path);
 		seen++;

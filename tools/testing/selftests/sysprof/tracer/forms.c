@@ -93,7 +93,8 @@ TEST(a_callers_place_lies_in_the_stack_and_above_the_last)
 		const struct frame *frames = sample->user.frames;
 
 		for (int i = 1; i < sample->user.nr; i++)
-			check_range(frames[i].place, i > 1 ? frames[i - 1].place : top - 131072, top);
+			check_range(frames[i].place, i > 1 ? frames[i - 1].place : top - 131072,
+				    top);
 	}
 	check_min(count_samples(trace, NULL, "spin inner ..."), 10);
 }

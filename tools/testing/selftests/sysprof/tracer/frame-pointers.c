@@ -29,7 +29,7 @@ TEST_BOTH(a_32_bit_chain_is_followed_from_user_and_kernel_mode)
 	check_min(count_samples(trace, "root: ...", "narrow_spin narrow_outer main ..."), 10);
 }
 
-static __frame __noreturn void spin_on(void *frame)
+static __frame _Noreturn void spin_on(void *frame)
 {
 	asm volatile("mov %0, %%rbp\n1: jmp 1b" : : "r" (frame) : "memory");
 	__builtin_unreachable();
@@ -51,7 +51,8 @@ static void spin_on_forged(void)
 static void check_forged(void (*how)(struct link *links), const char *wanted)
 {
 	forge = how;
-	check_min(check_user(by_frame_pointer(spawn(spin_on_forged), 30), "spin_on ...", wanted), 20);
+	check_min(check_user(by_frame_pointer(spawn(spin_on_forged), 30), "spin_on ...", wanted),
+		  20);
 }
 
 #define FORGED(name, change, wanted)				\

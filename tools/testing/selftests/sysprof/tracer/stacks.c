@@ -14,7 +14,7 @@
 
 #define AREA		(4 << 20)
 #define ONE_DOWN	" descend"
-#define TWO_DOWN	ONE_DOWN ONE_DOWN
+#define TWO_DOWN	" descend descend"
 
 #define SHARE(name, tenths)				\
 	static __frame void name(void)			\
@@ -64,7 +64,8 @@ TEST_BOTH(a_system_call_has_both_stacks)
 
 	check_min(count_samples(trace, "root: ... vfs_read ksys_read ...",
 				"root: * read_zeros" SPAWNED), 100);
-	check_kernel(trace, "... vfs_read ...", "root: ... entry_SYSCALL*|syscall_common|handle_sys*");
+	check_kernel(trace, "... vfs_read ...",
+		     "root: ... entry_SYSCALL*|syscall_common|handle_sys*");
 	check_eq(count_samples(trace, "... sysprof_tick|hrtimer_interrupt ...", NULL), 0);
 }
 
@@ -148,7 +149,8 @@ TEST_BOTH(a_kernel_thread_has_no_user_stack)
 			check(!system("unshare -n true"), "unshare failed");
 		sleep_ms(100);
 		trace = stop_and_read();
-		found = check_kernel(trace, "... worker_thread ...", "root: ... kthread ret_from_* ...");
+		found = check_kernel(trace, "... worker_thread ...",
+				     "root: ... kthread ret_from_* ...");
 		check_eq(count_samples(trace, "... worker_thread ...", "none:"), found);
 		set("trace", "\n");
 		set("tracing_on", "1");
@@ -178,7 +180,9 @@ static void check_softirq(void (*meanwhile)(void), const char *interrupted)
 		meanwhile();
 		trace = stop_and_read();
 		for_each_sample(sample, trace) {
-			bool in_rcu = stack_is(&sample->kernel, "... rcu_core|rcu_do_batch|rcu_process_callbacks ...");
+			bool in_rcu =
+				stack_is(&sample->kernel,
+					 "... rcu_core|rcu_do_batch|rcu_process_callbacks ...");
 
 			check(!in_rcu || !stack_is(&sample->user, "spin ..."), "blamed: %s",
 			      sample->entry->line);

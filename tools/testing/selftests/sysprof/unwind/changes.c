@@ -60,10 +60,12 @@ static __frame void swap_plugins(void)
 TEST(a_rule_does_not_outlive_its_library)
 {
 	struct trace *trace = profile(spawn(swap_plugins), 1000);
-	int small = check_user(trace, "spin ... in_small_plugin ...",
-			       "root: spin inner * small_plugin in_small_plugin swap_plugins" SPAWNED);
-	int large = check_user(trace, "spin ... in_large_plugin ...",
-			       "root: spin inner * large_plugin in_large_plugin swap_plugins" SPAWNED);
+	int small =
+		check_user(trace, "spin ... in_small_plugin ...",
+			   "root: spin inner * small_plugin in_small_plugin swap_plugins" SPAWNED);
+	int large =
+		check_user(trace, "spin ... in_large_plugin ...",
+			   "root: spin inner * large_plugin in_large_plugin swap_plugins" SPAWNED);
 
 	check_min(small, 20);
 	check_min(large, 20);
@@ -112,8 +114,8 @@ static int drop_pages(struct dl_phdr_info *info, size_t size, void *unused)
 	for (__auto_type segment = info->dlpi_phdr; segment < info->dlpi_phdr + info->dlpi_phnum;
 	     segment++)
 		if (segment->p_type == PT_LOAD && !(segment->p_flags & PF_W))
-			madvise(page_of((void *)info->dlpi_addr + segment->p_vaddr), segment->p_memsz,
-				MADV_DONTNEED);
+			madvise(page_of((void *)info->dlpi_addr + segment->p_vaddr),
+				segment->p_memsz, MADV_DONTNEED);
 	return !size && unused;
 }
 
@@ -130,7 +132,8 @@ TEST(pages_that_are_not_present_cost_no_stacks)
 {
 	struct trace *trace = profile(spawn(with_nothing_resident), 300);
 
-	check_min(check_user(trace, "spin ...", "root: spin inner ... with_nothing_resident" SPAWNED),
+	check_min(check_user(trace, "spin ...",
+			     "root: spin inner ... with_nothing_resident" SPAWNED),
 		  50);
 }
 
@@ -217,7 +220,8 @@ TEST_BOTH(exec_exit_and_kill_finish_their_parked_samples)
 	trace = profile(spawn(fork_and_leave), 1000);
 	check_min(stat_now("deferred"), 30);
 	check_eq(stat_now("pending"), 0);
-	check_min(check_user(trace, "... leave ...", "root|no_rule: ... leave fork_and_leave ..."), 20);
+	check_min(check_user(trace, "... leave ...", "root|no_rule: ... leave fork_and_leave ..."),
+		  20);
 	check_range(count_samples(trace, NULL, "unfinished: ..."), 0, 10);
 }
 

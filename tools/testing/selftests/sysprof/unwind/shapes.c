@@ -22,7 +22,8 @@ static void try_each_build(const char *shape, int per_mille, void (*verify)(stru
 		set("trace", "\n");
 		trace = profile(spawn_program(name, shape), 400);
 		with_user = trace->nr_samples - count_samples(trace, NULL, "none:");
-		check_min(count_samples(trace, NULL, "root: ..."), with_user * (1000 - per_mille) / 1000);
+		check_min(count_samples(trace, NULL, "root: ..."),
+			  with_user * (1000 - per_mille) / 1000);
 		verify(trace);
 	}
 }
@@ -64,7 +65,8 @@ TEST(a_leaf_that_never_returns)
 
 static void verify_signals(struct trace *trace)
 {
-	check_min(check_user(trace, "leaf handler ...", "root: leaf handler * ... signals" MAIN), 3);
+	check_min(check_user(trace, "leaf handler ...", "root: leaf handler * ... signals" MAIN),
+		  3);
 	check_min(check_user(trace, "leaf with_alloca ...",
 			     "root: leaf with_alloca info_handler * ... signals" MAIN), 3);
 }

@@ -10,7 +10,7 @@
 
 #include "selftest.h"
 
-#define use(value)	asm volatile("" : : "r" (value) : "memory")
+#define use(value)	({ asm volatile("" : : "r" (value) : "memory"); })
 
 /* Small enough that ticks also land in prologues, epilogues and stubs. */
 static __frame void leaf(int rounds)
@@ -37,7 +37,7 @@ static __frame void huge_frame(int n)
 
 static __frame void realigned(int n)
 {
-	char bytes[64] __attribute__((__aligned__(64)));
+	_Alignas(64) char bytes[64];
 
 	use(bytes);
 	use(alloca(n + 1));
@@ -78,7 +78,7 @@ static __frame void jump_table(int n)
 	keep_frame();
 }
 
-static __frame __noreturn void frames(void)
+static __frame _Noreturn void frames(void)
 {
 	for (unsigned int n = 0; ; n++)
 		jump_table(n % 7);
@@ -102,7 +102,8 @@ static __frame void signals(void)
 {
 	static char other_stack[1 << 18];
 	stack_t stack = { .ss_sp = other_stack, .ss_size = sizeof(other_stack) };
-	struct sigaction action = { .sa_sigaction = info_handler, .sa_flags = SA_SIGINFO | SA_ONSTACK };
+	struct sigaction action = { .sa_sigaction = info_handler,
+				    .sa_flags = SA_SIGINFO | SA_ONSTACK };
 	pid_t self = getpid();
 
 	signal(SIGUSR1, handler);

@@ -1,0 +1,11 @@
+gcc
+libc6-dev
+libdw-dev
+libiberty-dev
+libsysprof-4-dev
+libtracecmd-dev
+libtraceevent-dev
+libtracefs-dev
+make
+pkg-config
+zlib1g-dev

@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Root's ways of changing things under the tracer. */
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "troubles.h"
+
+#define OTHER		"../selftest2"
+#define CPU_ONLINE	"/sys/devices/system/cpu/cpu1/online"
+
+/* Failing is in order: the kernel may lack the file, or another process may have it busy. */
+static void try(const char *path, long number)
+{
+	char text[32];
+
+	try_write(path, text, sprintf(text, "%ld", number));
+}
+
+void turn_knob(void)
+{
+	/* Each is set to its usual value three times in four, so that samples keep coming. */
+	static const struct {
+		const char	*name;
+		int		usual, least, choices;
+	} knobs[] = {
+		{ "sysprof_sample_period", 100, 100, 900 },
+		{ "sysprof_max_depth", 512, 1, 512 },
+		{ "sysprof_packed", 1, 0, 1 },
+		{ "sysprof_jitter", 1, 0, 1 },
+		{ "sysprof_eh_frame", 1, 0, 1 },
+		{ "sysprof_cgroup", 0, 1, 2 },
+		{ "sysprof_guest_depth", 512, 0, 512 },
+		{ "sysprof_guest_vm", 0, 1, 1000 },
+		{ "tracing_on", 1, 0, 1 },
+		{ "tracing_cpumask", 3, 1, 2 },
+		{ "buffer_size_kb", 64, 4, 512 },
+		{ "snapshot", 1, 0, 3 },
+		{ "options/overwrite", 1, 0, 1 },
+		{ "options/event-fork", 0, 1, 1 },
+	};
+	size_t i = random() % ARRAY_SIZE(knobs);
+
+	try(knobs[i].name, random() % 4 ? knobs[i].usual :
+					  knobs[i].least + random() % knobs[i].choices);
+	if (random() % 64 == 0) {
+		try("set_event_pid", getpid());
+		close(open("set_event_pid", O_WRONLY | O_TRUNC));
+	}
+	if (random() % 64 == 0)
+		close(open("trace", O_WRONLY | O_TRUNC));
+	check_accounts();
+}
+
+void churn_instances(void)
+{
+	must(mkdir(OTHER, 0700));
+	set(OTHER "/sysprof_sample_period", "100");
+	for (int i = random() % 3; i >= 0; i--) {
+		set(OTHER "/current_tracer", "nop");
+		set(OTHER "/current_tracer", "sysprof");
+		sleep_ms(random() % 50);
+	}
+	must(rmdir(OTHER));
+	/* Now and then no instance samples, and what they share is freed. */
+	sleep_ms(random() % 1000);
+}
+
+/* The emulated MIPS boards cannot take a CPU offline. */
+void plug_cpu(void)
+{
+	if (!access(CPU_ONLINE, F_OK)) {
+		set(CPU_ONLINE, "0");
+		sleep_ms(random() % 100);
+		set(CPU_ONLINE, "1");
+	}
+	sleep_ms(1000);
+}
+
+static void read_and_stall(void)
+{
+	static const char * const files[] = {
+		"trace", "trace_pipe", "snapshot", "per_cpu/cpu0/trace_pipe_raw",
+	};
+	int fd = open(files[random() % ARRAY_SIZE(files)], O_RDONLY);
+	char bytes[4096];
+
+	while (read(fd, bytes, sizeof(bytes)) > 0)
+		sleep_ms(random() % 8 ? 0 : random() % 100);
+}
+
+void read_and_die(void)
+{
+	kill_within(200, read_and_stall);
+	sleep_ms(random() % 200);
+}
+
+void run_perf(void)
+{
+	pid_t pid = fork();
+	int status;
+
+	must(pid);
+	if (!pid) {
+		must(dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO));
+		must(execlp("perf", "perf", "record", "--quiet", "--no-buildid", "--no-bpf-event",
+			    "--synth=no", "-e", "cpu-clock", "-F", "250", "-g", "-m", "8", "-C",
+			    "0", "-o", "-", "sleep", "2", NULL));
+	}
+	must(waitpid(pid, &status, 0));
+	check_eq(status, 0);
+}

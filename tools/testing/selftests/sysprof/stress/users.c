@@ -1,0 +1,186 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Programs of a user with no privilege, which make sampling as hard as they can. */
+#include <fcntl.h>
+#include <grp.h>
+#include <link.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "troubles.h"
+
+#define NOBODY	65534
+
+void become_nobody(void)
+{
+	must(setgroups(0, NULL));
+	must(setgid(NOBODY));
+	must(setuid(NOBODY));
+}
+
+void kill_within(int ms, void (*work)(void))
+{
+	unsigned int seed = random();
+	pid_t pid = fork();
+
+	must(pid);
+	if (!pid) {
+		srandom(seed);
+		work();
+		_exit(0);
+	}
+	sleep_ms(random() % ms);
+	must(kill(pid, SIGKILL));
+	must(waitpid(pid, NULL, 0));
+}
+
+static void *page_of(uintptr_t addr)
+{
+	return (void *)(addr & -(uintptr_t)getpagesize());
+}
+
+void defeat_rule_cache(void)
+{
+	char *page = page_of((uintptr_t)descend);
+
+	must(mprotect(page, (char *)descend + 64 - page, PROT_READ | PROT_WRITE | PROT_EXEC));
+}
+
+static int own_file;
+
+static void *remap_code(void *unused)
+{
+	for (;;) {
+		munmap(mmap(NULL, 65536, PROT_READ | PROT_EXEC, MAP_PRIVATE, own_file, 0), 65536);
+		madvise(page_of((uintptr_t)spin), 1, MADV_DONTNEED);
+		mprotect(page_of((uintptr_t)spin), 1,
+			 PROT_READ | PROT_EXEC | (random() % 2 ? PROT_WRITE : 0));
+	}
+	return unused;
+}
+
+static void churn_mappings(void)
+{
+	pthread_t thread;
+
+	pthread_create(&thread, NULL, remap_code, NULL);
+	descend(random() % 600, outer);
+}
+
+/* Fills its callers' frames with noise and with addresses in code, and never returns. */
+static __frame void scribble_on_stack(void)
+{
+	uintptr_t *frames = __builtin_frame_address(0);
+
+	for (;; spin(SPIN_ROUNDS / 10))
+		frames[16 + random() % 128] = random() % 2 ? (uintptr_t)random() << random() % 20 :
+					      (uintptr_t)spin + random() % 8192;
+}
+
+static void forge_stack(void)
+{
+	descend(200, scribble_on_stack);
+}
+
+static char *victim;
+static size_t victim_size;
+
+static __frame void scribble_on_victim(void)
+{
+	must(mprotect(page_of((uintptr_t)victim), victim_size + (uintptr_t)victim % getpagesize(),
+		      PROT_READ | PROT_WRITE | PROT_EXEC));
+	for (;; spin(SPIN_ROUNDS / 10))
+		victim[random() % victim_size] = random();
+}
+
+/* That of its callers. If the damage reaches its own, it dies a little sooner. */
+static void forge_code(void)
+{
+	victim = (char *)descend;
+	victim_size = 64;
+	descend(random() % 100 + 1, scribble_on_victim);
+}
+
+static int find_tables(struct dl_phdr_info *info, size_t size, void *unused)
+{
+	for (int i = 0; i < info->dlpi_phnum; i++) {
+		if (info->dlpi_phdr[i].p_type != PT_GNU_EH_FRAME)
+			continue;
+		victim = (char *)info->dlpi_addr + info->dlpi_phdr[i].p_vaddr;
+		/* The entries follow their index, and take about four times its room. */
+		victim_size = 4 * info->dlpi_phdr[i].p_memsz;
+	}
+	return size || unused;
+}
+
+static void forge_tables(void)
+{
+	dl_iterate_phdr(find_tables, NULL);
+	if (victim)
+		descend(random() % 100 + 1, scribble_on_victim);
+}
+
+static void be_hostile(void)
+{
+	static void (* const ways[])(void) = { churn_mappings, forge_stack, forge_code,
+					      forge_tables };
+
+	own_file = open("/proc/self/exe", O_RDONLY);
+	become_nobody();
+	ways[random() % ARRAY_SIZE(ways)]();
+}
+
+void run_hostile_program(void)
+{
+	kill_within(400, be_hostile);
+}
+
+static void *exit_at_once(void *unused)
+{
+	_exit(!!unused);
+}
+
+static void fork_exec_and_exit(void)
+{
+	pthread_t thread;
+
+	become_nobody();
+	for (;; wait(NULL)) {
+		long how = random() % 3;
+
+		if (fork())
+			continue;
+		if (how == 0)
+			execl("/bin/sh", "sh", "-c", "exec /bin/sh -c :", NULL);
+		if (how == 1 && !pthread_create(&thread, NULL, exit_at_once, NULL))
+			outer();
+		_exit(0);
+	}
+}
+
+void run_process_storm(void)
+{
+	kill_within(400, fork_exec_and_exit);
+}
+
+/* Takes the memory that the page cache had, but stops short of waking the OOM killer. */
+void press_memory(void)
+{
+	long long size = (memory_kb("MemAvailable") - 48 * 1024) * 1024;
+	char *memory;
+
+	check_min(size, 1);
+	memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	check(memory != MAP_FAILED, "mmap: %m");
+	for (long long at = 0; at < size; at += getpagesize()) {
+		if (at % (4 << 20) == 0 && memory_kb("MemAvailable") < 48 * 1024)
+			break;
+		memory[at] = 1;
+	}
+	sleep_ms(1000);
+	must(munmap(memory, size));
+	sleep_ms(3000);
+}

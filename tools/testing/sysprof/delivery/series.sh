@@ -1,0 +1,34 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# A kernel and its selftests, built from the kernel's source and the series alone.
+# shellcheck disable=SC2317
+. ./common.sh
+
+a_kernel_of_the_series_passes_its_selftests() {
+	select_target x86_64
+	local config=$obj/.config
+	# Laid out as build/ is, so that the compiler's cache serves.
+	src=$O/series/linux obj=$O/series/x86_64/obj
+	rm -rf "$O/series"
+	mkdir -p "$obj" "$O/series/installed"
+	make -s -C "$top" patches
+	unpack_source "$src"
+	apply_series "$src"
+	cp "$config" "$obj"
+	kmake -s olddefconfig bzImage modules
+
+	unset KSFT_DIR
+	export MAKEFLAGS='' SYSPROF_NO_BUILD=1
+	make -s -j"$(nproc)" -C "$src/tools/testing/selftests" TARGETS=sysprof \
+		INSTALL_PATH="$O/series/installed" install
+	make -s -j"$(nproc)" -C "$src/tools/tracing/sysprof-trace" PREFIX="$O/series" install
+	cd "$O/series/installed" || exit
+	"$top/scripts/vm" --kernel "$obj" --timeout 1800 -c 1 --module kvm-amd \
+		--env "PATH=$O/series/bin:/usr/sbin:/usr/bin" ./run_kselftest.sh -o 900 >log 2>&1
+	grep -aE '^(# )?not ok|^ok' log
+	expect_range 'programs that passed' "$(grep -c '^ok' log)" "$(wc -l <kselftest-list.txt)"
+	expect_range programs "$(wc -l <kselftest-list.txt)" 10
+	! grep -aE '^(# )?not ok|# SKIP' log || fail 'see log'
+}
+
+run_tests a_kernel_of_the_series_passes_its_selftests

@@ -1,0 +1,40 @@
+# SPDX-License-Identifier: GPL-2.0
+# libFuzzer, with the address and undefined-behaviour sanitizers, on the tool's parsers
+# and the kernel's rule finders. FUZZERS picks some, and FUZZ_SECONDS is for each.
+
+top := $(abspath ../../../..)
+tool := $(top)/tools/tracing/sysprof-trace
+export O
+
+FUZZ_SECONDS ?= 600
+FUZZERS ?= text pages captures programs lists mips x86
+program-text := traces
+program-pages := traces
+program-captures := traces
+program-mips := mips-fuzzer
+program-x86 := x86-fuzzer
+program = $(or $(program-$(1)),$(1))
+programs := $(sort $(foreach corpus,$(FUZZERS),$(O)/$(call program,$(corpus))))
+pairs := $(foreach corpus,$(FUZZERS),$(corpus)=$(call program,$(corpus)))
+
+SANITIZE := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
+LIBRARIES := libtracefs libtraceevent libtracecmd libdw sysprof-capture-4 zlib
+
+check: $(programs)
+	@./run 0 $(pairs)
+
+fuzz: $(programs)
+	@./run $(FUZZ_SECONDS) $(pairs)
+
+$(O)/tool/sysprof-trace: FORCE
+	$(MAKE) -j$$(nproc) -C $(tool) O=$(@D) CC=clang CFLAGS='$(SANITIZE)' $@
+
+$(O)/%-fuzzer: FORCE
+	$(MAKE) -C ../unwind O=$(O) $@
+
+$(O)/%: %.c input.h $(O)/tool/sysprof-trace
+	clang $(SANITIZE) -fsanitize=fuzzer -Wall -Wextra -Werror -D_GNU_SOURCE -I$(tool) -o $@ $< \
+		$$(find $(O)/tool -name '*.o' ! -name main.o) \
+		$$(pkg-config --libs $(LIBRARIES)) -liberty
+
+.PHONY: check fuzz FORCE

@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Takes any bytes for a program, a module or a kernel, and names addresses in it. */
+#include "input.h"
+#include "resolve/image.h"
+#include "resolve/vdso.h"
+
+static void name_offset(struct image *image, const struct object_key *key, u64 offset)
+{
+	struct place places[MAX_INLINED];
+	const struct symbol *symbol;
+	u64 addr, start;
+
+	if (!image_address(image, key, offset, &addr))
+		return;
+	symbol = symtab_find(image_symbols(image), addr);
+	assert(!symbol || (symbol->start <= addr && addr < symbol->end && *symbol->name));
+	assert(!image_function_start(image, addr, &start) || start <= addr);
+	assert(image_places(image, addr, places) - 1 < MAX_INLINED);
+}
+
+int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
+{
+	static char nowhere[] = "/nonexistent", *debug_path = nowhere;
+	static const u32 types[] = { OBJECT_FILE, OBJECT_MODULE, OBJECT_MODULE_INIT };
+	struct image *image = image_open(open_regular(as_file(data, size)), "input", &debug_path);
+	struct object object = { .key.size = 4096 };
+
+	if (!image)
+		return 0;
+	for (size_t i = 0; i < ARRAY_SIZE(types); i++) {
+		object.key.type = types[i];
+		image_has_layout(image, &object.key);
+		for (u64 offset = 0; offset < size; offset += size / 16 + 1)
+			name_offset(image, &object.key, offset);
+	}
+	close(vdso_in_vmlinux(image, &object));
+	image_close(image);
+	return 0;
+}

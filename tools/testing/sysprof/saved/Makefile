@@ -1,0 +1,7 @@
+# SPDX-License-Identifier: GPL-2.0
+# Traces and captures of each release, which every later one must open.
+
+check:
+	@./open.sh
+
+.PHONY: check

@@ -1,0 +1,57 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# What each release saved still opens, whole.
+# shellcheck disable=SC2317
+# shellcheck source=../../selftests/sysprof/lib.sh
+. ../../selftests/sysprof/lib.sh
+
+# Calls a function with each saved file, and its number of samples.
+for_each_file() {
+	seen=0
+	for list in */samples; do
+		while read -r file samples; do
+			"$1" "${list%/*}/$file" "$samples"
+			seen=$((seen + 1))
+		done <"$list"
+	done
+	expect_range files $seen 10
+}
+
+expect_all_samples() {
+	sysprof-trace report -f folded -o "$scratch/folded" "$1" 2>"$scratch/log"
+	expect_eq "samples in $1" "$(awk '{ sum += $NF } END { print sum }' "$scratch/folded")" "$2"
+	! grep -E 'torn|cut short|damaged' "$scratch/log" || fail "$1 is not whole"
+}
+
+# The programs that were sampled are nowhere to be found, so no machine names them otherwise.
+expect_same_stacks() {
+	sysprof-trace report -q -f folded --comm chains --comm nat "${3:-$1}" 2>/dev/null |
+		diff "${1%.gz}.folded" -
+}
+
+expect_same_through_a_capture() {
+	sysprof-trace report -q -o "$scratch/new.syscap" "$1" 2>/dev/null
+	expect_same_stacks "$1" "$2" "$scratch/new.syscap"
+}
+
+every_sample_that_the_kernel_counted_is_read() {
+	for_each_file expect_all_samples
+}
+
+the_stacks_are_those_that_the_release_read() {
+	for_each_file expect_same_stacks
+}
+
+a_capture_made_today_has_the_same_stacks() {
+	for_each_file expect_same_through_a_capture
+}
+
+a_capture_has_its_names_in_it() {
+	for file in */*.syscap.gz; do
+		sysprof-trace report -q -f folded "$file" >"$scratch/folded"
+		expect_match "$scratch/folded" '^chains;_start;.*;main;sixty;busy [0-9]+$'
+	done
+}
+
+run_tests every_sample_that_the_kernel_counted_is_read the_stacks_are_those_that_the_release_read \
+	a_capture_made_today_has_the_same_stacks a_capture_has_its_names_in_it
