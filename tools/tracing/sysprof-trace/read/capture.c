@@ -265,11 +265,16 @@ static void take_sample(struct capture *capture, const SysprofCaptureSample *fra
 	});
 }
 
-static bool take_next(struct capture *capture, SysprofCaptureReader *reader, int type)
+static bool take_next(struct capture *capture, SysprofCaptureReader *reader,
+		      const SysprofCaptureFrame *frame)
 {
+	int type = frame->type;
 	const SysprofCaptureMetadata *meta;
 	const SysprofCaptureSample *sample;
 
+	/* The library would abort at the frame after it. */
+	if (frame->len % SYSPROF_CAPTURE_ALIGN)
+		return false;
 	if (type == SYSPROF_CAPTURE_FRAME_METADATA) {
 		meta = sysprof_capture_reader_read_metadata(reader);
 		if (meta)
@@ -324,7 +329,7 @@ int read_capture(struct sink *sink, struct input *input)
 	capture->foreign = foreign_new(sink);
 
 	while (!sink->stopped && sysprof_capture_reader_peek_frame(reader, &frame) &&
-	       take_next(capture, reader, frame.type)) {
+	       take_next(capture, reader, &frame)) {
 		done += frame.len;
 		if (!(++count % PROGRESS_FRAMES))
 			progress("Reading", done, st.st_size);
