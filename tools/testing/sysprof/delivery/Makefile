@@ -4,12 +4,13 @@
 
 export O
 
+# checkpatch is slow, and "make lint" has it read the same lines.
 check:
-	@./patches.sh
+	@./patches.sh git_am_gives_the_tree_that_the_overlay_does plain_patch_gives_it_too
 
 delivery:
-	@status=0; for test in configurations.sh series.sh packages.sh; do	\
-		./$$test || status=1;						\
+	@status=0; for test in patches.sh configurations.sh series.sh packages.sh; do	\
+		./$$test || status=1;							\
 	done; exit $$status
 
 .PHONY: check delivery

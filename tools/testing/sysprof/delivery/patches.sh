@@ -45,5 +45,6 @@ checkpatch_has_nothing_to_say() {
 		scripts/checkpatch.pl --terse --no-summary --show-types --no-signoff
 }
 
-run_tests git_am_gives_the_tree_that_the_overlay_does plain_patch_gives_it_too \
+(($#)) || set -- git_am_gives_the_tree_that_the_overlay_does plain_patch_gives_it_too \
 	checkpatch_has_nothing_to_say
+run_tests "$@"

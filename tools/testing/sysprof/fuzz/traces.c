@@ -35,16 +35,27 @@ static void write_all_formats(struct profile *profile)
 	fclose(out);
 }
 
+/* The lowest, which moves if one is left open. */
+static int free_descriptor(void)
+{
+	int fd = dup(STDIN_FILENO);
+
+	close(fd);
+	return fd;
+}
+
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
 	static const struct name_options names;
+	const char *path = as_file(data, size);
+	int descriptor = free_descriptor();
 	struct source *source = source_new(&names);
 	struct outputs outputs = {
 		.profile = profile_new(PROFILE_FILES | PROFILE_THREADS),
 		.syscap = syscap_create("/dev/null"),
 	};
 
-	if (source_read(source, as_file(data, size), take_sample, &outputs)) {
+	if (source_read(source, path, take_sample, &outputs)) {
 		syscap_discard(outputs.syscap);
 	} else {
 		assert(outputs.samples == source_totals(source)->samples);
@@ -55,5 +66,6 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	}
 	profile_free(outputs.profile);
 	source_free(source);
+	assert(free_descriptor() == descriptor);
 	return 0;
 }

@@ -53,5 +53,26 @@ a_capture_has_its_names_in_it() {
 	done
 }
 
+# expect_damaged FILE OFFSET BYTE
+expect_damaged() {
+	status=0
+	zcat "$1" >"$scratch/file"
+	printf %b "$3" | dd of="$scratch/file" bs=1 seek="$2" conv=notrunc status=none
+	sysprof-trace report -f folded "$scratch/file" >"$scratch/log" 2>&1 || status=$?
+	expect_eq "the status for byte $2" $status 1
+	expect_match "$scratch/log" 'is damaged'
+}
+
+# These bytes of the trace.dat crash libtracecmd 1.3.
+damaged_formats_are_refused() {
+	expect_damaged 1.0/x86_64-trace.dat.gz 4856 =
+	expect_damaged 1.0/x86_64-trace.dat.gz 3274 '\0323'
+	for text in 'timestamp;' 'common_pid;'; do
+		at=$(zcat 1.0/mipsel-pages.tar.gz | grep -abo "$text" | sed -n '1s/:.*//p')
+		expect_damaged 1.0/mipsel-pages.tar.gz "$at" '('
+	done
+}
+
 run_tests every_sample_that_the_kernel_counted_is_read the_stacks_are_those_that_the_release_read \
-	a_capture_made_today_has_the_same_stacks a_capture_has_its_names_in_it
+	a_capture_made_today_has_the_same_stacks a_capture_has_its_names_in_it \
+	damaged_formats_are_refused

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reads trace-cmd's trace.dat, with all its instances. */
+#include <sys/prctl.h>
+#include <sys/wait.h>
 #include <trace-cmd.h>
+#include <unistd.h>
 
 #include "read/entries.h"
 
@@ -43,6 +46,23 @@ static u64 read_buffer(struct sink *sink, struct tracecmd_input *handle, struct 
 	return nr;
 }
 
+/* libtracecmd trusts the file's headers, and damage can crash it. A child goes first. */
+static bool opens_safely(int fd)
+{
+	off_t start = lseek(fd, 0, SEEK_CUR);
+	pid_t pid = fork();
+	int status;
+
+	if (!pid) {
+		prctl(PR_SET_DUMPABLE, 0);
+		close(STDERR_FILENO);
+		_exit(!tracecmd_open_fd(fd, TRACECMD_FL_LOAD_NO_PLUGINS));
+	}
+	if (pid < 0 || waitpid(pid, &status, 0) < 0)
+		status = 0;
+	return lseek(fd, start, SEEK_SET) == start && !status;
+}
+
 int read_dat(struct sink *sink, struct input *input)
 {
 	struct tracecmd_input *top, *instance;
@@ -54,7 +74,7 @@ int read_dat(struct sink *sink, struct input *input)
 		return -1;
 	tracecmd_set_loglevel(TEP_LOG_NONE);
 	tep_set_loglevel(TEP_LOG_NONE);
-	top = tracecmd_open_fd(fd, TRACECMD_FL_LOAD_NO_PLUGINS);
+	top = opens_safely(fd) ? tracecmd_open_fd(fd, TRACECMD_FL_LOAD_NO_PLUGINS) : NULL;
 	if (!top)
 		return fail("%s is a trace.dat, but is damaged or cut short", input->name);
 	tep = tracecmd_get_tep(top);

@@ -13,6 +13,7 @@
 
 #include "read/entries.h"
 #include "read/fields.h"
+#include "read/formats.h"
 
 #define BLOCK		512
 #define NAME_SIZE	100
@@ -67,6 +68,7 @@ static const char *embedded_symbol(void *kallsyms, u64 addr)
 static int take_text(struct tar *tar, const char *name, size_t limit)
 {
 	size_t size = tar->left;
+	bool ok = true;
 	char *text;
 	FILE *file;
 
@@ -82,16 +84,16 @@ static int take_text(struct tar *tar, const char *name, size_t limit)
 		tar->has_order = size > EI_DATA;
 		tep_set_file_bigendian(tar->tep, tar->has_order && text[EI_DATA] == ELFDATA2MSB);
 	} else if (!strcmp(name, "header_page")) {
-		tep_parse_header_page(tar->tep, text, size, 0);
+		ok = parse_header_page(tar->tep, text);
 	} else if (strcmp(name, "kallsyms")) {
-		tep_parse_event(tar->tep, text, size, "ftrace");
+		ok = parse_event_format(tar->tep, text);
 	} else {
 		file = fmemopen(text, size, "r");
 		symtab_read_kallsyms(&tar->kallsyms, file);
 		fclose(file);
 	}
 	free(text);
-	return 0;
+	return ok ? 0 : fail("%s: %s is damaged", tar->input->name, name);
 }
 
 static int start_pages(struct tar *tar)

@@ -351,8 +351,7 @@ static void take_other(struct text *text, const char *line)
 		take_dec(&at, &lost);
 		trace_lost(text->trace, cpu, lost);
 	} else if (starts_with(line, "sysprof_") && strchr(line, '=')) {
-		text->hint =
-			"it was saved with options/context-info clear, so it lacks threads and CPUs";
+		text->hint = "it was saved with options/context-info clear, so it lacks threads";
 	} else if (strstr(line, "ms (+") && strstr(line, "sysprof_")) {
 		text->hint = "it was saved with options/verbose set; clear that";
 	} else if (strlen(line) > 50 && !line[strspn(line, HEX_DIGITS " ")]) {

@@ -373,6 +373,8 @@ static void syscap_free(struct syscap *syscap)
 		sysprof_capture_writer_unref(syscap->writer);
 	if (syscap->fd >= 0)
 		close(syscap->fd);
+	if (syscap->out > STDOUT_FILENO)
+		close(syscap->out);
 	free(syscap->old);
 	free(syscap->frames);
 	free(syscap->objects);

@@ -36,7 +36,7 @@ if [ "$1" = guest ]; then
 	before=$(sysprof_stat samples)
 	all_cpus
 	cost=$(((took - alone) / 4 / ($(sysprof_stat samples) - before)))
-	echo "$(nproc) CPUs: $cost instructions a sample; $memory kB for each CPU, beside its buffer"
+	echo "$(nproc) CPUs: $cost instructions a sample; $memory kB a CPU, beside its buffer"
 	exit
 fi
 
