@@ -92,7 +92,7 @@ the_tool_installed_from_a_clone_records() {
 }
 
 purging_the_packages_leaves_nothing() {
-	chroot "$root" sh -c 'dpkg --purge sysprof-trace "$(dpkg-deb -f /root/kernel.deb Package)"'
+	chroot "$root" dpkg --purge sysprof-trace "$(dpkg-deb -f "$root/root/kernel.deb" Package)"
 	expect_eq 'what is left' "$(find "$root"/{boot,usr} -name '*sysprof*')" ''
 }
 

@@ -20,7 +20,7 @@ static void name_offset(struct image *image, const struct object_key *key, u64 o
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
-	static char nowhere[] = "/nonexistent", *debug_path = nowhere;
+	static char *debug_path = "/nonexistent";
 	static const u32 types[] = { OBJECT_FILE, OBJECT_MODULE, OBJECT_MODULE_INIT };
 	struct image *image = image_open(open_regular(as_file(data, size)), "input", &debug_path);
 	struct object object = { .key.size = 4096 };

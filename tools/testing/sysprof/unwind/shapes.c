@@ -9,7 +9,7 @@
 
 #define __frame		__attribute__((__noinline__))
 #define __noreturn	__attribute__((__noreturn__))
-#define use(value)	asm volatile("" : : "r" (value) : "memory")
+#define use(value)	({ asm volatile("" : : "r" (value) : "memory"); })
 
 /* So that the compiler knows nothing of the numbers. */
 static int unknown(int value)

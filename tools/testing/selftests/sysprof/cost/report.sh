@@ -48,12 +48,12 @@ row() {
 		printf "%-32s %7.3f %7d %7.1f\n", name, ours, size, theirs / ours }'
 }
 
-cat >collapse.awk <<'END'
+cat >collapse.awk <<'AWK'
 /^\t/ { stack = $2 ";" stack; next }
 NF { comm = $1; next }
 { counts[comm ";" stack]++; stack = "" }
 END { for (stack in counts) print stack, counts[stack] }
-END
+AWK
 measure "$perf_samples" sh -c 'perf script -f -i perf.data | awk -f collapse.awk'
 theirs=$seconds
 echo "$samples samples of sqlite3, over and over. The goals: 5 times perf's speed, under 200 MB,"
