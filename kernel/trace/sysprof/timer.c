@@ -98,7 +98,11 @@ static enum hrtimer_restart sysprof_tick(struct hrtimer *timer)
 	if (unlikely(start - next > (s64)(sampler->period / 2)))
 		sampler->stats.counts[SYSPROF_LATE]++;
 
-	sysprof_take_sample(sampler, get_irq_regs());
+	/* A deferred walk may have run up a debt since this tick was set. */
+	if (unlikely(start < sampler->paid_until))
+		sampler->stats.counts[SYSPROF_THROTTLED]++;
+	else
+		sysprof_take_sample(sampler, get_irq_regs());
 
 	end = ktime_get();
 	sysprof_charge(sampler, end, end - start);

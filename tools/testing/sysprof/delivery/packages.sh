@@ -50,9 +50,8 @@ a_config_that_will_not_do_is_refused() {
 
 the_tools_package_installs_with_what_it_needs() {
 	rm -rf "$root"
-	mmdebstrap --quiet --variant=apt \
-		--include="initramfs-tools,sqlite3,trace-cmd,$(echo "$build"/deb/sysprof-trace_*.deb)" \
-		bookworm "$root"
+	mmdebstrap --quiet --variant=apt --include=initramfs-tools,sqlite3,trace-cmd \
+		--include="$(echo "$build"/deb/sysprof-trace_*.deb)" bookworm "$root"
 	chroot "$root" sysprof-trace --version
 	zcat "$root/usr/share/man/man1/sysprof-trace.1.gz" | grep -q '^\.TH'
 }

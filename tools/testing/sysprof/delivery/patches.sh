@@ -13,8 +13,8 @@ unpack_source "$O/pristine" MAINTAINERS Makefile include/linux/buildid.h "${touc
 expect_same_as_overlay() {
 	cp -a "$O/pristine" "$scratch/overlaid"
 	make -s -C "$top" overlay KERNEL_SRC="$scratch/overlaid"
-	diff -r -x .git -x .sysprof-overlay -x MAINTAINERS -x '*.png' -B -I '^\(\.\. image::.*\)\?$' \
-		"$scratch/overlaid" "$1"
+	diff -r -x .git -x .sysprof-overlay -x MAINTAINERS -x '*.png' \
+		-B -I '^\(\.\. image::.*\)\?$' "$scratch/overlaid" "$1"
 	diff <(programs "$scratch/overlaid") <(programs "$1")
 }
 
