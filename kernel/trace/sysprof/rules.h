@@ -21,7 +21,7 @@
  * for a short run of addresses therefore goes into the set of a much smaller block.
  */
 #define SYSPROF_BLOCK_BITS	(UNWIND_USER_FRAME_POINTER ? 8 : 7)
-#define SYSPROF_SMALL_BITS	(UNWIND_USER_FRAME_POINTER ? 2 : 3)
+#define SYSPROF_SMALL_BITS	(UNWIND_USER_FRAME_POINTER ? 2 : 5)
 #define SYSPROF_SHORT_RUN	32
 
 /*

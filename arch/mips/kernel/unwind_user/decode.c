@@ -3,9 +3,23 @@
 #include "insn.h"
 
 /* A window is aligned, so it never reaches into a second page. */
-static const u8 *bytes_at(struct scan *scan, unsigned long addr, unsigned int len)
+static noinline bool move_window(struct scan *scan, unsigned long base)
 {
-	unsigned long base = ALIGN_DOWN(addr, WINDOW_SIZE), from, to;
+	struct unwind_user_code *code = scan->code;
+	unsigned long from = max(base, code->start);
+	unsigned long to = base + min_t(unsigned long, WINDOW_SIZE, code->end - base);
+
+	scan->base = base;
+	if (!code->read(code, from, scan->window + (from - base), to - from))
+		return true;
+	scan->base = 1;
+	scan->stop = UNWIND_UNREADABLE;
+	return false;
+}
+
+static __always_inline const u8 *bytes_at(struct scan *scan, unsigned long addr, unsigned int len)
+{
+	unsigned long base = ALIGN_DOWN(addr, WINDOW_SIZE);
 	struct unwind_user_code *code = scan->code;
 
 	if (addr < code->start || addr >= code->end || code->end - addr < len)
@@ -14,16 +28,8 @@ static const u8 *bytes_at(struct scan *scan, unsigned long addr, unsigned int le
 		scan->stop = UNWIND_BUDGET;
 		return NULL;
 	}
-	if (base != scan->base) {
-		from = max(base, code->start);
-		to = base + min_t(unsigned long, WINDOW_SIZE, code->end - base);
-		scan->base = base;
-		if (code->read(code, from, scan->window + (from - base), to - from)) {
-			scan->base = 1;
-			scan->stop = UNWIND_UNREADABLE;
-			return NULL;
-		}
-	}
+	if (unlikely(base != scan->base) && !move_window(scan, base))
+		return NULL;
 	return scan->window + (addr - base);
 }
 
@@ -37,7 +43,7 @@ bool scan_half(struct scan *scan, unsigned long addr, u32 *half)
 	return true;
 }
 
-bool scan_word(struct scan *scan, unsigned long addr, u32 *word)
+static __always_inline bool read_word(struct scan *scan, unsigned long addr, u32 *word)
 {
 	const void *bytes = IS_ALIGNED(addr, sizeof(u32)) ? bytes_at(scan, addr, sizeof(u32)) :
 							    NULL;
@@ -48,28 +54,15 @@ bool scan_word(struct scan *scan, unsigned long addr, u32 *word)
 	return true;
 }
 
-bool scan_decode(struct scan *scan, unsigned long pc, struct insn *insn)
+bool scan_word(struct scan *scan, unsigned long addr, u32 *word)
+{
+	return read_word(scan, addr, word);
+}
+
+static noinline bool decode_compressed(struct scan *scan, unsigned long pc, struct insn *insn)
 {
 	u32 first, second = 0;
 	bool is_long;
-
-	insn->clobbers = 0;
-	insn->flow = FLOW_NEXT;
-	insn->reg = R_ZERO;
-	insn->slot = 0;
-	insn->likely = false;
-	insn->nr_ops = 0;
-	insn->len = 4;
-	if (!(pc & 1)) {
-		if (!scan_word(scan, pc, &first))
-			return false;
-		/* A path has run on into compressed code or data, which soon shows like this. */
-		if (is_o32(scan) && mips32_needs_64_bits(first))
-			insn->flow = FLOW_STOP;
-		else
-			decode_mips32(insn, pc, first, scan->code->abi & UNWIND_ABI_R6);
-		return true;
-	}
 
 	if (!scan_half(scan, pc, &first))
 		return false;
@@ -81,5 +74,28 @@ bool scan_decode(struct scan *scan, unsigned long pc, struct insn *insn)
 		decode_micromips(insn, pc, first, second);
 	else
 		decode_mips16e(insn, pc, first, second);
+	return true;
+}
+
+bool scan_decode(struct scan *scan, unsigned long pc, struct insn *insn)
+{
+	u32 word;
+
+	insn->clobbers = 0;
+	insn->flow = FLOW_NEXT;
+	insn->reg = R_ZERO;
+	insn->slot = 0;
+	insn->likely = false;
+	insn->nr_ops = 0;
+	insn->len = 4;
+	if (pc & 1)
+		return decode_compressed(scan, pc, insn);
+	if (!read_word(scan, pc, &word))
+		return false;
+	/* A path has run on into compressed code or data, which soon shows like this. */
+	if (is_o32(scan) && mips32_needs_64_bits(word))
+		insn->flow = FLOW_STOP;
+	else
+		decode_mips32(insn, pc, word, scan->code->abi & UNWIND_ABI_R6);
 	return true;
 }

@@ -7,8 +7,6 @@
  * code that is not its own, but ra is unknown by then, and that code does not
  * reload it. So such a path leads to no answer, and not to a wrong one.
  */
-#include <linux/string.h>
-
 #include "finder.h"
 
 #define MAX_STEPS	1536
@@ -122,16 +120,11 @@ static bool merge_state(struct saved_state *state, const struct search *search)
 {
 	const struct values *values = &search->values;
 	struct values *into = &state->values;
-	unsigned int reg;
 
 	if (!same_value(into->regs[R_SP], values->regs[R_SP]) ||
-	    !same_value(into->regs[R_RA], values->regs[R_RA]) ||
-	    memcmp(into->stores, values->stores, sizeof(values->stores)))
+	    !same_value(into->regs[R_RA], values->regs[R_RA]))
 		return false;
-	for (reg = 0; reg < NR_REGS; reg++)
-		if (!same_value(into->regs[reg], values->regs[reg]))
-			into->regs[reg] = UNKNOWN;
-	return true;
+	return values_merge(into, values);
 }
 
 /* With no room left, the arm is not followed. */
@@ -166,12 +159,14 @@ static unsigned long next_fork(struct search *search)
 }
 
 /* Returns false if the path has reached the prologue of a function, and so its end. */
-static bool run(struct search *search, unsigned long pc, const struct insn *insn)
+static __always_inline bool run(struct search *search, unsigned long pc, const struct insn *insn)
 {
 	struct values *values = &search->values;
 	struct value before = values->regs[R_SP], ra = values->regs[R_RA], after;
 
 	search->steps--;
+	if (!insn->nr_ops && !(insn->clobbers & values->known))
+		return true;
 	values_run(values, search->scan, pc, insn);
 	after = values->regs[R_SP];
 	if (!same_value(before, after) && !is_known(search->entry.sp) &&
@@ -181,7 +176,7 @@ static bool run(struct search *search, unsigned long pc, const struct insn *insn
 		search->entry.sp = before;
 	}
 
-	if (!insn->nr_ops || !stores_reg(insn, R_RA))
+	if (!stores_reg(insn, R_RA))
 		return true;
 	if (!is_known(search->entry.sp)) {
 		/* Or else ra is in use as a temporary, and is being spilled. */

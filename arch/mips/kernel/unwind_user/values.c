@@ -15,13 +15,39 @@ void values_start(struct values *values)
 
 	for (reg = 0; reg < NR_REGS; reg++)
 		values->regs[reg] = initial(reg);
+	values->known = ~0U;
 	memset(values->stores, 0, sizeof(values->stores));
 }
 
-static void forget(struct values *values, u32 regs)
+static __always_inline void forget(struct values *values, u32 regs)
 {
-	for (regs &= ~BIT(R_ZERO); regs; regs &= regs - 1)
+	regs &= values->known & ~BIT(R_ZERO);
+	for (values->known &= ~regs; regs; regs &= regs - 1)
 		values->regs[__ffs(regs)] = UNKNOWN;
+}
+
+static __always_inline void set(struct values *values, unsigned int reg, struct value value)
+{
+	values->regs[reg] = value;
+	values->known = (values->known & ~BIT(reg)) | (u32)!same_value(value, UNKNOWN) << reg;
+}
+
+bool values_merge(struct values *into, const struct values *values)
+{
+	const struct store *ours = into->stores, *theirs = values->stores;
+	u32 regs, differ = 0;
+
+	for (; ours < into->stores + MAX_STORES; ours++, theirs++) {
+		if (!same_value(ours->addr, theirs->addr) || !same_value(ours->value, theirs->value))
+			return false;
+		if (!is_known(ours->addr))
+			break;
+	}
+	for (regs = into->known & values->known; regs; regs &= regs - 1)
+		if (!same_value(into->regs[__ffs(regs)], values->regs[__ffs(regs)]))
+			differ |= regs & -regs;
+	forget(into, differ | ~values->known);
+	return true;
 }
 
 void values_call(struct values *values)
@@ -65,7 +91,7 @@ struct value values_stored(const struct values *values, struct value addr, struc
 {
 	unsigned int i;
 
-	for (i = 0; i < MAX_STORES; i++)
+	for (i = 0; i < MAX_STORES && is_known(values->stores[i].addr); i++)
 		if (same_value(values->stores[i].addr, addr))
 			return values->stores[i].value;
 	return otherwise;
@@ -89,10 +115,11 @@ static void store(struct values *values, struct value addr, unsigned int reg)
 	if (!is_known(addr))
 		return;
 	for (store = values->stores; store < values->stores + MAX_STORES; store++) {
-		if (same_value(store->addr, addr) || (wanted && !is_known(store->addr))) {
+		if (same_value(store->addr, addr) || (wanted && !is_known(store->addr)))
 			*store = (struct store){ addr, value };
-			return;
-		}
+		else if (is_known(store->addr))
+			continue;
+		return;
 	}
 }
 
@@ -135,18 +162,8 @@ void values_run(struct values *values, struct scan *scan, unsigned long pc,
 		if (op->kind == OP_STORE)
 			store(values, address(values, scan, op), op->dst);
 		else if (op->dst != R_ZERO)
-			values->regs[op->dst] = result(values, scan, pc, op);
+			set(values, op->dst, result(values, scan, pc, op));
 	}
-}
-
-const struct op *stores_reg(const struct insn *insn, unsigned int reg)
-{
-	const struct op *op;
-
-	for (op = insn->ops; op < insn->ops + insn->nr_ops; op++)
-		if (op->kind == OP_STORE && op->dst == reg && op->src == R_SP)
-			return op;
-	return NULL;
 }
 
 u32 written_regs(const struct insn *insn)

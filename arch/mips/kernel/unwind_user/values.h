@@ -72,10 +72,12 @@ static inline bool is_based_on(struct value value, unsigned int reg)
 /**
  * struct values - the state of a path through the code
  * @regs: the registers
- * @stores: what the path has saved on the stack; unused ones have no address
+ * @known: has a bit for each register that is not %UNKNOWN, and may have more
+ * @stores: what the path has saved on the stack; unused ones come last, with no address
  */
 struct values {
 	struct value	regs[NR_REGS];
+	u32		known;
 	struct store {
 		struct value	addr;
 		struct value	value;
@@ -91,9 +93,20 @@ struct value values_stored(const struct values *values, struct value addr, struc
 /* Forget what a called function, or the kernel, need not preserve. */
 void values_call(struct values *values);
 void values_syscall(struct values *values);
+/* Keeps in @into the registers on which both agree, unless they differ in what they saved. */
+bool values_merge(struct values *into, const struct values *values);
 
 /* The operation by which @insn saves @reg on the stack, or NULL. */
-const struct op *stores_reg(const struct insn *insn, unsigned int reg);
+static inline const struct op *stores_reg(const struct insn *insn, unsigned int reg)
+{
+	const struct op *op;
+
+	for (op = insn->ops; op < insn->ops + insn->nr_ops; op++)
+		if (op->kind == OP_STORE && op->dst == reg && op->src == R_SP)
+			return op;
+	return NULL;
+}
+
 /* The registers that @insn sets. */
 u32 written_regs(const struct insn *insn);
 

@@ -65,29 +65,31 @@ sqlite_on_mips() {
 	sqlite row 'sqlite3: perf, no stacks' perf_record ''
 	theirs=$cost
 	sqlite row 'sqlite3: no reader' ours 1 none
+	goal instructions "$cost" "$theirs" 2
 	sqlite row 'sqlite3: cat trace_pipe_raw' ours 1 raw
 	goal instructions "$cost" "$theirs" 2
 }
 
-# All that they open is in memory, since waiting for the host would count as time.
+# They have a root in memory, since waiting for the host would count as time.
 short_processes() {
-	cp /bin/busybox /usr/bin/sqlite3 /run
+	mkdir /run/root /run/root/dev /run/root/proc
+	mount --bind /dev /run/root/dev
+	mount -t proc none /run/root/proc
 	# shellcheck disable=SC2046
-	set -- $(LD_TRACE_LOADED_OBJECTS=1 sqlite3 | grep -o '/[^ ]*')
-	cp "$@" /run
-	cat >/run/many <<-'EOF'
+	cp /bin/busybox /usr/bin/sqlite3 \
+		$(LD_TRACE_LOADED_OBJECTS=1 sqlite3 | grep -o '/[^ ]*') /run/root
+	cat >/run/root/many <<-'EOF'
 		now() {
-			/run/busybox awk '/^now at/ { printf "%.0f", $3 / 1000; exit }' \
-				/proc/timer_list
+			/busybox awk '/^now at/ { printf "%.0f", $3 / 1000; exit }' /proc/timer_list
 		}
 		start=$(now) i=0
 		while [ $((i += 1)) -le 60 ]; do
-			/run/ld*.so* --inhibit-cache --library-path /run /run/sqlite3 \
-				-init /dev/null :memory: \
+			/ld*.so* --library-path / /sqlite3 -init /dev/null :memory: \
 				'SELECT sum(value) FROM generate_series(1, 5000)' >/dev/null
 		done
 		echo $(($(now) - start))
 	EOF
+	echo 'exec chroot /run/root /busybox sh /many' >/run/many
 	baseline sh /run/many
 	row 'short processes: perf -g, no reader' perf_record '-g -m 8M' sh /run/many
 	row 'short processes: no reader' ours 1 none sh /run/many
