@@ -327,10 +327,15 @@ void __weak sysprof_arch_stop(void)
 {
 }
 
+static void clear_irq_exit(void *unused)
+{
+	__this_cpu_write(sysprof_in_irq_exit, false);
+}
+
 /* What all sessions share exists only while there is one. */
 static int start_shared(void)
 {
-	int cpu, err = sysprof_rules_alloc();
+	int err = sysprof_rules_alloc();
 
 	if (err)
 		return err;
@@ -340,10 +345,9 @@ static int start_shared(void)
 		return err;
 	}
 	sysprof_spaces_open();
-	/* The hook may have been switched off between its two calls. */
-	for_each_possible_cpu(cpu)
-		per_cpu(sysprof_in_irq_exit, cpu) = false;
 	static_branch_enable_cpuslocked(&sysprof_running);
+	/* The hook's two calls are patched one by one, so the first may have run alone. */
+	on_each_cpu(clear_irq_exit, NULL, true);
 	return 0;
 }
 

@@ -96,6 +96,9 @@ static bool passes(const struct test *test)
 	if (!pid) {
 		setpgid(0, 0);
 		alarm(TIME_LIMIT);
+		/* Such a clock leaps while the guest waits for its host, which has a limit too. */
+		if (getenv("SYSPROF_ICOUNT"))
+			signal(SIGALRM, SIG_IGN);
 		must(mkdir(INSTANCE, 0700));
 		must(chdir(INSTANCE));
 		set("sysprof_packed", "%d", test->packed);

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #include "selftest.h"
@@ -97,7 +98,11 @@ static long long sum(const char *stats, const char *names)
 void check_accounts(void)
 {
 	char *stats = read_file("sysprof_stats", NULL);
+	struct utsname kernel;
 
+	/* There, threads do all softirq work. */
+	if (!uname(&kernel) && strstr(kernel.version, "PREEMPT_RT"))
+		check_eq(stat_in(stats, "softirq"), 0);
 	check_eq(stat_in(stats, "ticks"),
 		 sum(stats, "samples idle filtered missed throttled lost pending"));
 	check_eq(stat_in(stats, "samples"),

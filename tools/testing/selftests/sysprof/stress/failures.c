@@ -90,6 +90,7 @@ static __frame void spin_with_a_failure(void)
 	fail_nth(first_failure);
 	raise(SIGSTOP);
 	outer();
+	keep_frame();
 }
 
 TEST(a_walk_fails_cleanly_at_each_allocation)

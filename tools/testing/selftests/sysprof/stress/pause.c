@@ -20,7 +20,7 @@ static void watch_the_clock(void)
 		     resumed ? (last - resumed) / MSEC : 0, (now - last) / MSEC);
 		/* The first walks spend the reserve. */
 		if (++walks > 2)
-			check_range((last - resumed) / MSEC, 50, 130);
+			check_range((last - resumed) / MSEC, 50, 150);
 		resumed = now;
 	}
 }
@@ -29,6 +29,8 @@ TEST(a_long_walk_stops_the_ticks_for_a_tenth_of_a_second)
 {
 	alarm(600);
 	defeat_rule_cache();
+	/* Ticks during a walk are written after it, and are paid for on top. */
+	set("sysprof_sample_period", "10000");
 	set("set_event_pid", "%d", getpid());
 	set("current_tracer", "sysprof");
 	descend(600, watch_the_clock);

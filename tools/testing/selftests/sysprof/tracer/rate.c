@@ -29,8 +29,8 @@ TEST(the_rate_follows_the_period)
 	check_rate(4000);
 	set("sysprof_jitter", "0");
 	check_rate(1500);
-	/* The first walks of new code can outlast a period. */
-	check_range(stat_now("missed"), 0, 10);
+	/* The first walks of new code can outlast ten periods. */
+	check_range(stat_now("missed"), 0, stat_now("ticks") / 100);
 }
 
 static void wait_until(uint64_t time)
