@@ -153,8 +153,10 @@ static struct tracer sysprof_tracer __read_mostly = {
 /* A new module may lie where an announced one did. */
 static int sysprof_module_notify(struct notifier_block *block, unsigned long state, void *mod)
 {
+#ifdef CONFIG_MODULES
 	if (state == MODULE_STATE_COMING)
 		sysprof_announce_again();
+#endif
 	return NOTIFY_OK;
 }
 

@@ -44,7 +44,7 @@ build_changed_files() {
 	! has FTRACE || goals+=(kernel/trace/trace.o kernel/trace/trace_export.o)
 	! has SYSPROF_TRACER || goals+=(kernel/trace/sysprof/ "arch/$arch/kernel/sysprof.o")
 	if [[ $arch == mips ]]; then
-		goals+=(arch/mips/kernel/{entry.o,genex.o,scall32-o32.o,vmlinux.lds})
+		goals+=(arch/mips/kernel/{entry.o,genex.o,scall32-o32.o})
 		goals+=(arch/mips/mm/tlbex-fault.o)
 		! has SYSPROF_TRACER || goals+=(arch/mips/kernel/unwind_user/)
 	fi
