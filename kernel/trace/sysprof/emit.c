@@ -183,7 +183,7 @@ bool sysprof_emit(struct sysprof_sampler *sampler, struct sysprof_sample *sample
 	    sysprof_thread_seen(emitter, &sample->thread) &&
 	    sysprof_space_seen(emitter, &sample->user))
 		return emit_packed(emitter, TRACE_SYSPROF_SAMPLE, sample, 0,
-				   &(struct sysprof_stack){});
+				   &(struct sysprof_stack){ .frames = sampler->frames });
 
 	sysprof_announce(emitter, sample);
 	if (packed)
