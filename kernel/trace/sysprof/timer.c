@@ -30,6 +30,11 @@
  * probably had the CPU for most of it, and paying for that would only blind the profile.
  */
 #define THROTTLE_PAUSE_NS	(100 * NSEC_PER_MSEC)
+/*
+ * Ticks that are late time after time show that taking an interrupt is itself dear,
+ * as under emulation. So a late tick pays for its delay, up to this much.
+ */
+#define THROTTLE_ENTRY_NS	(200 * NSEC_PER_USEC)
 
 DEFINE_STATIC_KEY_FALSE(sysprof_running);
 DEFINE_PER_CPU(bool, sysprof_in_irq_exit);
@@ -91,15 +96,18 @@ static enum hrtimer_restart sysprof_tick(struct hrtimer *timer)
 {
 	struct sysprof_sampler *sampler = container_of(timer, struct sysprof_sampler, timer);
 	ktime_t next = hrtimer_get_expires(timer), start = ktime_get(), end;
+	/* A deferred walk may have run one up since this tick was set. */
+	bool in_debt = start < sampler->paid_until;
 
 	raw_write_seqcount_begin(&sampler->seq);
 	sysprof_renew_preamble(sampler, start);
 	sampler->stats.counts[SYSPROF_TICKS]++;
-	if (unlikely(start - next > (s64)(sampler->period / 2)))
+	if (unlikely(start - next > (s64)(sampler->period / 2))) {
 		sampler->stats.counts[SYSPROF_LATE]++;
+		sysprof_charge(sampler, start, min_t(u64, start - next, THROTTLE_ENTRY_NS));
+	}
 
-	/* A deferred walk may have run up a debt since this tick was set. */
-	if (unlikely(start < sampler->paid_until))
+	if (unlikely(in_debt))
 		sampler->stats.counts[SYSPROF_THROTTLED]++;
 	else
 		sysprof_take_sample(sampler, get_irq_regs());

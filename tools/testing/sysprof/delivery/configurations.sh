@@ -75,7 +75,9 @@ without_perf_events() {
 with_clang_and_without_kvm() {
 	compiler=(CC='ccache clang')
 	configure clang x86 '' tinyconfig 64BIT SMP "${tracer[@]}" SYSPROF_EH_FRAME -KVM
-	build vmlinux
+	build_changed_files
+	# clang has things to say of the kernel's own stack frames.
+	kmake -s "${compiler[@]}" vmlinux >"$scratch/log" 2>&1 || fail "$(cat "$scratch/log")"
 }
 
 with_clang_and_kvm() {
