@@ -76,20 +76,20 @@ short_processes() {
 	mount --bind /dev /run/root/dev
 	mount -t proc none /run/root/proc
 	# shellcheck disable=SC2046
-	cp /bin/busybox /usr/bin/sqlite3 \
-		$(LD_TRACE_LOADED_OBJECTS=1 sqlite3 | grep -o '/[^ ]*') /run/root
+	cp -L --parents $(LD_TRACE_LOADED_OBJECTS=1 sqlite3 | grep -o '/[^ ]*') /run/root
+	cp -L /bin/sh /bin/busybox /usr/bin/sqlite3 /run/root
 	cat >/run/root/many <<-'EOF'
 		now() {
 			/busybox awk '/^now at/ { printf "%.0f", $3 / 1000; exit }' /proc/timer_list
 		}
 		start=$(now) i=0
 		while [ $((i += 1)) -le 60 ]; do
-			/ld*.so* --library-path / /sqlite3 -init /dev/null :memory: \
+			/sqlite3 -init /dev/null :memory: \
 				'SELECT sum(value) FROM generate_series(1, 5000)' >/dev/null
 		done
 		echo $(($(now) - start))
 	EOF
-	echo 'exec chroot /run/root /busybox sh /many' >/run/many
+	echo 'exec chroot /run/root /sh /many' >/run/many
 	baseline sh /run/many
 	row 'short processes: perf -g, no reader' perf_record '-g -m 8M' sh /run/many
 	row 'short processes: no reader' ours 1 none sh /run/many
