@@ -6,12 +6,7 @@ set -e
 
 # All CPUs share one count of instructions, of 4 ns each.
 all_cpus() {
-	start=$(date +%s%N)
-	for cpu in $(seq 0 $(($(nproc) - 1))); do
-		taskset -c "$cpu" /run/nested 32 $((240 / $(nproc))) >/dev/null &
-	done
-	wait
-	took=$(($(date +%s%N) - start))
+	took=$(($(/run/nested 32 480 "$(nproc)") * 1000))
 }
 
 # With the pages that each CPU keeps at hand.

@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Spins under some calls, and prints how many microseconds a fixed amount of
- * that took once all was warm: nested CALLS MILLIONS-OF-ROUNDS
+ * that took once all was warm: nested CALLS MILLIONS-OF-ROUNDS [CPUS]
  */
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/wait.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "selftest.h"
 
@@ -26,15 +29,37 @@ static __frame void nest(int calls, long rounds)
 	keep_frame();
 }
 
+static void share_out(int calls, long rounds, int cpus)
+{
+	cpu_set_t set;
+
+	for (int cpu = 0; cpu < cpus; cpu++) {
+		if (fork())
+			continue;
+		CPU_ZERO(&set);
+		CPU_SET(cpu, &set);
+		sched_setaffinity(0, sizeof(set), &set);
+		nest(calls, rounds / cpus);
+		_exit(0);
+	}
+	while (wait(NULL) > 0)
+		;
+}
+
 int main(int argc, char **argv)
 {
 	long start, rounds = argc > 2 ? atol(argv[2]) * 1000000 : 0;
 
 	if (!rounds)
 		return 2;
-	nest(atoi(argv[1]), rounds / 4);
-	start = microseconds();
-	nest(atoi(argv[1]), rounds);
+	if (argc > 3) {
+		start = microseconds();
+		share_out(atoi(argv[1]), rounds, atoi(argv[3]));
+	} else {
+		nest(atoi(argv[1]), rounds / 4);
+		start = microseconds();
+		nest(atoi(argv[1]), rounds);
+	}
 	printf("%ld\n", microseconds() - start);
 	return 0;
 }
