@@ -38,7 +38,8 @@ bool values_merge(struct values *into, const struct values *values)
 	u32 regs, differ = 0;
 
 	for (; ours < into->stores + MAX_STORES; ours++, theirs++) {
-		if (!same_value(ours->addr, theirs->addr) || !same_value(ours->value, theirs->value))
+		if (!same_value(ours->addr, theirs->addr) ||
+		    !same_value(ours->value, theirs->value))
 			return false;
 		if (!is_known(ours->addr))
 			break;
