@@ -32,7 +32,8 @@
 #define THROTTLE_PAUSE_NS	(100 * NSEC_PER_MSEC)
 /*
  * Ticks that are late time after time show that taking an interrupt is itself dear,
- * as under emulation. So a late tick pays for its delay, up to this much.
+ * as under emulation. So a late tick pays for its delay, up to this much. A period
+ * of more than twice this leaves room enough, and its lateness has other causes.
  */
 #define THROTTLE_ENTRY_NS	(200 * NSEC_PER_USEC)
 
@@ -104,7 +105,8 @@ static enum hrtimer_restart sysprof_tick(struct hrtimer *timer)
 	sampler->stats.counts[SYSPROF_TICKS]++;
 	if (unlikely(start - next > (s64)(sampler->period / 2))) {
 		sampler->stats.counts[SYSPROF_LATE]++;
-		sysprof_charge(sampler, start, min_t(u64, start - next, THROTTLE_ENTRY_NS));
+		if (sampler->period <= 2 * THROTTLE_ENTRY_NS)
+			sysprof_charge(sampler, start, min_t(u64, start - next, THROTTLE_ENTRY_NS));
 	}
 
 	if (unlikely(in_debt))

@@ -13,6 +13,8 @@ boot_installed() {
 	cat >"$root/start" <<-'END'
 		#!/bin/sh
 		export PATH=/usr/sbin:/usr/bin
+		mount -t proc none /proc
+		mount -t sysfs none /sys
 		mount -t tracefs nodev /sys/kernel/tracing
 		cd /root && sh -e /job >/output 2>&1 && echo passed >>/output
 	END
@@ -30,10 +32,11 @@ boot_installed() {
 	expect_eq 'the last line' "$(tail -n 1 "$root/output")" passed
 }
 
-# A user's config has no tracer, and may have no ftrace.
+# A user's config has no tracer, and may have no ftrace. Its initramfs is compressed.
 the_packages_build() {
 	select_target x86_64
-	grep -v 'CONFIG_SYSPROF\|CONFIG_FTRACE=' "$obj/.config" | gzip >"$scratch/config.gz"
+	sed '/CONFIG_SYSPROF\|CONFIG_FTRACE=/d; s/^# \(CONFIG_RD_GZIP\) .*/\1=y/' "$obj/.config" |
+		gzip >"$scratch/config.gz"
 	make -s -C "$top" kernel-deb CONFIG="$scratch/config.gz"
 	make -s -C "$top" deb
 }
@@ -51,7 +54,9 @@ a_config_that_will_not_do_is_refused() {
 the_tools_package_installs_with_what_it_needs() {
 	rm -rf "$root"
 	mmdebstrap --quiet --variant=apt --include=initramfs-tools,sqlite3,trace-cmd \
-		--include="$(echo "$build"/deb/sysprof-trace_*.deb)" bookworm "$root"
+		--customize-hook="upload $(echo "$build"/deb/sysprof-trace_*.deb) /tool.deb" \
+		--customize-hook="chroot '$root' apt-get -qq install /tool.deb >/dev/null" \
+		bookworm "$root"
 	chroot "$root" sysprof-trace --version
 	zcat "$root/usr/share/man/man1/sysprof-trace.1.gz" | grep -q '^\.TH'
 }
@@ -91,6 +96,7 @@ the_tool_installed_from_a_clone_records() {
 }
 
 purging_the_packages_leaves_nothing() {
+	ls "$root"/boot/vmlinuz-*-sysprof "$root/usr/bin/sysprof-trace"
 	chroot "$root" dpkg --purge sysprof-trace "$(dpkg-deb -f "$root/root/kernel.deb" Package)"
 	expect_eq 'what is left' "$(find "$root"/{boot,usr} -name '*sysprof*')" ''
 }

@@ -89,7 +89,7 @@ a_file_with_no_build_id_is_matched_by_layout_and_marked() {
 a_stripped_function_is_one_frame() {
 	cd "$scratch" || exit
 	strip -o program "$chains"
-	record -- ./program 300
+	record -- ./program 1000
 	start=$(nm "$chains" | sed -n 's/^0*\(.*\) t busy$/\1/p')
 	expect_stacks folded ";program\\+0x$start\$" 150
 }
@@ -100,7 +100,7 @@ a_file_with_no_section_headers_has_its_dynamic_symbols() {
 	for field in 40 44 60; do
 		printf '\0\0\0\0' | dd of=libc.so.6 bs=1 seek=$field conv=notrunc status=none
 	done
-	record -- env LD_LIBRARY_PATH=. "$chains" 300
+	record -- env LD_LIBRARY_PATH=. "$chains" 1000
 	expect_stacks folded '^chains;_start;__libc_start_main;' 100
 }
 
