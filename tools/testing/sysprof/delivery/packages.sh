@@ -13,8 +13,6 @@ boot_installed() {
 	cat >"$root/start" <<-'END'
 		#!/bin/sh
 		export PATH=/usr/sbin:/usr/bin
-		mount -t proc none /proc
-		mount -t sysfs none /sys
 		mount -t tracefs nodev /sys/kernel/tracing
 		cd /root && sh -e /job >/output 2>&1 && echo passed >>/output
 	END
@@ -53,7 +51,7 @@ a_config_that_will_not_do_is_refused() {
 
 the_tools_package_installs_with_what_it_needs() {
 	rm -rf "$root"
-	mmdebstrap --quiet --variant=apt --include=initramfs-tools,sqlite3,trace-cmd \
+	mmdebstrap --quiet --variant=apt --include=initramfs-tools,mount,sqlite3,trace-cmd \
 		--customize-hook="upload $(echo "$build"/deb/sysprof-trace_*.deb) /tool.deb" \
 		--customize-hook="chroot '$root' apt-get -qq install /tool.deb >/dev/null" \
 		bookworm "$root"
