@@ -24,7 +24,8 @@ long long kernel_memory_kb(void)
 	set("/proc/sys/vm/drop_caches", "2");
 	/* kfree_rcu() gathers its work for up to five seconds. */
 	sleep_ms(6000);
-	set("/proc/sys/vm/stat_refresh", "1");
+	/* A kernel without SMP has nothing to refresh. */
+	try_write("/proc/sys/vm/stat_refresh", "1", 1);
 	return memory_kb("SUnreclaim") + memory_kb("VmallocUsed");
 }
 
