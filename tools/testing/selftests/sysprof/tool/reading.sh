@@ -26,8 +26,8 @@ both_streams_give_the_chains_and_the_kernel() {
 		expect_chains
 		expect_stacks folded \
 			'^chains;_?_start;.*;main;in_kernel;[_a-z]*read;.*;vfs_read_\[k\];' 1
-		expect_match log \
-			'^[0-9]+ samples in [0-9.]+ s, [0-9.]+% whole stacks, 0 lost, [0-9]+ thr'
+		summary='^[0-9]+ samples in [0-9.]+ s, [0-9.]+% whole stacks'
+		expect_match log "$summary, 0 lost, [0-9]+ throttled\$"
 		expect_match log '^CPU 0: +[0-9.]+% busy, +[0-9.]+% softirq, +[0-9.]+% idle$'
 	done
 	expect_eq samples "$(count folded .)" "$(grep -c sysprof_sample: "$saved/trace1")"
