@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 
 # The core, which knows nothing of ftrace.
-obj-y += timer.o sampler.o defer.o walk.o rules.o space.o mapping.o
+obj-y += session.o timer.o sampler.o defer.o walk.o rules.o space.o mapping.o
 obj-$(CONFIG_SYSPROF_GUEST) += guest.o
 
 # The tracer.

@@ -126,12 +126,16 @@ struct sysprof_sampler {
 	struct sysprof_stats	stats;
 };
 
-/* timer.c */
-int __init sysprof_timers_init(void);
+/* session.c */
+int __init sysprof_sessions_init(void);
 int sysprof_session_start(struct sysprof_session *session);
 void sysprof_session_stop(struct sysprof_session *session);
 void sysprof_session_sync(struct sysprof_session *session, const struct cpumask *allowed);
 void sysprof_session_stats(struct sysprof_session *session, struct sysprof_stats *sum);
+
+/* timer.c */
+void sysprof_timer_init(struct sysprof_sampler *sampler);
+void sysprof_timer_set(struct sysprof_sampler *sampler, int cpu, u64 period);
 void sysprof_charge(struct sysprof_sampler *sampler, ktime_t end, u64 cost);
 
 /* sampler.c */

@@ -167,7 +167,7 @@ static struct notifier_block sysprof_module_block = {
 static int __init sysprof_tracer_init(void)
 {
 	return sysprof_output_init() ?:
-	       sysprof_timers_init() ?:
+	       sysprof_sessions_init() ?:
 	       register_module_notifier(&sysprof_module_block) ?:
 	       register_tracer(&sysprof_tracer);
 }
