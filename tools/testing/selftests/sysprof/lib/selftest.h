@@ -84,6 +84,8 @@ void inner(void);
 void outer(void);
 /* Calls @work under that many frames of its own. */
 void descend(int levels, void (*work)(void));
+/* The nanoseconds that spin() takes under more frames than a sample holds. */
+uint64_t time_deep_spin(unsigned long rounds);
 
 /* In a pattern, all that lies outside a function given to spawn(). */
 #define SPAWNED		" spawn ... main ... _start|__start"

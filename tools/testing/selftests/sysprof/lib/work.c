@@ -91,6 +91,24 @@ uint64_t now_ns(void)
 	return now.tv_sec * 1000000000ULL + now.tv_nsec;
 }
 
+static unsigned long deep_rounds;
+static uint64_t deep_ns;
+
+static void timed_spin(void)
+{
+	uint64_t start = now_ns();
+
+	spin(deep_rounds);
+	deep_ns = now_ns() - start;
+}
+
+uint64_t time_deep_spin(unsigned long rounds)
+{
+	deep_rounds = rounds;
+	descend(600, timed_spin);
+	return deep_ns;
+}
+
 void sleep_ms(int ms)
 {
 	usleep(ms * 1000);

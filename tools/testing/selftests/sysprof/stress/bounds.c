@@ -16,26 +16,15 @@
 
 #define NR_COPIES	1500
 
-static uint64_t took;
-
-static void timed_work(void)
-{
-	uint64_t start = now_ns();
-
-	spin(100000000);
-	took = now_ns() - start;
-}
-
 TEST(the_dearest_stack_leaves_three_quarters_of_the_cpu)
 {
-	uint64_t alone;
+	uint64_t alone, took;
 
 	defeat_rule_cache();
-	descend(600, timed_work);
-	alone = took;
+	alone = time_deep_spin(100000000);
 	set("sysprof_sample_period", "100");
 	set("current_tracer", "sysprof");
-	descend(600, timed_work);
+	took = time_deep_spin(100000000);
 	set("tracing_on", "0");
 	note("%lld samples took %d%%", stat_now("samples"), (int)(100 - 100 * alone / took));
 	check_min(stat_now("stop_depth"), 5);

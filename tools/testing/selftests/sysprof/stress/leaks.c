@@ -7,6 +7,7 @@
 #include "troubles.h"
 
 #define KMEMLEAK	"/sys/kernel/debug/kmemleak"
+#define STAT_REFRESH	"/proc/sys/vm/stat_refresh"
 
 long long memory_kb(const char *name)
 {
@@ -25,7 +26,8 @@ long long kernel_memory_kb(void)
 	/* kfree_rcu() gathers its work for up to five seconds. */
 	sleep_ms(6000);
 	/* A kernel without SMP has nothing to refresh. */
-	try_write("/proc/sys/vm/stat_refresh", "1", 1);
+	if (!access(STAT_REFRESH, F_OK))
+		set(STAT_REFRESH, "1");
 	return memory_kb("SUnreclaim") + memory_kb("VmallocUsed");
 }
 

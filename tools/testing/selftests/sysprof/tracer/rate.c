@@ -88,25 +88,14 @@ TEST(without_jitter_that_work_is_missed_or_inflated)
 	check(first < total / 10 || first > total * 3 / 10, "%d of %d", first, total);
 }
 
-static uint64_t took;
-
-static void timed_work(void)
-{
-	uint64_t start = now_ns();
-
-	spin(60000000);
-	took = now_ns() - start;
-}
-
 TEST_BOTH(the_throttle_leaves_three_quarters_of_the_cpu)
 {
-	uint64_t alone;
+	uint64_t alone, took;
 
-	descend(600, timed_work);
-	alone = took;
+	alone = time_deep_spin(60000000);
 	set("sysprof_sample_period", "100");
 	set("current_tracer", "sysprof");
-	descend(600, timed_work);
+	took = time_deep_spin(60000000);
 	set("tracing_on", "0");
 	note("sampling took %d%%", (int)(100 - 100 * alone / took));
 	check_min(100 * alone / took, 75);
