@@ -4,6 +4,7 @@
 # stands beside ours. For perf, a stack is whole if it has __libc_start_main.
 . ../lib.sh
 here=$PWD
+machine=$(uname -m)
 rounds=${QUICK:+3}
 rounds=${rounds:-8}
 
@@ -37,7 +38,7 @@ measure() {
 	our_share "$@"
 	awk -v what="$1" "BEGIN { printf \"%s: ours %.2f%% of $all\", what, 100 * $whole / $all }"
 	[ -n "$QUICK" ] || printf ', perf -g %s' "$(perf_share -g "$@")"
-	[ -n "$QUICK" ] || [ "$SYSPROF_TARGET" != x86_64 ] ||
+	[ -n "$QUICK" ] || [ "$machine" != x86_64 ] ||
 		printf ', perf --call-graph dwarf %s' "$(perf_share '--call-graph dwarf' "$@")"
 	echo
 	expect_range samples "$all" 200
@@ -100,7 +101,7 @@ perf_gets_user_stacks_with_the_tracer_off() {
 }
 
 set -- sqlite_is_whole lua_is_whole python_is_whole
-if [ "$SYSPROF_TARGET" != x86_64 ]; then
+if [ "$machine" != x86_64 ]; then
 	set -- "$@" perf_gets_user_stacks_with_the_tracer_off
 elif [ -z "$QUICK" ]; then
 	set -- "$@" gzip_is_whole a_build_of_many_short_processes_is_whole musl_is_measured
