@@ -152,6 +152,9 @@ static int space_create(void)
 		return -EINTR;
 	notifier = get_notifier(mm);
 	mmap_write_unlock(mm);
+	/* A signal came in the meantime. The next try will set it aside. */
+	if (notifier == ERR_PTR(-EINTR))
+		return -EAGAIN;
 	if (IS_ERR(notifier))
 		return PTR_ERR(notifier);
 

@@ -214,15 +214,20 @@ static __frame void fork_and_leave(void)
 TEST_BOTH(exec_exit_and_kill_finish_their_parked_samples)
 {
 	struct trace *trace;
+	pid_t pid;
 
 	set("buffer_size_kb", "8192");
 	set("options/event-fork", "1");
-	trace = profile(spawn(fork_and_leave), 1000);
+	pid = start_sampling(fork_and_leave);
+	await_stat("samples", 2000);
+	/* Stopping will cut short the samples of a child that is in a system call then. */
+	check_eq(stat_now("stop_unfinished"), 0);
+	finish(pid);
+	trace = stop_and_read();
 	check_min(stat_now("deferred"), 30);
 	check_eq(stat_now("pending"), 0);
 	check_min(check_user(trace, "... leave ...", "root|no_rule: ... leave fork_and_leave ..."),
 		  20);
-	check_range(count_samples(trace, NULL, "unfinished: ..."), 0, 10);
 }
 
 TEST(an_instance_can_go_while_samples_are_parked)
