@@ -109,5 +109,7 @@ uint64_t now_ns(void);
 void sleep_ms(int ms);
 /* How many of the tracer's timers are running, on that CPU or on all if it is -1. */
 int count_timers(int cpu);
+/* Fails unless that number soon comes to @wanted. */
+void await_timers(int cpu, int wanted);
 
 #endif /* SYSPROF_SELFTEST_H */

@@ -126,3 +126,14 @@ int count_timers(int cpu)
 	}
 	return count;
 }
+
+/* The list can miss a timer that fires while it is being read. */
+void await_timers(int cpu, int wanted)
+{
+	for (int tries = 0; tries < 200 && count_timers(cpu) != wanted; tries++)
+		sleep_ms(10);
+	if (!wanted)
+		check_eq(count_timers(cpu), 0);
+	for (int tries = 0; count_timers(cpu) != wanted; tries++)
+		check(tries < 20, "%d timers, not %d", count_timers(cpu), wanted);
+}

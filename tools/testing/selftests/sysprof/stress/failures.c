@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/sysinfo.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -71,7 +72,7 @@ TEST(selecting_the_tracer_fails_cleanly_at_each_allocation)
 		left = fail_nth(0);
 		check(!err || err == ENOMEM, "allocation %d: %s", nth, strerror(err));
 		check_eq(!strcmp(read_file("current_tracer", NULL), "nop\n"), !!err);
-		check_eq(!count_timers(-1), !!err);
+		await_timers(-1, err ? 0 : get_nprocs());
 		refused += !!err;
 		set("current_tracer", "nop");
 	} while (!left);

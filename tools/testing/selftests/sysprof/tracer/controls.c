@@ -19,17 +19,6 @@ static long value_of(const char *knob)
 	return atol(read_file(knob, NULL));
 }
 
-/* A timer that is running its function at that moment is not in the list. */
-static void await_timers(int cpu, int wanted)
-{
-	for (int tries = 0; tries < 200 && count_timers(cpu) != wanted; tries++)
-		sleep_ms(10);
-	if (!wanted)
-		check_eq(count_timers(cpu), 0);
-	for (int tries = 0; count_timers(cpu) != wanted; tries++)
-		check(tries < 20, "%d timers, not %d", count_timers(cpu), wanted);
-}
-
 TEST(a_new_instance_has_the_defaults)
 {
 	struct stat st;

@@ -4,8 +4,9 @@
 . ../lib.sh
 
 the_boot_selftest_has_passed() {
-	dmesg >"$scratch/log"
-	expect_match "$scratch/log" 'Testing tracer sysprof: PASSED'
+	# Another message may come between the two halves of the line.
+	dmesg | sed -n '/Testing tracer sysprof:/,$p' >"$scratch/log"
+	expect_eq 'the verdict' "$(grep -m 1 -oE 'PASSED|FAILED' "$scratch/log")" PASSED
 }
 
 run_tests the_boot_selftest_has_passed

@@ -16,12 +16,21 @@ static void try_each_build(const char *shape, int per_mille, void (*verify)(stru
 	while (rest) {
 		struct trace *trace;
 		int with_user;
+		pid_t pid;
 
 		snprintf(name, sizeof(name), "subject-%s", strsep(&rest, " "));
 		note("%s", name);
 		set("trace", "\n");
-		trace = profile(spawn_program(name, shape), 400);
+		pid = spawn_program(name, shape);
+		sample_only(pid);
+		/* Under the kernel's checkers, signals leave little time to their handlers. */
+		await_stat("user", 30);
+		await_stat("samples", 400);
+		finish(pid);
+		trace = stop_and_read();
 		with_user = trace->nr_samples - count_samples(trace, NULL, "none:");
+		/* x86-64 GCC's table loses bp in this epilogue, and the caller may need it. */
+		with_user -= count_samples(trace, NULL, "no_rule: realigned *");
 		check_min(count_samples(trace, NULL, "root: ..."),
 			  with_user * (1000 - per_mille) / 1000);
 		verify(trace);
@@ -91,7 +100,9 @@ TEST(threads_have_a_root)
 static void verify_library(struct trace *trace)
 {
 	check_min(check_user(trace, "leaf ...", "root: leaf compare * ... call_library" MAIN), 10);
-	check_min(check_user(trace, "@[vdso] ...", "root: @[vdso] * ... call_library" MAIN), 1);
+	/* A 32-bit x86 program makes its system calls through the vDSO, the first in raise(). */
+	check_user(trace, "@[vdso] ...", "root: @[vdso] * ... call_library|raise" MAIN);
+	check_min(count_samples(trace, NULL, "root: @[vdso] * ... call_library" MAIN), 1);
 }
 
 /* The table of the 32-bit x86 glibc leaves out a push in memcpy(). */
