@@ -89,7 +89,7 @@ static void remove_instances(void)
 
 static bool passes(const struct test *test)
 {
-	pid_t pid = fork();
+	pid_t pid = fork(), ended;
 	int status;
 
 	must(pid);
@@ -105,7 +105,9 @@ static bool passes(const struct test *test)
 		test->run();
 		exit(KSFT_PASS);
 	}
-	must(waitpid(pid, &status, 0));
+	/* Orphans are ours too. Left as zombies, they would look like a leak. */
+	while ((ended = wait(&status)) != pid)
+		must(ended);
 	if (WIFSIGNALED(status))
 		note("%s", WTERMSIG(status) == SIGALRM ? "Timed out" : strsignal(WTERMSIG(status)));
 	if (status)
