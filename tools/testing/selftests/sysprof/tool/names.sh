@@ -26,7 +26,7 @@ build_id() {
 any_linkers_layout_is_named() {
 	cd "$scratch" || exit
 	for build in lld static no-id; do
-		record -- "$chains-$build" 300
+		record -- "$chains-$build" 1000
 		expect_chains
 		expect_eq warnings "$(grep -c warning record.log)" 0
 	done
@@ -132,7 +132,7 @@ debug_files_are_found_by_link_by_build_id_and_by_debuginfod() {
 
 inlined_frames_and_lines_come_on_request() {
 	cd "$scratch" || exit
-	record -- "$chains" 300
+	record -- "$chains" 1000
 	expect_stacks folded count_down 0 0
 	fold --inline
 	expect_stacks folded ';main;sixty;busy;count_down$' 30

@@ -126,7 +126,7 @@ a_torn_sample_is_dropped_and_counted() {
 
 	whole=$(samples_in "$saved/trace1")
 	mv folded wanted
-	awk '/sysprof_sample:/ && ++seen == 100 {
+	awk '/sysprof_sample:.* user=root / && ++seen == 100 {
 		sub(/user=root .../, "&[ 9.1] eth0: link up\n") } 1' "$saved/trace1" >torn
 	expect_eq 'samples with one interrupted' "$(samples_in torn)" $((whole - 1))
 	expect_match log ', 1 torn'
