@@ -11,7 +11,7 @@ make overlay KERNEL_SRC=DIR   put the tracer into your own Linux 6.12 tree
 make patches [START=N]        the same as a series for git am, OpenWrt or Buildroot
 make kernel-deb CONFIG=FILE   a Debian kernel package: your config, and the tracer
 make accuracy, bench          the measured figures
-make stress, fuzz             30 minutes a guest; 10 minutes a parser
+make stress, fuzz             30 minutes a target; 10 minutes a parser
 make delivery                 build other configurations; install and boot the packages
 make lint [FILES=...]         the style checks and static analysis
 make docs                     the manual as HTML, in build/docs
