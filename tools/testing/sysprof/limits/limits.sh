@@ -65,6 +65,14 @@ over_4096_mappings_in_a_process() {
 		build_id=- path=\"\"" | tr -d '\t' | refuses 'limit of 4096 mappings' -
 }
 
+over_65536_mappings_in_a_capture_of_sysprofs() {
+	"$O/mappings" 65536 >"$scratch/capture"
+	report "$scratch/capture"
+	expect_match "$scratch/folded" ';first\+0x10 1000000$'
+	"$O/mappings" 65537 >"$scratch/capture"
+	refuses 'limit of 65536 mappings' "$scratch/capture"
+}
+
 over_4096_modules() {
 	endless "$prefix sysprof_module: name=\"m\" start=%x size=1000 init=0 build_id=-" |
 		refuses 'limit of 4096 modules' -
@@ -94,5 +102,6 @@ more_distinct_stacks_than_there_is_memory_for() {
 run_tests text_with_no_entry_in_16_mib a_line_of_500_mb_is_noise \
 	a_sample_of_over_512_frames_is_torn a_cpu_past_8191_is_noise \
 	samples_that_are_never_explained_take_64_mib over_4096_mappings_in_a_process \
-	over_4096_modules a_tar_member_over_its_limit symbols_that_are_not_text \
+	over_65536_mappings_in_a_capture_of_sysprofs over_4096_modules \
+	a_tar_member_over_its_limit symbols_that_are_not_text \
 	more_distinct_stacks_than_there_is_memory_for

@@ -8,9 +8,13 @@
 #include "capture.h"
 #include "read/foreign.h"
 
+/* Sysprof lists data files too, so this is a little over the default vm.max_map_count. */
+#define MAX_MAPPINGS	65536
+
 struct process {
 	const char		*name;
-	struct foreign_mapping	*mappings;	/* the latest first */
+	struct foreign_mapping	*mappings;	/* the latest first; shared after a fork */
+	unsigned int		nr_mappings;
 };
 
 struct foreign_mapping {
@@ -20,13 +24,14 @@ struct foreign_mapping {
 };
 
 struct foreign {
-	struct sink	*sink;
-	struct resolver	*resolver;
-	struct arena	arena;
-	struct map	processes;
-	struct map	jitmap;
-	struct object	*kernel;
-	struct object	*nothing;
+	struct sink		*sink;
+	struct resolver		*resolver;
+	struct arena		arena;
+	struct map		processes;
+	struct map		jitmap;
+	struct map		found;		/* mappings, by list and address */
+	struct object		*kernel;
+	struct foreign_mapping	unmapped;
 };
 
 struct foreign *foreign_new(struct sink *sink)
@@ -35,7 +40,7 @@ struct foreign *foreign_new(struct sink *sink)
 
 	foreign->sink = sink;
 	foreign->resolver = sink->resolver;
-	foreign->nothing = resolver_object(sink->resolver, (struct object_key){});
+	foreign->unmapped.object = resolver_object(sink->resolver, (struct object_key){});
 	foreign->kernel = resolver_object(sink->resolver,
 					  (struct object_key){ .type = OBJECT_KERNEL });
 	return foreign;
@@ -47,6 +52,7 @@ void foreign_free(struct foreign *foreign)
 		return;
 	map_free(&foreign->processes);
 	map_free(&foreign->jitmap);
+	map_free(&foreign->found);
 	arena_free(&foreign->arena);
 	free(foreign);
 }
@@ -71,6 +77,12 @@ static bool take_map(struct foreign *foreign, const SysprofCaptureMap *map)
 	if (!map || map->filename[0] != '/' || map->filename[1] == '/')
 		return map;
 	process = process_of(foreign, map->frame.pid);
+	if (process->nr_mappings++ == MAX_MAPPINGS) {
+		foreign->sink->stopped =
+			fail("the capture is over the limit of %d mappings in one process",
+			     MAX_MAPPINGS);
+		return false;
+	}
 	mapping = arena_alloc(&foreign->arena, sizeof(*mapping));
 	mapping->start = map->start;
 	mapping->object = resolver_object(foreign->resolver, (struct object_key){
@@ -115,25 +127,37 @@ static bool take_jitmap(struct foreign *foreign, const SysprofCaptureJitmap *jit
 	return jitmap;
 }
 
+static const struct foreign_mapping *mapping_at(struct foreign *foreign,
+						const struct process *process, u64 addr)
+{
+	struct foreign_mapping *map = map_get(&foreign->found, (uintptr_t)process->mappings, addr);
+
+	if (map)
+		return map;
+	for (map = process->mappings; map && addr - map->start >= map->object->key.size;)
+		map = map->next;
+	map = map ?: &foreign->unmapped;
+	map_set(&foreign->found, (uintptr_t)process->mappings, addr, map);
+	return map;
+}
+
 static const struct frame *frame_at(struct foreign *foreign, const struct process *process,
 				    u64 mark, u64 addr, bool is_return)
 {
 	const char *name = map_get(&foreign->jitmap, addr, 0);
 	enum frame_kind kind = mark == MARK_KERNEL ? FRAME_KERNEL : FRAME_USER;
-	struct object *object = mark == MARK_KERNEL ? foreign->kernel : foreign->nothing;
+	struct object *object = mark == MARK_KERNEL ? foreign->kernel : foreign->unmapped.object;
 
 	if (name)
 		return resolver_frame(foreign->resolver, &(struct frame){
 			.name = name, .object = object, .offset = OFFSET_UNKNOWN, .kind = kind,
 			.has_symbol = true,
 		});
-	for (const struct foreign_mapping *map = process->mappings; map && mark == MARK_USER;
-	     map = map->next) {
-		if (addr - map->start < map->object->key.size) {
-			object = map->object;
-			addr += object->key.start - map->start;
-			break;
-		}
+	if (mark == MARK_USER) {
+		const struct foreign_mapping *map = mapping_at(foreign, process, addr);
+
+		object = map->object;
+		addr += object->key.start - map->start;
 	}
 	return resolve(foreign->resolver, object, addr, is_return, kind);
 }
