@@ -26,7 +26,7 @@ passes_arguments_output_and_status_through() {
 runs_as_root_in_the_current_folder() {
 	mkdir "$scratch/a, b"
 	cd "$scratch/a, b"
-	boot 0 -c 1 --append colour=blue --env 'SHAPE=a circle' '
+	boot 0 --parallel -c 1 --append colour=blue --env 'SHAPE=a circle' '
 		echo "$(id -u) $(nproc) $SHAPE $(pwd)" >made
 		cat /proc/cmdline /proc/mounts
 		touch /run/allowed && ! touch /usr/forbidden'
