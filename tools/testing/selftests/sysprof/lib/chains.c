@@ -25,13 +25,18 @@ struct trace *stop_and_read(void)
 	return read_trace("trace");
 }
 
-struct trace *profile(pid_t pid, int nr)
+struct trace *profile_until(pid_t pid, const char *stat, int nr)
 {
 	sample_only(pid);
-	await_stat("samples", WARM_UP + nr);
+	await_stat(stat, nr);
 	/* First, so that stopping finds no sample parked. */
 	finish(pid);
 	return stop_and_read();
+}
+
+struct trace *profile(pid_t pid, int nr)
+{
+	return profile_until(pid, "samples", WARM_UP + nr);
 }
 
 static bool word_matches(const char *word, size_t len, const char *name)

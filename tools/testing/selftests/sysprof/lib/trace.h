@@ -122,6 +122,8 @@ struct trace *read_trace(const char *path);
 struct trace *stop_and_read(void);
 /* Samples a process from spawn() alone, @nr times or more, kills it, and does the same. */
 struct trace *profile(pid_t pid, int nr);
+/* Likewise, until the line @stat of sysprof_stats has grown by @nr. */
+struct trace *profile_until(pid_t pid, const char *stat, int nr);
 
 /* The first entry of that kind after @after, which may be NULL; or NULL. */
 const struct entry *next_entry(const struct trace *trace, const struct entry *after,

@@ -43,13 +43,7 @@ static int fail_nth(int nth)
 /* Under the kernel's checkers, the first few dozen samples are all of the first walk itself. */
 static struct trace *profile_user_mode(pid_t pid)
 {
-	struct trace *trace;
-
-	sample_only(pid);
-	await_stat("user", 12);
-	trace = stop_and_read();
-	finish(pid);
-	return trace;
+	return profile_until(pid, "user", 12);
 }
 
 static void check_samples_whole(void)

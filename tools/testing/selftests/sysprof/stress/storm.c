@@ -104,11 +104,9 @@ static void check_still_works(void)
 		if (!access(settings[i][0], F_OK))
 			set(settings[i][0], "%s", settings[i][1]);
 	pin_to_cpu(pid, 0);
-	sample_only(pid);
 	/* Under KASAN, the first walk alone can last a hundred ticks. */
-	await_stat("user", 100);
-	finish(pid);
-	check_min(check_user(stop_and_read(), "spin ...", "root: spin inner outer" SPAWNED), 80);
+	check_min(check_user(profile_until(pid, "user", 120), "spin ...",
+			     "root: spin inner outer" SPAWNED), 80);
 	set("current_tracer", "nop");
 }
 
