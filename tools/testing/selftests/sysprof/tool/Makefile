@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 TEST_FILES := chains.c
-TEST_PROGS_EXTENDED := save.sh record.sh names.sh reading.sh viewers.sh viewers.py
+TEST_PROGS_EXTENDED := save.sh record.sh names.sh reading.sh viewers.sh viewers.py \
+		       sysprof-cli.sh
 TEST_GEN_FILES := chains callgraph
 ifeq ($(filter mips%,$(ARCH)),)
 TEST_GEN_FILES += chains-other chains-lld chains-static chains-no-id mangled jit
