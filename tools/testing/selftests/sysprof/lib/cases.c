@@ -12,8 +12,9 @@
 
 #define INSTANCE	TRACING "/instances/selftest"
 #define MAX_TESTS	128
-/* Enough for an emulated debug kernel on a busy host. */
+/* Seconds for a test, enough for an emulated guest on a busy host. */
 #define TIME_LIMIT	60
+#define DEBUG_LIMIT	400
 
 static struct test {
 	const char	*name;
@@ -95,7 +96,7 @@ static bool passes(const struct test *test)
 	must(pid);
 	if (!pid) {
 		setpgid(0, 0);
-		alarm(TIME_LIMIT);
+		alarm(strcmp(getenv("SYSPROF_TARGET") ?: "", "debug") ? TIME_LIMIT : DEBUG_LIMIT);
 		/* Such a clock leaps while the guest waits for its host, which has a limit too. */
 		if (getenv("SYSPROF_ICOUNT"))
 			signal(SIGALRM, SIG_IGN);
