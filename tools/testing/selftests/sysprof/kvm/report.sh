@@ -48,7 +48,7 @@ guest_programs_are_named_from_a_sysroot() {
 }
 
 a_guests_own_recording_replaces_its_samples() {
-	sysprof-trace record -o "$scratch/own.syscap" -- ./workload 500
+	UNTIL_SAMPLED=1 sysprof-trace record -o "$scratch/own.syscap" -- ./workload 500
 	record_vms
 	fold own.syscap
 	own=$(count folded .)

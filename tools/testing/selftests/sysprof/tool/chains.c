@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Spends 60, 30 and 10% of its user time in three chains, and some in the kernel
- * and the vDSO: chains MILLISECONDS [THREAD-NAME [SAMPLES]]
- * It goes on for longer if the top instance has not yet taken that many samples.
+ * and the vDSO: chains MILLISECONDS [THREAD-NAME]
+ * With UNTIL_SAMPLED in its environment, it goes on until as many samples have been
+ * taken too. On a slow host, the throttle can hold back most of a short run's.
  */
+#include <dirent.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -55,27 +57,48 @@ static __frame long milliseconds(clockid_t clock)
 	return time.tv_sec * 1000 + time.tv_nsec / 1000000;
 }
 
-static long samples_taken(void)
+static long samples_in(const char *instance)
 {
-	FILE *stats = fopen(TRACING "/sysprof_stats", "r");
+	char path[512];
 	long samples;
+	FILE *stats;
 
-	if (!stats || fscanf(stats, "samples %ld", &samples) != 1)
+	snprintf(path, sizeof(path), TRACING "/instances/%s/sysprof_stats", instance);
+	stats = fopen(path, "r");
+	if (!stats)
+		return 0;
+	if (fscanf(stats, "samples %ld", &samples) != 1)
 		exit(1);
 	fclose(stats);
 	return samples;
 }
 
+/* In all instances; ".." is the top one. */
+static long samples_taken(void)
+{
+	DIR *instances = opendir(TRACING "/instances");
+	struct dirent *entry;
+	long samples = 0;
+
+	if (!instances)
+		exit(1);
+	while ((entry = readdir(instances)))
+		samples += samples_in(entry->d_name);
+	closedir(instances);
+	return samples;
+}
+
 int main(int argc, char **argv)
 {
+	long length = atol(argv[1]), goal = getenv("UNTIL_SAMPLED") ? samples_taken() + length : 0;
+	long end = milliseconds(CLOCK_PROCESS_CPUTIME_ID) + length;
 	int fd = open("/dev/zero", O_RDONLY);
-	long end = atol(argv[1]);
 
 	if (argc > 2)
 		prctl(PR_SET_NAME, argv[2]);
 	for (;;) {
 		if (milliseconds(CLOCK_PROCESS_CPUTIME_ID) >= end) {
-			if (argc < 4 || samples_taken() >= atol(argv[3]))
+			if (!goal || samples_taken() >= goal)
 				return 0;
 			end = milliseconds(CLOCK_PROCESS_CPUTIME_ID) + 100;
 		}

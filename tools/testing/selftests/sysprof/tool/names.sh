@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # Where names come from, in a guest.
 . ../tool.sh
+export UNTIL_SAMPLED=1
 
 record() {
 	sysprof-trace record "$@" 2>record.log
@@ -40,7 +41,7 @@ the_vdso_is_named() {
 
 a_program_that_execs_keeps_both_sets_of_names() {
 	cd "$scratch" || exit
-	record -- sh -c "$chains 300; exec $chains-other 600"
+	record -- sh -c "$chains 600; exec $chains-other 600"
 	expect_stacks folded '^chains;.*;main;sixty;busy$' 30
 	expect_stacks folded '^chains-other;.*;main;another_name;busy$' 30
 }
@@ -51,7 +52,7 @@ a_deleted_program_is_named_while_it_runs() {
 	./gone 60000 &
 	until [ "$(cat /proc/$!/comm)" = gone ]; do sleep 0.1; done
 	rm gone
-	record -p $! -d 0.5
+	record -p $! -d 2
 	kill $!
 	expect_chains
 }
@@ -59,7 +60,7 @@ a_deleted_program_is_named_while_it_runs() {
 a_file_with_another_build_id_is_never_used() {
 	cd "$scratch" || exit
 	cp "$chains" program
-	trace ./program 300
+	trace ./program 600
 	cp "$chains-other" program
 	fold trace
 	expect_match log "the build ID of $scratch/program differs"
@@ -74,7 +75,7 @@ a_file_with_another_build_id_is_never_used() {
 a_file_with_no_build_id_is_matched_by_layout_and_marked() {
 	cd "$scratch" || exit
 	cp "$chains-no-id" program
-	trace ./program 300
+	trace ./program 600
 	sysprof-trace report --table trace >table 2>log
 	expect_match log 'program has no build ID.*unverified'
 	expect_match table 'program \(unverified\) +busy$'
@@ -108,7 +109,7 @@ debug_files_are_found_by_link_by_build_id_and_by_debuginfod() {
 	cd "$scratch" || exit
 	objcopy --only-keep-debug "$chains" program.debug
 	objcopy --strip-all --add-gnu-debuglink=program.debug "$chains" program
-	trace ./program 300
+	trace ./program 600
 	fold trace
 	expect_chains
 
@@ -161,7 +162,7 @@ a_containers_files_and_pids_resolve() {
 	mkdir private
 	record -- unshare -mpf sh -c "mount -t tmpfs none private; cp $chains $here/jit private
 		mount -t tmpfs none /run; mount --move private /run; mount -t tmpfs none /tmp
-		/run/chains 100; /run/chains 300; /run/jit; true"
+		/run/chains 100; /run/chains 600; /run/jit; true"
 	expect_chains
 	expect_stacks folded 'JS:\*hot loop' 20
 }

@@ -27,7 +27,7 @@ a_command_and_its_children_are_recorded_and_nothing_else() {
 	before=$(settings)
 	"$chains" 60000 bystander &
 	status=0
-	sysprof-trace record -- sh -c "$chains 1000; exit 42" 2>summary || status=$?
+	UNTIL_SAMPLED=1 sysprof-trace record -- sh -c "$chains 1000; exit 42" 2>summary || status=$?
 	kill $!
 	expect_eq status $status 42
 	expect_eq 'lines at the end' "$(wc -l <summary)" 1
@@ -62,12 +62,12 @@ running_processes_cpus_and_cgroups_can_be_chosen() {
 	echo $! >/sys/fs/cgroup/box/cgroup.procs
 	for choice in "-p $!" '-C 1' '--cgroup box' '--cgroup /sys/fs/cgroup/box'; do
 		# shellcheck disable=SC2086
-		sysprof-trace record $choice -d 0.7
+		sysprof-trace record $choice -d 1.5
 		fold
 		expect_stacks folded '^one;.*;busy$' 20
 		expect_stacks folded '^zero;' 0 0
 	done
-	sysprof-trace record -d 0.7 --depth 1 --period 2000
+	sysprof-trace record -d 1.5 --depth 1 --period 2000
 	kill $zero $!
 	fold
 	expect_match log '^Period: 2000 us'
@@ -102,7 +102,7 @@ ctrl_c_ends_it_cleanly() {
 two_recorders_run_at_once() {
 	cd "$scratch" || exit
 	start_recorder -- "$chains" 60000 first
-	sysprof-trace record -o second.syscap -- "$chains" 2000 second
+	UNTIL_SAMPLED=1 sysprof-trace record -o second.syscap -- "$chains" 2000 second
 	kill $recorder
 	wait $recorder || expect_eq status $? 143
 	fold

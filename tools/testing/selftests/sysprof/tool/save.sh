@@ -12,7 +12,7 @@ profile() {
 	echo "$1" >sysprof_packed
 	echo sysprof >current_tracer
 	echo 1 >tracing_on
-	"$out/chains" "${3:-600}" "$2" "${3:-600}"
+	UNTIL_SAMPLED=1 "$out/chains" "${3:-600}" "$2"
 	echo 0 >tracing_on
 }
 
