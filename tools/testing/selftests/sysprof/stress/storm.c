@@ -70,7 +70,8 @@ static _Noreturn void make_trouble(const struct trouble *trouble, uint64_t end)
 		rounds++;
 		sleep_ms(10);
 	} while (now_ns() < end);
-	note("%s: %ld rounds", trouble->name, rounds);
+	note("%s: %ld rounds, %d s past the end", trouble->name, rounds,
+	     (int)((now_ns() - end) / 1000000000));
 	exit(0);
 }
 
@@ -115,7 +116,8 @@ TEST(the_kernel_survives_and_every_tick_is_accounted_for)
 	int seconds = atoi(getenv("SECONDS_OF_STRESS") ?: "8");
 	long long before, growth;
 
-	alarm(seconds + 500);
+	/* The last rounds have to end, and take longest where tests are given longest. */
+	alarm(seconds + 8 * alarm(0));
 	totals = mmap(NULL, sizeof(*totals), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1,
 		      0);
 	check_still_works();
