@@ -29,11 +29,12 @@ TEST_BOTH(a_32_bit_chain_is_followed_from_user_and_kernel_mode)
 	check_min(count_samples(trace, "root: ...", "narrow_spin narrow_outer main ..."), 10);
 }
 
-static __frame _Noreturn void spin_on(void *frame)
-{
-	asm volatile("mov %0, %%rbp\n1: jmp 1b" : : "r" (frame) : "memory");
-	__builtin_unreachable();
-}
+/* One instruction, so that no tick finds it with its frame pointer not yet forged. */
+asm(".pushsection .text\n"
+	".type spin_on, @function\n"
+	"spin_on: jmp spin_on\n"
+	".size spin_on, . - spin_on\n"
+	".popsection");
 
 static void (*forge)(struct link *links);
 
@@ -44,7 +45,8 @@ static void spin_on_forged(void)
 	};
 
 	forge(links);
-	spin_on(links);
+	asm volatile("mov %0, %%rbp; jmp spin_on" : : "r" (links) : "memory");
+	__builtin_unreachable();
 }
 
 /* The parser has checked by now that no entry is out of place. */
