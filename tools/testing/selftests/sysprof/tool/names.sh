@@ -49,7 +49,7 @@ a_program_that_execs_keeps_both_sets_of_names() {
 a_deleted_program_is_named_while_it_runs() {
 	cd "$scratch" || exit
 	cp "$chains" gone
-	./gone 60000 &
+	./gone 600000 &
 	until [ "$(cat /proc/$!/comm)" = gone ]; do sleep 0.1; done
 	rm gone
 	record -p $! -d 2

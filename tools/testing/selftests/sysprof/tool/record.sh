@@ -16,7 +16,7 @@ settings() {
 start_recorder() {
 	env --default-signal=INT sysprof-trace record "$@" 2>recorder.log &
 	recorder=$!
-	until [ -f profile.syscap ] && [ "$(wc -c <profile.syscap)" -gt 60000 ]; do
+	until [ -f profile.syscap ] && [ "$(wc -c <profile.syscap)" -gt 600000 ]; do
 		kill -0 $recorder
 		sleep 0.2
 	done
@@ -25,7 +25,7 @@ start_recorder() {
 a_command_and_its_children_are_recorded_and_nothing_else() {
 	cd "$scratch" || exit
 	before=$(settings)
-	"$chains" 60000 bystander &
+	"$chains" 600000 bystander &
 	status=0
 	UNTIL_SAMPLED=1 sysprof-trace record -- sh -c "$chains 1000; exit 42" 2>summary || status=$?
 	kill $!
@@ -56,9 +56,9 @@ failures_of_the_command_give_a_shells_status() {
 running_processes_cpus_and_cgroups_can_be_chosen() {
 	cd "$scratch" || exit
 	mkdir /sys/fs/cgroup/box
-	taskset 1 "$chains" 60000 zero &
+	taskset 1 "$chains" 600000 zero &
 	zero=$!
-	taskset 2 "$chains" 60000 one &
+	taskset 2 "$chains" 600000 one &
 	echo $! >/sys/fs/cgroup/box/cgroup.procs
 	for choice in "-p $!" '-C 1' '--cgroup box' '--cgroup /sys/fs/cgroup/box'; do
 		# shellcheck disable=SC2086
@@ -87,7 +87,7 @@ recording_ends_with_its_processes() {
 
 ctrl_c_ends_it_cleanly() {
 	cd "$scratch" || exit
-	"$chains" 60000 &
+	"$chains" 600000 &
 	busy=$!
 	start_recorder
 	kill -INT $recorder
@@ -101,7 +101,7 @@ ctrl_c_ends_it_cleanly() {
 
 two_recorders_run_at_once() {
 	cd "$scratch" || exit
-	start_recorder -- "$chains" 60000 first
+	start_recorder -- "$chains" 600000 first
 	UNTIL_SAMPLED=1 sysprof-trace record -o second.syscap -- "$chains" 2000 second
 	kill $recorder
 	wait $recorder || expect_eq status $? 143
@@ -114,7 +114,7 @@ two_recorders_run_at_once() {
 
 a_killed_recorder_leaves_a_readable_file_and_no_timers() {
 	cd "$scratch" || exit
-	"$chains" 60000 &
+	"$chains" 600000 &
 	busy=$!
 	start_recorder -p $busy
 	kill -KILL $recorder $busy
@@ -186,7 +186,7 @@ each_sample_is_read_once_from_a_mapped_buffer_or_by_copying() {
 
 top_shows_the_hottest_function() {
 	cd "$scratch" || exit
-	sysprof-trace top -i 1 -c 2 -- "$chains" 60000 >plain
+	sysprof-trace top -i 1 -c 2 -- "$chains" 600000 >plain
 	expect_eq tables "$(grep -c Function plain)" 2
 	expect_match plain '^ +[5-9][0-9]\.[0-9]+% .* busy$'
 	# In a terminal it redraws one screen, until q.
@@ -194,7 +194,7 @@ top_shows_the_hottest_function() {
 		until grep -qs busy screen; do sleep 0.2; done
 		printf q
 	} | TERM=xterm script -qefc \
-		"stty rows 24 cols 100; sysprof-trace top -i 0.5 -- $chains 60000" \
+		"stty rows 24 cols 100; sysprof-trace top -i 0.5 -- $chains 600000" \
 		screen >/dev/null
 	expect_match screen 'q: quit'
 	expect_eq instances "$(instances)" ''

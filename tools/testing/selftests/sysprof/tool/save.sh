@@ -45,5 +45,5 @@ cat trace_pipe >"$out/wrapped"
 
 echo nop >current_tracer
 cd "$out"
-./chains 60000 &
+./chains 600000 &
 sh -s 2 <sysprof-save.sh >trace.tar
