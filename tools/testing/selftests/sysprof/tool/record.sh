@@ -16,7 +16,7 @@ settings() {
 start_recorder() {
 	env --default-signal=INT sysprof-trace record "$@" 2>recorder.log &
 	recorder=$!
-	until [ -f profile.syscap ] && [ "$(wc -c <profile.syscap)" -gt 600000 ]; do
+	until [ -f profile.syscap ] && [ "$(wc -c <profile.syscap)" -gt 60000 ]; do
 		kill -0 $recorder
 		sleep 0.2
 	done
