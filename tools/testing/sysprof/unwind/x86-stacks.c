@@ -3,6 +3,9 @@
  * Stops a running program at many points, and compares our whole stack with libdw's.
  *
  *	x86-stacks POINTS PROGRAM [ARGUMENT...]
+ *
+ * A point counts only if libdw can unwind it. It cannot while the loader starts the
+ * program, and how many stops that takes depends on the machine.
  */
 #include <elfutils/libdwfl.h>
 #include <fcntl.h>
@@ -17,7 +20,6 @@
 #define MAX_DEPTH	512
 #define MAX_MAPPINGS	128
 #define MAX_SHOWN	3
-#define LEAST_COMPARED	95
 
 struct stack {
 	unsigned long	frames[MAX_DEPTH];
@@ -116,9 +118,23 @@ static int no_debug_file(Dwfl_Module *module, void **data, const char *name, Dwa
 	return -1;
 }
 
-/* With no table for an address, libdw guesses by frame pointer, and is then no witness. */
-static bool all_in_tables(Dwfl *dwfl, const struct stack *stack)
+static bool has_no_caller(Dwarf_Frame *frame)
 {
+	Dwarf_Op room[3], *ops;
+	size_t nr;
+
+	return !dwarf_frame_register(frame, dwarf_frame_info(frame, NULL, NULL, NULL), room, &ops,
+				     &nr) && !nr && ops;
+}
+
+/*
+ * With no table for an address, libdw guesses by frame pointer. And it takes for the root
+ * any frame that it cannot step from, such as the lazy binder's, which is found through bx.
+ */
+static bool is_witness(Dwfl *dwfl, const struct stack *stack)
+{
+	bool root = false;
+
 	for (int i = 0; i < stack->nr; i++) {
 		Dwfl_Module *module = dwfl_addrmodule(dwfl, stack->frames[i]);
 		Dwarf_Frame *frame;
@@ -127,9 +143,10 @@ static bool all_in_tables(Dwfl *dwfl, const struct stack *stack)
 
 		if (dwarf_cfi_addrframe(tables, stack->frames[i] - !!i - bias, &frame))
 			return false;
+		root = has_no_caller(frame);
 		free(frame);
 	}
-	return true;
+	return root;
 }
 
 static void their_stack(struct stack *stack)
@@ -149,8 +166,7 @@ static void their_stack(struct stack *stack)
 			errx(1, "%s", dwfl_errmsg(-1));
 	}
 	stack->nr = 0;
-	stack->whole = !dwfl_getthread_frames(dwfl, pid, take_frame, stack) &&
-		       all_in_tables(dwfl, stack);
+	stack->whole = !dwfl_getthread_frames(dwfl, pid, take_frame, stack) && is_witness(dwfl, stack);
 }
 
 static void start(char **argv)
@@ -169,15 +185,21 @@ static void start(char **argv)
 	memory_fd = open(path, O_RDONLY);
 }
 
+/* On a busy machine, the signal can come before the program has had a CPU. */
 static bool run_a_little(void)
 {
+	const struct user_regs_struct before = regs;
 	int status;
 
-	ptrace(PTRACE_CONT, pid, 0, 0);
-	usleep(50);
-	kill(pid, SIGSTOP);
-	return waitpid(pid, &status, 0) == pid && WIFSTOPPED(status) &&
-	       !ptrace(PTRACE_GETREGS, pid, 0, &regs);
+	do {
+		ptrace(PTRACE_CONT, pid, 0, 0);
+		usleep(50);
+		kill(pid, SIGSTOP);
+		if (waitpid(pid, &status, 0) != pid || !WIFSTOPPED(status) ||
+		    ptrace(PTRACE_GETREGS, pid, 0, &regs))
+			return false;
+	} while (!memcmp(&before, &regs, sizeof(regs)));
+	return true;
 }
 
 int main(int argc, char **argv)
@@ -189,7 +211,7 @@ int main(int argc, char **argv)
 	if (!wanted)
 		errx(2, "usage: x86-stacks POINTS PROGRAM [ARGUMENT...]");
 	start(argv + 2);
-	for (points = 0; points < wanted && run_a_little(); points++) {
+	for (points = 0; compared < wanted && run_a_little(); points++) {
 		our_stack(&ours);
 		their_stack(&theirs);
 		compared += theirs.whole;
@@ -200,7 +222,7 @@ int main(int argc, char **argv)
 			       theirs.nr);
 	}
 	kill(pid, SIGKILL);
-	ok = points == wanted && !different && compared * 100 >= points * LEAST_COMPARED;
+	ok = compared == wanted && !different;
 	printf("1..1\n%sok - %-20s %d points, %d that libdw could unwind, %d different\n",
 	       ok ? "" : "not ", argv[2], points, compared, different);
 	return !ok;
