@@ -18,7 +18,7 @@ count() {
 # expect_stacks FILE EXTENDED-REGEX LEAST [MOST]
 expect_stacks() {
 	(expect_range "samples like $2" "$(count "$1" "$2")" "$3" ${4:+"$4"}) ||
-		fail "$(awk '{ print $NF, $0 }' "$1" | sort -rn | head -n 8)"
+		fail "$(awk '{ print " ", $NF, $0 }' "$1" | sort -rn | head -n 8)"
 }
 
 # Reports into the file "folded", with the messages in "log".

@@ -6,13 +6,17 @@ top=$(cd ../../../.. && pwd)
 # shellcheck source=../../selftests/sysprof/lib.sh
 . "$top/tools/testing/selftests/sysprof/lib.sh"
 
+# judge EXIT-STATUS
+judge() {
+	awk -v name=t -v status="$1" -f "$top/scripts/tap.awk"
+}
+
 # judged VERDICTS EXIT-STATUS LINE...
 judged() {
 	wanted=$1 status=$2
 	shift 2
 	expect_eq verdicts "$(printf '%s\n' "$@" |
-		awk -v name=t -v status="$status" -f "$top/scripts/tap.awk" | cut -c 1-4 | xargs)" \
-			"$wanted"
+		judge "$status" | grep -v ^why | cut -c 1-4 | xargs)" "$wanted"
 }
 
 counts_each_result_once() {
@@ -36,6 +40,13 @@ a_crash_after_the_last_test_fails() {
 	judged 'pass fail' 139 1..1 'ok 1 a'
 }
 
+a_failure_comes_with_its_own_last_remarks() {
+	printf '%s\n' 1..3 '# old' 'ok 1 a' '# 1' '# 2' '# 3' '# 4' '#   detail' '# 5' 'not ok 2 b' \
+		'vm: timed out' | judge 124 >"$scratch/got"
+	printf '%s\n' pass 'fail t: not ok 2 b' 'why # 2' 'why # 3' 'why # 4' 'why # 5' \
+		'fail t: ran 2 of 3 tests, exit status 124' 'why vm: timed out' | diff - "$scratch/got"
+}
+
 fails_midway() {
 	false
 	true
@@ -49,4 +60,5 @@ a_shell_test_stops_at_its_first_failure() {
 }
 
 run_tests counts_each_result_once a_skip_fails a_missing_plan_fails ending_early_fails \
-	a_crash_after_the_last_test_fails a_shell_test_stops_at_its_first_failure
+	a_crash_after_the_last_test_fails a_failure_comes_with_its_own_last_remarks \
+	a_shell_test_stops_at_its_first_failure
