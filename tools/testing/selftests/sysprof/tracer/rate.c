@@ -7,9 +7,11 @@
 
 static void check_rate(int period)
 {
-	long long wanted = 1000, before, start, count;
+	long long wanted = 1000, before, missed, start, count;
 
 	set("sysprof_sample_period", "%d", period);
+	/* Only from here: the clock of an idle MIPS guest follows its host's, delays and all. */
+	missed = stat_now("missed");
 	before = stat_now("samples");
 	start = now_ns();
 	while (now_ns() - start < wanted * period * 1000ULL)
@@ -18,6 +20,8 @@ static void check_rate(int period)
 	note("%lld samples in %lld periods of %d us", count, wanted, period);
 	/* Jitter gives the count a standard deviation of 9. */
 	check_range(count, wanted - 50, wanted + 50);
+	/* The first walks of new code can outlast ten periods. */
+	check_range(stat_now("missed") - missed, 0, wanted / 50);
 }
 
 TEST(the_rate_follows_the_period)
@@ -29,8 +33,6 @@ TEST(the_rate_follows_the_period)
 	check_rate(4000);
 	set("sysprof_jitter", "0");
 	check_rate(1500);
-	/* The first walks of new code can outlast ten periods. */
-	check_range(stat_now("missed"), 0, stat_now("ticks") / 100);
 }
 
 static void wait_until(uint64_t time)
