@@ -43,7 +43,7 @@ SHARE(ten, 1)
 
 static __frame void in_kernel(int fd)
 {
-	static char zeros[32768];
+	static char zeros[131072];
 
 	if (read(fd, zeros, sizeof(zeros)) < 0)
 		exit(1);
@@ -55,6 +55,14 @@ static __frame long milliseconds(clockid_t clock)
 
 	clock_gettime(clock, &time);
 	return time.tv_sec * 1000 + time.tv_nsec / 1000000;
+}
+
+static long long nanoseconds(void)
+{
+	struct timespec time;
+
+	clock_gettime(CLOCK_MONOTONIC, &time);
+	return time.tv_sec * 1000000000LL + time.tv_nsec;
 }
 
 static long samples_in(const char *instance)
@@ -97,15 +105,23 @@ int main(int argc, char **argv)
 	if (argc > 2)
 		prctl(PR_SET_NAME, argv[2]);
 	for (;;) {
+		long long start, until;
+
 		if (milliseconds(CLOCK_PROCESS_CPUTIME_ID) >= end) {
 			if (!goal || samples_taken() >= goal)
 				return 0;
 			end = milliseconds(CLOCK_PROCESS_CPUTIME_ID) + 100;
 		}
+		start = nanoseconds();
 		sixty();
 		thirty();
 		ten();
-		in_kernel(fd);
+		/* By the clock, since what a read costs beside a loop differs between hosts. */
+		until = nanoseconds();
+		until += (until - start) / 8;
+		do
+			in_kernel(fd);
+		while (nanoseconds() < until);
 		for (int i = 0; i < 300; i++)
 			milliseconds(CLOCK_MONOTONIC_COARSE);
 	}
