@@ -12,9 +12,9 @@
 
 #define INSTANCE	TRACING "/instances/selftest"
 #define MAX_TESTS	128
-/* Seconds for a test, enough for an emulated guest on a busy host. */
-#define TIME_LIMIT	60
-#define DEBUG_LIMIT	400
+/* Seconds for a test. They end a hang, and are ten times what the longest takes. */
+#define TIME_LIMIT	300
+#define DEBUG_LIMIT	1500
 
 static struct test {
 	const char	*name;

@@ -81,7 +81,6 @@ TEST(any_number_of_mappings_takes_bounded_memory)
 	pid_t pid = spawn(run_in_many_mappings);
 	long long before, growth;
 
-	alarm(300);
 	set("set_event_pid", "%d", pid);
 	set("current_tracer", "sysprof");
 	release(pid);

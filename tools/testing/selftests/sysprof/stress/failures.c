@@ -18,7 +18,6 @@
 
 static void arm_injection(void)
 {
-	alarm(300);
 	set(FAILSLAB "verbose", "0");
 	set(FAILSLAB "ignore-gfp-wait", "N");
 	set(FAIL_PAGES "verbose", "0");
@@ -113,6 +112,5 @@ TEST(a_walk_fails_cleanly_at_each_allocation)
 
 TEST(the_failures_have_leaked_nothing)
 {
-	alarm(300);
 	check(ask_kmemleak(), "the kernel has no kmemleak");
 }

@@ -27,7 +27,6 @@ static void watch_the_clock(void)
 
 TEST(a_long_walk_stops_the_ticks_for_a_tenth_of_a_second)
 {
-	alarm(600);
 	defeat_rule_cache();
 	/* Ticks during a walk are written after it, and are paid for on top. */
 	set("sysprof_sample_period", "10000");

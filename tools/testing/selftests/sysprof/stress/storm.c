@@ -117,7 +117,7 @@ TEST(the_kernel_survives_and_every_tick_is_accounted_for)
 	long long before, growth;
 
 	/* The last rounds have to end, and take longest where tests are given longest. */
-	alarm(seconds + 8 * alarm(0));
+	alarm(seconds + 2 * alarm(0));
 	totals = mmap(NULL, sizeof(*totals), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1,
 		      0);
 	check_still_works();

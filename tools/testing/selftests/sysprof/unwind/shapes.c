@@ -35,7 +35,6 @@ static void try_each_build(const char *shape, int per_mille, bool (*verify)(stru
 {
 	char builds[] = BUILDS, *rest = builds, name[64];
 
-	alarm(300);
 	set("options/event-fork", "1");
 	while (rest) {
 		snprintf(name, sizeof(name), "subject-%s", strsep(&rest, " "));
