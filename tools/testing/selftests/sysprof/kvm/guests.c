@@ -37,6 +37,7 @@ static struct trace *sample_guests(const char *mode, int nr)
 	set("buffer_size_kb", "4096");
 	set("current_tracer", "sysprof");
 	set("tracing_on", "1");
+	await_warm_up(mode);
 	await_stat(mode, nr);
 	return stop_and_read();
 }

@@ -8,7 +8,10 @@
 #include "trace.h"
 
 #define CHAINS_SHOWN	12
-/* An emulator spends the first samples on translating the code that starts the work. */
+/*
+ * An emulator spends the first samples on translating the code that starts the work.
+ * The ticks during the first walk can be any number more, but they come all at once.
+ */
 #define WARM_UP		30
 /* Chance alone goes past this many standard deviations less than once in a million. */
 #define SIGMAS		5
@@ -25,9 +28,15 @@ struct trace *stop_and_read(void)
 	return read_trace("trace");
 }
 
-struct trace *profile_until(pid_t pid, const char *stat, int nr)
+void await_warm_up(const char *stat)
+{
+	await_stat(stat, WARM_UP);
+}
+
+static struct trace *profile_until(pid_t pid, const char *stat, int nr)
 {
 	sample_only(pid);
+	await_warm_up(stat);
 	await_stat(stat, nr);
 	/* First, so that stopping finds no sample parked. */
 	finish(pid);
@@ -36,7 +45,12 @@ struct trace *profile_until(pid_t pid, const char *stat, int nr)
 
 struct trace *profile(pid_t pid, int nr)
 {
-	return profile_until(pid, "samples", WARM_UP + nr);
+	return profile_until(pid, "samples", nr);
+}
+
+struct trace *profile_user(pid_t pid, int nr)
+{
+	return profile_until(pid, "user", nr);
 }
 
 static bool word_matches(const char *word, size_t len, const char *name)

@@ -122,8 +122,10 @@ struct trace *read_trace(const char *path);
 struct trace *stop_and_read(void);
 /* Samples a process from spawn() alone, @nr times or more, kills it, and does the same. */
 struct trace *profile(pid_t pid, int nr);
-/* Likewise, until the line @stat of sysprof_stats has grown by @nr. */
-struct trace *profile_until(pid_t pid, const char *stat, int nr);
+/* Likewise, but only samples in user mode count towards @nr. */
+struct trace *profile_user(pid_t pid, int nr);
+/* Waits until the line @stat of sysprof_stats counts the work itself, not its start. */
+void await_warm_up(const char *stat);
 
 /* The first entry of that kind after @after, which may be NULL; or NULL. */
 const struct entry *next_entry(const struct trace *trace, const struct entry *after,

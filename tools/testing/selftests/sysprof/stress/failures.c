@@ -39,15 +39,9 @@ static int fail_nth(int nth)
 	return left;
 }
 
-/* Under the kernel's checkers, the first few dozen samples are all of the first walk itself. */
-static struct trace *profile_user_mode(pid_t pid)
-{
-	return profile_until(pid, "user", 12);
-}
-
 static void check_samples_whole(void)
 {
-	struct trace *trace = profile_user_mode(spawn(outer));
+	struct trace *trace = profile_user(spawn(outer), 12);
 
 	check_min(check_user(trace, "spin ...", "root: spin inner outer" SPAWNED), 5);
 	set("current_tracer", "nop");
@@ -98,7 +92,7 @@ TEST(a_walk_fails_cleanly_at_each_allocation)
 
 		release(pid);
 		must(waitpid(pid, NULL, WUNTRACED));
-		trace = profile_user_mode(pid);
+		trace = profile_user(pid, 12);
 		/* The sample that met the failure may be cut. Those after it are whole. */
 		check_min(count_samples(trace, NULL,
 					"root: spin inner outer spin_with_a_failure" SPAWNED), 5);

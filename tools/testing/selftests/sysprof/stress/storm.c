@@ -106,7 +106,7 @@ static void check_still_works(void)
 			set(settings[i][0], "%s", settings[i][1]);
 	pin_to_cpu(pid, 0);
 	/* Under KASAN, the first walk alone can last a hundred ticks. */
-	check_min(check_user(profile_until(pid, "user", 120), "spin ...",
+	check_min(check_user(profile_user(pid, 120), "spin ...",
 			     "root: spin inner outer" SPAWNED), 80);
 	set("current_tracer", "nop");
 }

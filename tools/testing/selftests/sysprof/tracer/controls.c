@@ -176,7 +176,7 @@ TEST(instances_work_side_by_side)
 	set(SECOND "/current_tracer", "sysprof");
 	set("sysprof_sample_period", "2000");
 	sample_only(pid);
-	await_stat("samples", 300);
+	await_stat("user", 300);
 	finish(pid);
 	deep = stop_and_read();
 	ticks = stat_now("ticks");
@@ -201,7 +201,7 @@ static int count_threads(pid_t pid, pid_t bystander)
 
 	release(bystander);
 	sample_only(pid);
-	await_stat("samples", 200);
+	await_stat("user", 400);
 	trace = stop_and_read();
 	check_min(stat_now("filtered"), 1);
 	for_each_sample(sample, trace) {

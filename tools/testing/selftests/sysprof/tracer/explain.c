@@ -37,7 +37,7 @@ static int find_build_id(struct dl_phdr_info *info, size_t size, void *text)
 
 TEST_BOTH(mappings_are_announced_with_their_build_ids)
 {
-	struct trace *trace = profile(spawn(outer), 30);
+	struct trace *trace = profile_user(spawn(outer), 30);
 	const struct entry *kernel = next_entry(trace, NULL, "sysprof_kernel:");
 	char id[128] = "";
 	struct utsname uts;
@@ -84,7 +84,7 @@ TEST_BOTH(a_thread_has_its_process_and_its_name_whatever_is_in_it)
 	int seen = 0;
 
 	set("options/event-fork", "1");
-	trace = profile(pid, 50);
+	trace = profile_user(pid, 50);
 	for_each_sample(sample, trace) {
 		if (!stack_is(&sample->user, "spin ..."))
 			continue;
@@ -127,7 +127,7 @@ TEST_BOTH(a_deferred_sample_keeps_its_time)
 	int deferred = 0;
 
 	set("trace_clock", "mono");
-	trace = profile(spawn(outer), 20);
+	trace = profile_user(spawn(outer), 20);
 	for_each_sample(sample, trace) {
 		check_range(sample->time, trace->entries[0].time, sample->entry->time);
 		deferred += sample->deferred && sample->time < sample->entry->time;
@@ -140,7 +140,7 @@ TEST_BOTH(a_buffer_that_has_wrapped_is_explained)
 	struct trace *trace;
 
 	set("buffer_size_kb", "16");
-	trace = profile(spawn(outer), 600);
+	trace = profile_user(spawn(outer), 600);
 	check_range(trace->nr_samples, 10, 500);
 	check_min(check_user(trace, "spin ...", "root: spin inner outer" SPAWNED), 10);
 }
@@ -150,9 +150,9 @@ TEST_BOTH(a_late_reader_is_told_everything_again)
 	struct trace *trace;
 
 	start_sampling(outer);
-	await_stat("samples", 20);
+	await_stat("user", 30);
 	set("trace", "\n");
-	await_stat("samples", 20);
+	await_stat("user", 30);
 	trace = stop_and_read();
 	check_explained(trace);
 	check_min(check_user(trace, "spin ...", "root: spin inner outer" SPAWNED), 10);

@@ -21,7 +21,7 @@ static char *same_entries_as(const char *option, size_t *len)
 	struct trace *trace;
 
 	set("sysprof_packed", "0");
-	trace = profile(spawn(outer), 20);
+	trace = profile_user(spawn(outer), 20);
 	check_min(check_user(trace, "spin ...", "root: spin inner outer" SPAWNED), 10);
 	wanted = calloc(trace->nr_entries, sizeof(*wanted));
 	for_each_entry(entry, trace, "# ") {
@@ -88,7 +88,7 @@ TEST(a_callers_place_lies_in_the_stack_and_above_the_last)
 	struct trace *trace;
 
 	set("sysprof_packed", "0");
-	trace = profile(spawn(outer), 20);
+	trace = profile_user(spawn(outer), 20);
 	for_each_sample(sample, trace) {
 		const struct frame *frames = sample->user.frames;
 

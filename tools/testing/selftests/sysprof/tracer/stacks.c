@@ -101,7 +101,7 @@ TEST_BOTH(a_sample_holds_512_frames)
 	int full = 0;
 
 	set("buffer_size_kb", "4096");
-	trace = profile(spawn(go_deep), 30);
+	trace = profile_user(spawn(go_deep), 30);
 	for_each_sample(sample, trace) {
 		if (!stack_is(&sample->user, "spin ..."))
 			continue;
@@ -125,14 +125,14 @@ TEST_BOTH(the_depth_limit_counts_kernel_and_user_frames_together)
 
 TEST_BOTH(a_stack_that_just_fits_is_whole)
 {
-	struct trace *trace = profile(spawn(outer), 20);
+	struct trace *trace = profile_user(spawn(outer), 20);
 	int depth = 0;
 
 	for_each_sample(sample, trace)
 		depth = stack_is(&sample->user, "spin ...") ? sample->user.nr : depth;
 	set("trace", "\n");
 	set("sysprof_max_depth", "%d", depth);
-	trace = profile(spawn(outer), 40);
+	trace = profile_user(spawn(outer), 40);
 	check_min(count_samples(trace, "none:", "root: spin inner outer" SPAWNED), 10);
 }
 
@@ -228,7 +228,7 @@ static __frame void call_probed(void)
 
 TEST_BOTH(uretprobed_functions_keep_their_callers)
 {
-	struct trace *trace = profile(spawn(outer), 5);
+	struct trace *trace = profile_user(spawn(outer), 5);
 	const struct frame *frame = NULL;
 	char probe[512];
 	int fd;
