@@ -164,7 +164,9 @@ static int report_profile(struct report *report)
 	}
 	hold_interrupts();
 	err = write_profile(output.file, report->profile, options);
-	if (output_close(&output) || err)
+	if (err)
+		output_discard(&output);
+	if (err || output_close(&output))
 		return -1;
 	/* The other formats have a place for the totals. */
 	if (options->format == FORMAT_FOLDED && !options->quiet)

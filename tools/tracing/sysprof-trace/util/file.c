@@ -2,6 +2,7 @@
 /* Opening and writing files. */
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -50,4 +51,17 @@ int write_all(int fd, const void *data, size_t len)
 		len -= MAX(done, 0);
 	}
 	return 0;
+}
+
+int copy_all(int from, int to)
+{
+	char block[BUFSIZ];
+	off_t at = 0;
+	ssize_t len;
+
+	for (; (len = pread(from, block, sizeof(block), at)) > 0; at += len) {
+		if (write_all(to, block, len))
+			return -1;
+	}
+	return len;
 }

@@ -86,6 +86,8 @@ void raise_file_limit(void);
 
 /* Returns 0, or -1 with errno set. */
 int write_all(int fd, const void *data, size_t len);
+/* Writes the file @from, from its start, to @to. */
+int copy_all(int from, int to);
 
 /* Nanoseconds on the monotonic clock. */
 u64 now(void);

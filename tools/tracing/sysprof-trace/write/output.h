@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * A report's file. It is opened first, so that a bad path does not waste a
- * trace read from a pipe, but emptied only once there is a report to put in it.
+ * trace read from a pipe, but what it held is replaced only once the whole
+ * report is there, and there is room for it.
  */
 #ifndef SYSPROF_TRACE_OUTPUT_H
 #define SYSPROF_TRACE_OUTPUT_H
@@ -12,6 +13,8 @@
 
 struct output {
 	FILE		*file;
+	/* If @file is a temporary one, the file that it is for. */
+	FILE		*earlier;
 	const char	*name;
 	bool		created;
 };
@@ -25,7 +28,7 @@ int output_begin(struct output *output);
 /* Fails if any write did. */
 int output_close(struct output *output);
 
-/* Closes a file that was not begun, and leaves its path as it was found. */
+/* Closes the file, and leaves its path as it was found. */
 void output_discard(struct output *output);
 
 #endif /* SYSPROF_TRACE_OUTPUT_H */

@@ -413,19 +413,6 @@ struct syscap *syscap_create(const char *path)
 	return NULL;
 }
 
-static bool copy_out(struct syscap *syscap)
-{
-	char block[BUFSIZ];
-	off_t at = 0;
-	ssize_t len;
-
-	for (; (len = pread(syscap->fd, block, sizeof(block), at)) > 0; at += len) {
-		if (write_all(syscap->out, block, len))
-			return false;
-	}
-	return !len;
-}
-
 int syscap_finish(struct syscap *syscap, const struct totals *totals)
 {
 	int err;
@@ -437,8 +424,8 @@ int syscap_finish(struct syscap *syscap, const struct totals *totals)
 	}
 	sysprof_capture_writer_unref(syscap->writer);
 	syscap->writer = NULL;
-	err = check(syscap,
-		    set_time_range(syscap, totals) && (syscap->out < 0 || copy_out(syscap)));
+	err = check(syscap, set_time_range(syscap, totals) &&
+			    (syscap->out < 0 || !copy_all(syscap->fd, syscap->out)));
 	syscap_free(syscap);
 	return err;
 }
