@@ -36,6 +36,10 @@ refused() {
 	expect_match log "$why"
 }
 
+build_id() {
+	readelf -n "$1" | sed -n 's/.*Build ID: //p'
+}
+
 expect_chains() {
 	expect_stacks folded ';main;sixty;busy$' 30
 	expect_stacks folded ';main;thirty;busy$' 10

@@ -6,6 +6,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "record/brake.h"
 #include "record/command.h"
 #include "record/instance.h"
 #include "record/pages.h"
@@ -82,7 +83,9 @@ static int set_up(struct recording *recording)
 	resolver_go_live(recording->sink.resolver);
 	if (choose_processes(recording) || instance_switch(instance, true))
 		return -1;
-	recording->deadline = options->duration ? now() + options->duration : UINT64_MAX;
+	recording->deadline = options->duration ? now() + options->duration : NO_DEADLINE;
+	if (brake_arm(instance, recording->command.pid, recording->deadline))
+		return -1;
 	return recording->command.pid ? command_release(&recording->command) : 0;
 }
 
@@ -92,6 +95,7 @@ static void tear_down(struct recording *recording)
 		if (recording->fds[i].fd >= 0)
 			close(recording->fds[i].fd);
 	}
+	brake_disarm();
 	trace_end(recording->trace);
 	sink_settle(&recording->sink);
 	if (recording->entries)

@@ -11,6 +11,7 @@
 #include "util/util.h"
 
 atomic_int interrupted, interrupted_by_kernel;
+void (*on_interrupt)(void);
 
 static void *must(void *memory)
 {
@@ -124,6 +125,8 @@ static void note_interrupt(int signal, siginfo_t *info, void *context)
 	(void)context;
 	interrupted_by_kernel = info->si_code == SI_KERNEL;
 	interrupted = signal;
+	if (on_interrupt)
+		on_interrupt();
 }
 
 void catch_interrupts(void)

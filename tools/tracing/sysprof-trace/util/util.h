@@ -96,8 +96,10 @@ u64 now(void);
 extern atomic_int interrupted;
 /* It came from the terminal, and so went to the whole process group. */
 extern atomic_int interrupted_by_kernel;
+/* If set, the signal's handler calls it. */
+extern void (*on_interrupt)(void);
 
-/* From here on, SIGINT, SIGTERM, SIGHUP and SIGQUIT only set @interrupted. */
+/* From here on, SIGINT, SIGTERM, SIGHUP and SIGQUIT only set @interrupted and call that. */
 void catch_interrupts(void);
 
 #endif /* SYSPROF_TRACE_UTIL_H */

@@ -20,10 +20,6 @@ trace() {
 	echo nop >$tracing/current_tracer
 }
 
-build_id() {
-	readelf -n "$1" | sed -n 's/.*Build ID: //p'
-}
-
 any_linkers_layout_is_named() {
 	cd "$scratch" || exit
 	for build in lld static no-id; do
@@ -52,7 +48,7 @@ a_deleted_program_is_named_while_it_runs() {
 	./gone 600000 &
 	until [ "$(cat /proc/$!/comm)" = gone ]; do sleep 0.1; done
 	rm gone
-	record -p $! -d 2
+	record -p $! -d 4
 	kill $!
 	expect_chains
 }

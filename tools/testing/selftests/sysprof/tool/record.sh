@@ -62,12 +62,12 @@ running_processes_cpus_and_cgroups_can_be_chosen() {
 	echo $! >/sys/fs/cgroup/box/cgroup.procs
 	for choice in "-p $!" '-C 1' '--cgroup box' '--cgroup /sys/fs/cgroup/box'; do
 		# shellcheck disable=SC2086
-		sysprof-trace record $choice -d 1.5
+		sysprof-trace record $choice -d 3
 		fold
 		expect_stacks folded '^one;.*;busy$' 20
 		expect_stacks folded '^zero;' 0 0
 	done
-	sysprof-trace record -d 1.5 --depth 1 --period 2000
+	sysprof-trace record -d 3 --depth 1 --period 2000
 	kill $zero $!
 	fold
 	expect_match log '^Period: 2000 us'
@@ -140,6 +140,53 @@ a_full_disk_leaves_a_readable_file() {
 	expect_eq instances "$(instances)" ''
 }
 
+a_full_disk_leaves_the_earlier_report() {
+	cd "$scratch" || exit
+	UNTIL_SAMPLED=1 sysprof-trace record -- "$chains" 300
+	mkdir small
+	mount -t tmpfs -o size=4k tmpfs small
+	echo precious >small/report
+	refused 'No space left' sysprof-trace report -f html -o small/report
+	refused 'temporary file.*No space left' \
+		env TMPDIR=small sysprof-trace report -f html -o small/report
+	expect_eq 'the earlier report' "$(cat small/report)" precious
+	umount small
+	# With room, a longer file is replaced, under each of its names.
+	seq 100000 >folded
+	ln folded link
+	fold
+	sysprof-trace report -q -f folded | cmp - link
+}
+
+# Starts a recorder of ./program, and returns when its debuginfod server has kept it waiting.
+stall_recorder() {
+	DEBUGINFOD_URLS="file://$PWD/server" DEBUGINFOD_CACHE_PATH=$(mktemp -d -p .) \
+		sysprof-trace record "$@" &
+	exec 3>"$answer"
+}
+
+expect_sampling_to_stop() {
+	timeout 100 sh -c "until grep -q 0 $tracing/instances/*/tracing_on; do sleep 0.2; done" ||
+		fail 'it samples on'
+	exec 3>&-
+	rm "$answer"
+	wait $! || expect_eq status $? 143
+	mkfifo "$answer"
+}
+
+sampling_ends_on_time_while_the_recorder_is_busy() {
+	cd "$scratch" || exit
+	strip -o program "$chains"
+	answer=server/buildid/$(build_id program)/debuginfo
+	mkdir -p "${answer%/*}"
+	mkfifo "$answer"
+	stall_recorder -d 5 -- ./program 600000
+	expect_sampling_to_stop
+	stall_recorder -a -- ./program 600000
+	kill "$(pidof program)"
+	expect_sampling_to_stop
+}
+
 what_is_missing_is_named_with_its_remedy() {
 	cd "$scratch" || exit
 	chmod 777 .
@@ -205,5 +252,6 @@ run_tests a_command_and_its_children_are_recorded_and_nothing_else \
 	running_processes_cpus_and_cgroups_can_be_chosen \
 	recording_ends_with_its_processes ctrl_c_ends_it_cleanly two_recorders_run_at_once \
 	a_killed_recorder_leaves_a_readable_file_and_no_timers a_full_disk_leaves_a_readable_file \
+	a_full_disk_leaves_the_earlier_report sampling_ends_on_time_while_the_recorder_is_busy \
 	what_is_missing_is_named_with_its_remedy nothing_is_lost_at_the_shortest_period \
 	each_sample_is_read_once_from_a_mapped_buffer_or_by_copying top_shows_the_hottest_function
