@@ -95,14 +95,18 @@ static __frame void patch_in_place(void)
 	memcpy(page_of(small), page_of(large), size);
 	__builtin___clear_cache(page_of(small), page_of(small) + size);
 	must(mprotect(page_of(small), size, PROT_READ | PROT_EXEC));
+	raise(SIGSTOP);
 	for (;;)
 		small(inner);
 }
 
 TEST(a_rule_does_not_outlive_a_patch)
 {
-	struct trace *trace = profile(spawn(patch_in_place), 800);
+	pid_t pid = start_sampling(patch_in_place);
+	struct trace *trace;
 
+	must(waitpid(pid, NULL, WUNTRACED));
+	trace = profile_user(pid, 200);
 	check_min(check_user(trace, "spin inner work_a_while ...",
 			     "root: spin inner * small_plugin patch_in_place" SPAWNED), 5);
 	check_min(check_user(trace, "spin inner *_plugin ...",
