@@ -51,7 +51,8 @@ save_traces() {
 	trap 'rm -rf "$saved"' EXIT
 	cp "$chains" "$saved"
 	cp "$here/save.sh" "$SYSPROF_TOP/tools/tracing/sysprof-trace/sysprof-save.sh" "$saved"
-	"$SYSPROF_TOP/scripts/vm" -t "$SYSPROF_TARGET" --timeout 300 --dir "$saved" ./save.sh \
+	[ "$SYSPROF_TARGET" = x86_64 ] || set -- --icount=4
+	"$SYSPROF_TOP/scripts/vm" -t "$SYSPROF_TARGET" "$@" --dir "$saved" ./save.sh \
 		>"$saved/log" 2>&1 || fail "Bail out! $(cat "$saved/log")"
 	built=$SYSPROF_TOP/build/$SYSPROF_TARGET
 	names="--kallsyms $saved/kallsyms"
