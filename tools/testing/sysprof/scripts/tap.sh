@@ -41,10 +41,11 @@ a_crash_after_the_last_test_fails() {
 }
 
 a_failure_comes_with_its_own_last_remarks() {
-	printf '%s\n' 1..3 '# old' 'ok 1 a' '# 1' '# 2' '# 3' '# 4' '#   detail' '# 5' 'not ok 2 b' \
-		'vm: timed out' | judge 124 >"$scratch/got"
+	printf '%s\n' 1..3 '# old' 'ok 1 a' '# 1' '# 2' '# 3' '# 4' '#   detail' '# 5' \
+		'not ok 2 b' 'vm: timed out' | judge 124 >"$scratch/got"
 	printf '%s\n' pass 'fail t: not ok 2 b' 'why # 2' 'why # 3' 'why # 4' 'why # 5' \
-		'fail t: ran 2 of 3 tests, exit status 124' 'why vm: timed out' | diff - "$scratch/got"
+		'fail t: ran 2 of 3 tests, exit status 124' 'why vm: timed out' |
+		diff - "$scratch/got"
 }
 
 fails_midway() {

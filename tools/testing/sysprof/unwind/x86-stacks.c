@@ -166,7 +166,8 @@ static void their_stack(struct stack *stack)
 			errx(1, "%s", dwfl_errmsg(-1));
 	}
 	stack->nr = 0;
-	stack->whole = !dwfl_getthread_frames(dwfl, pid, take_frame, stack) && is_witness(dwfl, stack);
+	stack->whole = !dwfl_getthread_frames(dwfl, pid, take_frame, stack) &&
+		       is_witness(dwfl, stack);
 }
 
 static void start(char **argv)
