@@ -12,7 +12,7 @@
 
 #define INSTANCE	TRACING "/instances/selftest"
 #define MAX_TESTS	128
-/* Seconds for a test. They end a hang, and are ten times what the longest takes. */
+/* Seconds for a test. They are to end a hang, not to hurry a guest on a busy host. */
 #define TIME_LIMIT	300
 #define DEBUG_LIMIT	1500
 

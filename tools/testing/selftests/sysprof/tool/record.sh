@@ -168,8 +168,9 @@ stall_recorder() {
 expect_sampling_to_stop() {
 	timeout 100 sh -c "until grep -q 0 $tracing/instances/*/tracing_on; do sleep 0.2; done" ||
 		fail 'it samples on'
-	exec 3>&-
+	# First, so that a second request cannot wait on it too.
 	rm "$answer"
+	exec 3>&-
 	wait $! || expect_eq status $? 143
 	mkfifo "$answer"
 }
