@@ -22,10 +22,6 @@ function fail(what,	i)
 	planned += substr($1, 4)
 }
 
-/^(not )?ok($|[ \t])/ {
-	ran++
-}
-
 /^not ok($|[ \t])/ || /^Bail out!/ {
 	fail($0)
 }
@@ -38,6 +34,7 @@ function fail(what,	i)
 }
 
 /^(not )?ok($|[ \t])/ {
+	ran++
 	remarks = 0
 	next
 }
