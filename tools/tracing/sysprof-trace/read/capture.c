@@ -338,6 +338,9 @@ int read_capture(struct sink *sink, struct input *input)
 	    (capture->foreign ? !count || done < (u64)st.st_size : !capture->ended))
 		warning("%s is cut short or damaged after %" PRIu64 " bytes; reading stops there",
 			input->name, done);
+	if (!sink->stopped && capture->foreign && count)
+		warning("%s has no build IDs, so the names in its programs are unverified",
+			input->name);
 	add_totals(sink, &capture->totals);
 
 	foreign_free(capture->foreign);

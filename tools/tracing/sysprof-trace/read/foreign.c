@@ -89,6 +89,7 @@ static bool take_map(struct foreign *foreign, const SysprofCaptureMap *map)
 		.type = OBJECT_FILE, .path = intern(&foreign->resolver->strings, map->filename),
 		.start = map->offset, .size = map->end - map->start,
 	});
+	mapping->object->foreign = true;
 	mapping->next = process->mappings;
 	process->mappings = mapping;
 	return true;

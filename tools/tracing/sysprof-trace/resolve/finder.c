@@ -30,7 +30,7 @@ struct finder {
 struct search {
 	struct finder	*finder;
 	struct object	*object;
-	const char	*refused;
+	struct image	*refused;
 };
 
 struct finder *finder_new(struct resolver *resolver)
@@ -112,7 +112,7 @@ static void try_fd(struct search *search, int fd, const char *path)
 		verified = finder->resolver->live && st.st_ino == key->inode &&
 			   st.st_dev == key->dev;
 	if (!verified && (*key->build_id || !image_has_layout(image, key))) {
-		search->refused = search->refused ?: image->path;
+		search->refused = search->refused ?: image;
 		return;
 	}
 	if (!object->image || image_symbols(image)->nr > image_symbols(object->image)->nr) {
@@ -288,12 +288,26 @@ static void warn_once(struct search *search)
 			object->image->path);
 	else if (search->refused && *object->key.build_id)
 		warning("no names for %s%s: the build ID of %s differs from the traced %s", what,
-			path, search->refused, object->key.build_id);
+			path, search->refused->path, object->key.build_id);
 	else if (search->refused)
-		warning("no names for %s%s: %s has another layout", what, path, search->refused);
+		warning("no names for %s%s: %s has another layout", what, path,
+			search->refused->path);
 	else
 		warning("no names for %s%s: it is missing; --sysroot says where to look", what,
 			path);
+}
+
+static bool deserves_warning(const struct search *search)
+{
+	const struct object *object = search->object;
+
+	if (!object->foreign)
+		return !object->image || object->unverified;
+	/* One warning says that all such files are unverified. */
+	if (object->image)
+		return false;
+	/* A false frame pointer leads perf to addresses in data. */
+	return !search->refused || !image_has_data(search->refused, &object->key);
 }
 
 struct image *finder_open(struct finder *finder, struct object *object)
@@ -313,7 +327,7 @@ struct image *finder_open(struct finder *finder, struct object *object)
 		find_file(&search);
 	else
 		return NULL;
-	if (!object->image || object->unverified)
+	if (deserves_warning(&search))
 		warn_once(&search);
 	return object->image;
 }

@@ -140,6 +140,26 @@ bool image_has_layout(const struct image *image, const struct object_key *key)
 	return false;
 }
 
+bool image_has_data(const struct image *image, const struct object_key *key)
+{
+	const u64 start = key->start, end = start + key->size;
+	GElf_Phdr segment;
+
+	for (size_t i = 0; next_segment(image, &i, &segment);) {
+		if (segment.p_flags & PF_X)
+			continue;
+		for (u64 page = MIN_PAGE; page <= MAX_PAGE && !((start | end) % page); page *= 2) {
+			u64 first = segment.p_offset / page * page;
+			u64 last = roundup(segment.p_offset + segment.p_filesz, page);
+
+			/* RELRO cuts a segment in two. */
+			if ((start == first && end <= last) || (start > first && end == last))
+				return true;
+		}
+	}
+	return false;
+}
+
 bool image_address(const struct image *image, const struct object_key *key, u64 offset, u64 *addr)
 {
 	bool found = false;

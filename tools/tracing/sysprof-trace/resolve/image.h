@@ -44,6 +44,9 @@ bool image_suits(const struct image *image, const struct machine *machine);
 /* Would loading the file make this mapping, or a module's code of this size? */
 bool image_has_layout(const struct image *image, const struct object_key *key);
 
+/* Would loading the file make this mapping, of something other than code? */
+bool image_has_data(const struct image *image, const struct object_key *key);
+
 /* Turns an offset in a file or module into an address. Returns false if it is not in the code. */
 bool image_address(const struct image *image, const struct object_key *key, u64 offset, u64 *addr);
 

@@ -66,6 +66,7 @@ struct object_key {
  * @id: counts from 0
  * @pid: the latest process known to have it mapped, or 0
  * @address: where that mapped it
+ * @foreign: it is from a capture of Sysprof's, which lists data as it does code
  * @opened: its file has been looked for
  * @unverified: no build ID vouches for that file
  * @image: its ELF file, or NULL
@@ -78,6 +79,7 @@ struct object {
 	u32			id;
 	int			pid;
 	u64			address;
+	bool			foreign;
 	bool			opened;
 	bool			unverified;
 	struct image		*image;
