@@ -186,6 +186,10 @@ sampling_ends_on_time_while_the_recorder_is_busy() {
 	stall_recorder -a -- ./program 600000
 	kill "$(pidof program)"
 	expect_sampling_to_stop
+	./program 600000 &
+	stall_recorder -p $!
+	kill -INT $!
+	expect_sampling_to_stop
 }
 
 what_is_missing_is_named_with_its_remedy() {
