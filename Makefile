@@ -18,7 +18,7 @@ make docs                     the manual as HTML, in build/docs
 make setup                    install now the packages that the above install as needed
 endef
 
-ALL_TARGETS := x86_64 mipsel mips64el router debug
+ALL_TARGETS := x86_64 mipsel mips64el router debug lockdep
 TARGET := x86_64
 test: TARGETS := x86_64 mipsel
 accuracy bench: TARGETS := x86_64 mipsel mips64el router

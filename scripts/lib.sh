@@ -13,20 +13,27 @@ die() {
 	exit 1
 }
 
-# Sets arch, cross, image, fragments and obj for the target named by $1.
+# Sets arch, cross, image, fragments and obj for the target named by $1, and
+# rootfs to the MIPS target whose Debian programs it runs, if any.
 # shellcheck disable=SC2034
 select_target() {
 	arch=mips image=vmlinux
 	case $1 in
 	x86_64)   fragments=(base full x86 nat x86_64) ;;
-	debug)    fragments=(base full x86 debug) ;;
+	debug)    fragments=(base full x86 lockdep debug) ;;
 	mipsel)   fragments=(base full malta nat mipsel) cross=mipsel-linux-gnu- ;;
 	mips64el) fragments=(base full malta mips64el) cross=mips64el-linux-gnuabi64- ;;
 	router)   fragments=(base malta nat router) cross=mips-linux-gnu- ;;
-	*) die "no target '$1': choose x86_64, mipsel, mips64el, router or debug" ;;
+	lockdep)  fragments=(base full malta mipsel lockdep) cross=mipsel-linux-gnu- ;;
+	*) die "no target '$1': choose x86_64, mipsel, mips64el, router, debug or lockdep" ;;
 	esac
 	case $1 in
 	x86_64 | debug) arch=x86 cross='' image=arch/x86/boot/bzImage ;;
+	esac
+	case $1 in
+	mips*)   rootfs=$1 ;;
+	lockdep) rootfs=mipsel ;;
+	*)       rootfs='' ;;
 	esac
 	fragments=("${fragments[@]/#/$configs/}")
 	fragments=("${fragments[@]/%/.config}")
