@@ -15,6 +15,10 @@
 #define MAX_STACK_DEPTH		4096
 /* CPU numbers are below this. */
 #define MAX_CPUS		8192
+/* The most periods that the tracer lets one sample stand for. */
+#define MAX_WEIGHT		(1 << 20)
+/* The tracer's, in microseconds. */
+#define DEFAULT_PERIOD		1000
 
 /* Why a walk ended. The values are those of the trace format. */
 enum stop {
@@ -36,6 +40,7 @@ enum context {
 	CONTEXT_TASK,
 	CONTEXT_SOFTIRQ,
 	CONTEXT_GUEST,
+	CONTEXT_OVERHEAD,	/* the tracer's own work, which has no stack */
 };
 
 enum frame_kind {
@@ -129,6 +134,8 @@ struct thread {
  * @thread: never NULL
  * @stack: NULL if there are no frames at all
  * @cpu: below %MAX_CPUS
+ * @weight: the periods that it stands for, 1 to %MAX_WEIGHT
+ * @period: in microseconds; %DEFAULT_PERIOD if the trace does not say
  * @kernel_stop: why the kernel walk ended, an &enum stop
  * @user_stop: why the user walk ended
  */
@@ -137,6 +144,8 @@ struct sample {
 	const struct thread	*thread;
 	const struct stack	*stack;
 	u32			cpu;
+	u32			weight;
+	u32			period;
 	u8			kernel_stop;
 	u8			user_stop;
 };
