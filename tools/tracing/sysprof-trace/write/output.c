@@ -23,12 +23,18 @@ int output_open(struct output *output, const char *path)
 		return 0;
 
 	output->name = path;
-	fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-	output->created = fd >= 0;
-	if (fd < 0 && errno == EEXIST)
-		fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+	if (place_find(&output->place, path))
+		return -1;
+	fd = place_open(&output->place);
 	output->file = fd < 0 ? NULL : fdopen(fd, "w");
-	return output->file ? 0 : cannot_write(output);
+	if (output->file)
+		return 0;
+	if (fd >= 0) {
+		cannot_write(output);
+		close(fd);
+	}
+	place_free(&output->place);
+	return -1;
 }
 
 int output_begin(struct output *output)
@@ -85,7 +91,10 @@ int output_close(struct output *output)
 	failed = ferror(output->file);
 	if (output->file == stdout ? fflush(stdout) : fclose(output->file))
 		failed = true;
-	return failed ? cannot_write(output) : 0;
+	if (failed)
+		cannot_write(output);
+	place_free(&output->place);
+	return failed ? -1 : 0;
 }
 
 void output_discard(struct output *output)
@@ -94,6 +103,7 @@ void output_discard(struct output *output)
 		fclose(output->file);
 	if (output->earlier)
 		fclose(output->earlier);
-	if (output->created)
-		unlink(output->name);
+	if (output->place.name && !output->place.exists)
+		unlinkat(output->place.dir, output->place.name, 0);
+	place_free(&output->place);
 }

@@ -9,14 +9,14 @@
 
 #include <stdio.h>
 
-#include "util/util.h"
+#include "util/place.h"
 
 struct output {
 	FILE		*file;
 	/* If @file is a temporary one, the file that it is for. */
 	FILE		*earlier;
 	const char	*name;
-	bool		created;
+	struct place	place;
 };
 
 /* "-" is standard output. */
