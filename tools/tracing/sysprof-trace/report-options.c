@@ -115,7 +115,7 @@ static int parse_percent(const char *arg, double *percent)
 
 static int take_option(struct report_options *options, int opt, const char *arg)
 {
-	struct text_options *text = &options->text;
+	struct text_options *text = &options->write.text;
 	int taken;
 
 	switch (opt) {
@@ -185,7 +185,7 @@ static int check_diff(const struct report_options *options)
 	if (options->format > FORMAT_HTML)
 		return fail("--diff writes text, html or folded, not %s",
 			    formats[options->format].name);
-	if (options->text.tree)
+	if (options->write.text.tree)
 		return fail("--diff has no call tree as text; -f html shows one");
 	return 0;
 }
@@ -194,7 +194,7 @@ int report_parse(struct report_options *options, int argc, char **argv)
 {
 	const struct option *long_options = join_options(own_options, name_long_options, NULL);
 	static const char * const default_inputs[] = { "profile.syscap" };
-	struct text_options *text = &options->text;
+	struct text_options *text = &options->write.text;
 	int opt;
 
 	options->format = NR_FORMATS;

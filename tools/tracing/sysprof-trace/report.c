@@ -18,8 +18,15 @@ struct report {
 	/* The samples that pass the filter go to one of these two. */
 	struct profile		*profile;
 	struct syscap		*syscap;
+	const struct sample_writer *writer;	/* if the format has one, it fills the profile */
+	void			*state;		/* the writer's */
+	enum side		side;
 	u64			selected;
 	bool			in_file;	/* a sample of this file has been seen */
+};
+
+/* By format; NULL for one that is written from the profile alone. */
+static const struct sample_writer * const sample_writers[NR_FORMATS] = {
 };
 
 static int take_sample(const struct sample *sample, void *data)
@@ -32,9 +39,11 @@ static int take_sample(const struct sample *sample, void *data)
 	if (!filter_passes(&report->options.filter, sample))
 		return 0;
 
-	report->selected++;
+	report->selected += sample->thread->context != CONTEXT_OVERHEAD;
 	if (report->syscap)
 		return syscap_add(sample, report->syscap);
+	if (report->writer)
+		return report->writer->add(report->state, report->side, sample);
 	profile_add(report->profile, sample);
 	return 0;
 }
@@ -66,6 +75,7 @@ static const struct totals *read_side(struct report *report, enum side side,
 	const struct totals *totals;
 
 	report->sources[side] = source;
+	report->side = side;
 	report->selected = 0;
 	if (!source)
 		return NULL;
@@ -115,6 +125,7 @@ static int fill_side(struct report *report, enum side side, const char * const *
 
 	profile_switch(profile, side);
 	profile->totals[side] = read_side(report, side, paths, nr);
+	profile->samples[side] = report->selected;
 	profile->titles[side] = intern_format(&profile->strings, "%s%s",
 					      strcmp(*paths, "-") ? basename(*paths) :
 					      "standard input", nr > 1 ? " and others" : "");
@@ -130,6 +141,12 @@ static int fill_profile(struct report *report)
 	if (!options->diff && options->format != FORMAT_FOLDED)
 		detail = PROFILE_FILES | (options->format == FORMAT_TEXT ? 0 : PROFILE_THREADS);
 	report->profile = profile_new(detail);
+	report->writer = sample_writers[options->format];
+	if (report->writer) {
+		report->state = report->writer->create(report->profile, &options->write);
+		if (!report->state)
+			return -1;
+	}
 
 	if (!options->diff)
 		return fill_side(report, AFTER, options->inputs, options->nr_inputs);
@@ -146,7 +163,7 @@ static int write_profile(FILE *out, struct profile *profile, const struct report
 	else if (options->format == FORMAT_FOLDED)
 		write_folded(out, profile);
 	else
-		write_text(out, profile, &options->text);
+		write_text(out, profile, &options->write.text);
 	return 0;
 }
 
@@ -163,7 +180,8 @@ static int report_profile(struct report *report)
 		return -1;
 	}
 	hold_interrupts();
-	err = write_profile(output.file, report->profile, options);
+	err = report->writer ? report->writer->write(report->state, output.file) :
+			       write_profile(output.file, report->profile, options);
 	if (err)
 		output_discard(&output);
 	if (err || output_close(&output))
@@ -186,6 +204,8 @@ int cmd_report(int argc, char **argv)
 	else
 		ret = report_profile(&report) ? EXIT_FAILURE : EXIT_SUCCESS;
 
+	if (report.state)
+		report.writer->free(report.state);
 	if (report.profile)
 		profile_free(report.profile);
 	for (enum side side = BEFORE; side < NR_SIDES; side++) {

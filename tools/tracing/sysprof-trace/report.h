@@ -23,7 +23,7 @@ struct report_options {
 	int			nr_inputs;
 	bool			diff;
 	bool			quiet;
-	struct text_options	text;
+	struct write_options	write;
 	struct filter		filter;
 	struct name_options	names;
 };

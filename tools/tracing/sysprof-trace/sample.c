@@ -25,6 +25,49 @@ struct cpu_counts *totals_cpu(struct totals *totals, u32 cpu)
 	return &totals->cpus[cpu];
 }
 
+void totals_sample(struct totals *totals, const struct sample *sample, int sign)
+{
+	enum stop stop = sample_truncated(sample);
+
+	if (sample->thread->context == CONTEXT_OVERHEAD) {
+		totals->overhead_usec += sign * sample_usec(sample);
+		return;
+	}
+	totals->samples += sign;
+	totals->usec += sign * sample_usec(sample);
+	if (stop)
+		totals->cut[MIN(stop, STOP_UNKNOWN)] += sign;
+	else
+		totals->whole += sign;
+}
+
+struct totals totals_since(const struct totals *later, const struct totals *earlier)
+{
+	struct totals change = *later;
+
+	change.samples -= earlier->samples;
+	change.whole -= earlier->whole;
+	for (enum stop stop = STOP_NONE; stop < NR_STOPS; stop++)
+		change.cut[stop] -= earlier->cut[stop];
+	change.usec -= earlier->usec;
+	change.overhead_usec -= earlier->overhead_usec;
+	change.lost -= earlier->lost;
+	change.overwritten -= earlier->overwritten;
+	change.missing -= earlier->missing;
+	change.throttled -= earlier->throttled;
+	change.torn -= earlier->torn;
+	change.start = earlier->end ?: later->start;
+	change.duration -= earlier->duration;
+
+	change.cpus = xcalloc(later->nr_cpus, sizeof(*change.cpus));
+	for (u32 cpu = 0; cpu < later->nr_cpus; cpu++) {
+		change.cpus[cpu] = later->cpus[cpu];
+		if (cpu < earlier->nr_cpus)
+			add_counts(&change.cpus[cpu], &earlier->cpus[cpu], -1);
+	}
+	return change;
+}
+
 const char *stop_name(enum stop stop)
 {
 	static const char * const names[NR_STOPS] = {

@@ -150,6 +150,17 @@ struct sample {
 	u8			user_stop;
 };
 
+static inline bool is_weight(u64 weight)
+{
+	return weight >= 1 && weight <= MAX_WEIGHT;
+}
+
+/* The CPU time that a sample stands for, in microseconds. */
+static inline u64 sample_usec(const struct sample *sample)
+{
+	return (u64)sample->weight * sample->period;
+}
+
 /* Takes a sample, which is valid during the call. Anything but 0 stops the reading. */
 typedef int (*sample_fn)(const struct sample *sample, void *data);
 
@@ -164,36 +175,75 @@ struct cpu_counts {
 	u64	lost;
 };
 
+/* A CPU's counts between two times. */
+struct stretch {
+	u64			start;
+	u64			end;
+	u32			cpu;
+	struct cpu_counts	counts;
+};
+
 /**
  * struct totals - the sums over all that a source has read, before any filter
- * @samples: samples delivered
+ * @samples: samples delivered, without the tracer's overhead
  * @whole: those of them whose stacks reach their root
- * @lost: samples that the tracer could not write, and entries overwritten unread
+ * @cut: the others, by the reason
+ * @usec: the CPU time that @samples stand for, in microseconds
+ * @overhead_usec: that of the tracer's own work
+ * @lost: samples that the tracer could not write, or that were overwritten unread
+ * @overwritten: the part of @lost that came before the trace's oldest entries
+ * @missing: samples that the tracer wrote, and that the file lacks with no word of it
  * @throttled: ticks skipped to bound the tracer's cost
  * @torn: samples dropped because a part of them was missing or damaged
  * @start: the earliest time, in nanoseconds
- * @end: the latest
- * @duration: the time covered; with several files, the sum of theirs
- * @period: microseconds between ticks, or 0 if the trace does not say
+ * @covered: if buffers have wrapped, the time from which all CPUs have their samples; or 0
+ * @end: the latest time
+ * @duration: the time that all CPUs cover; with several files, the sum of theirs
+ * @period: the shortest time between ticks in microseconds, or 0 if the trace does not say
+ * @longest_period: the longest
  * @nr_cpus: the length of @cpus
  * @cpus: by CPU number; all zero for a CPU that the trace has no counts of
  */
 struct totals {
 	u64			samples;
 	u64			whole;
+	u64			cut[NR_STOPS];
+	u64			usec;
+	u64			overhead_usec;
 	u64			lost;
+	u64			overwritten;
+	u64			missing;
 	u64			throttled;
 	u64			torn;
 	u64			start;
+	u64			covered;
 	u64			end;
 	u64			duration;
 	u32			period;
+	u32			longest_period;
 	u32			nr_cpus;
 	struct cpu_counts	*cpus;
 };
 
 /* The counts of a CPU below %MAX_CPUS, for which room is made. */
 struct cpu_counts *totals_cpu(struct totals *totals, u32 cpu);
+
+/* Counts a sample, or takes it off if @sign is -1. */
+void totals_sample(struct totals *totals, const struct sample *sample, int sign);
+
+/* Notes a period that was in use; 0 is none. */
+static inline void totals_period(struct totals *totals, u32 period)
+{
+	if (period && (!totals->period || period < totals->period))
+		totals->period = period;
+	totals->longest_period = MAX(totals->longest_period, period);
+}
+
+/*
+ * What was added to @later since it was @earlier; with an all-zero @earlier, a
+ * copy. The caller frees the result's @cpus.
+ */
+struct totals totals_since(const struct totals *later, const struct totals *earlier);
 
 /* Adds @counts to @sum, or takes them off if @sign is -1. */
 void add_counts(struct cpu_counts *sum, const struct cpu_counts *counts, int sign);

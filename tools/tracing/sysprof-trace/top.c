@@ -109,34 +109,22 @@ static void interval_free(struct interval *interval)
 
 static void interval_begin(struct interval *interval, const struct totals *so_far)
 {
-	*interval = (struct interval){ profile_new(PROFILE_FILES), *so_far, now() };
-	interval->totals.cpus = xcalloc(so_far->nr_cpus, sizeof(*so_far->cpus));
-	for (u32 cpu = 0; cpu < so_far->nr_cpus; cpu++)
-		interval->totals.cpus[cpu] = so_far->cpus[cpu];
+	interval->profile = profile_new(PROFILE_FILES);
+	interval->totals = totals_since(so_far, &(struct totals){});
+	interval->began = now();
 }
 
 /* Turns the totals from what went before the interval into what happened in it. */
 static void interval_end(struct interval *interval, const struct totals *so_far)
 {
-	struct totals *totals = &interval->totals;
-	size_t room = totals->nr_cpus;
+	struct totals change = totals_since(so_far, &interval->totals);
 
-	*totals = (struct totals){
-		.samples = so_far->samples - totals->samples,
-		.whole = so_far->whole - totals->whole,
-		.lost = so_far->lost - totals->lost,
-		.throttled = so_far->throttled - totals->throttled,
-		.torn = so_far->torn - totals->torn,
-		.duration = now() - interval->began,
-		.nr_cpus = so_far->nr_cpus,
-		.cpus = xgrow(totals->cpus, &room, so_far->nr_cpus, sizeof(*totals->cpus)),
-	};
-	for (u32 cpu = 0; cpu < so_far->nr_cpus; cpu++) {
-		struct cpu_counts change = so_far->cpus[cpu];
-
-		add_counts(&change, &totals->cpus[cpu], -1);
-		totals->cpus[cpu] = change;
-	}
+	free(interval->totals.cpus);
+	change.duration = now() - interval->began;
+	change.start = 0;
+	change.end = 0;
+	change.period = 0;
+	interval->totals = change;
 }
 
 static void write_interval(FILE *out, const struct top *top)

@@ -44,7 +44,11 @@ static int print_sample(const struct sample *sample, void *data)
 	const struct stack *stack = sample->stack;
 
 	(void)data;
+	if (thread->context == CONTEXT_OVERHEAD)
+		return 0;
 	trace_seq_printf(plugin.out, "context=%s", contexts[thread->context]);
+	if (sample->weight > 1)
+		trace_seq_printf(plugin.out, " weight=%u", sample->weight);
 	if (thread->context == CONTEXT_GUEST)
 		trace_seq_printf(plugin.out, " vm=%d vcpu=%d", thread->vm, thread->vcpu);
 	print_frames(plugin.out, &stack, true, sample->kernel_stop);

@@ -34,7 +34,9 @@ static const char *clean(struct profile *profile, const char *raw)
 /* A name that the profiled program chose must not pass for one of our markers. */
 static const char *clean_name(struct profile *profile, const char *raw)
 {
-	static const char * const markers[] = { "[truncated", "[softirq]", "[vm ", "[vcpu " };
+	static const char * const markers[] = {
+		"[truncated", "[softirq]", "[sysprof]", "[vm ", "[vcpu ",
+	};
 	const char *name = clean(profile, *raw ? raw : "[unnamed]");
 
 	for (size_t i = 0; i < ARRAY_SIZE(markers); i++) {
@@ -130,23 +132,32 @@ static const struct function *frame_function(struct profile *profile, const stru
 	return memo->frames[frame->id];
 }
 
-static struct call *add_thread(struct profile *profile, const struct thread *thread)
+const struct function *profile_thread(struct profile *profile, const struct thread *thread)
 {
 	struct function new = { .kind = FUNCTION_THREAD, .thread = thread };
 	struct strings *strings = &profile->strings;
-	struct tree *tree = &profile->tree;
 	const char *scope = "";
-	struct call *call;
 
 	if (thread->context == CONTEXT_SOFTIRQ)
-		return tree_call(tree, &tree->root,
-				 marker(profile, intern(strings, "[softirq]"), thread));
+		return marker(profile, intern(strings, "[softirq]"), thread);
+	if (thread->context == CONTEXT_OVERHEAD)
+		return marker(profile, intern(strings, "[sysprof]"), thread);
 
 	new.name = clean_name(profile, thread->comm);
 	if (profile->detail & PROFILE_THREADS)
 		scope = intern_format(strings, "%d %d %s", thread->pid, thread->tid,
 				      thread->cgroup);
-	call = tree_call(tree, &tree->root, find_function(profile, new, scope));
+	return find_function(profile, new, scope);
+}
+
+static struct call *add_thread(struct profile *profile, const struct thread *thread)
+{
+	struct strings *strings = &profile->strings;
+	struct tree *tree = &profile->tree;
+	struct call *call = &tree->root;
+
+	if (!(profile->detail & PROFILE_SHARED_STACKS))
+		call = tree_call(tree, call, profile_thread(profile, thread));
 	if (thread->context != CONTEXT_GUEST)
 		return call;
 	call = tree_call(tree, call, marker(profile, vm_label(profile, thread), NULL));
@@ -191,11 +202,12 @@ static struct call *place_with_gap(struct profile *profile, struct call *base,
 			 frame_function(profile, stack->frame, sample->thread));
 }
 
-void profile_add(struct profile *profile, const struct sample *sample)
+struct call *profile_add(struct profile *profile, const struct sample *sample)
 {
 	const struct thread *thread = sample->thread;
 	struct profile_memo *memo = profile->memo;
 	enum stop stop = sample_truncated(sample);
+	u64 usec = sample_usec(sample);
 	struct call *call;
 
 	memo->threads = xgrow(memo->threads, &memo->nr_threads, thread->id + 1,
@@ -211,8 +223,12 @@ void profile_add(struct profile *profile, const struct sample *sample)
 		call = place_with_gap(profile, call, sample->stack, sample);
 	else
 		call = place(profile, call, sample->stack, thread);
-	call->self[profile->side]++;
-	profile->samples[profile->side]++;
+	call->self[profile->side] += usec;
+	profile->samples[profile->side] += thread->context != CONTEXT_OVERHEAD;
+	profile->usec[profile->side] += usec;
+	profile->squares[profile->side] += (double)usec * usec;
+	profile->period = MIN(profile->period ?: UINT32_MAX, sample->period);
+	return call;
 }
 
 static void forget_source(struct profile_memo *memo)

@@ -30,7 +30,7 @@ enum {
  * @line: the line in @source
  * @kind: an &enum frame_kind, %FUNCTION_THREAD or %FUNCTION_MARKER
  * @id: counts from 0, for use as an index
- * @thread: for a thread or [softirq], the first thread that it stood for
+ * @thread: for a thread, [softirq] or [sysprof], the first thread that it stood for
  */
 struct function {
 	const char		*name;
@@ -50,8 +50,8 @@ struct function {
  * @caller: NULL at the root
  * @callees: the first of the calls that this one makes
  * @next: the caller's next callee
- * @self: the samples that end here
- * @total: the samples that end here or below; set by tree_sort()
+ * @self: the time of the samples that end here, in microseconds
+ * @total: that of those that end here or below; set by tree_sort()
  */
 struct call {
 	const struct function	*function;

@@ -7,14 +7,18 @@
 #include "read/entries.h"
 #include "resolve/image.h"
 
-enum { SAMPLE, SPECIAL, CONTEXT, THREAD, MAPPING, SPACE, MODULE, KERNEL, COUNTS, NR_KINDS };
+enum {
+	SAMPLE, SPECIAL, CONTEXT, THREAD, MAPPING, SPACE, MODULE, KERNEL, COUNTS,
+	OVERHEAD,	/* format 1 has none */
+	NR_KINDS
+};
 
 const char * const entry_names[NR_KINDS + 1] = {
 	[SAMPLE] = "sysprof_sample",	[SPECIAL] = "special",
 	[CONTEXT] = "sysprof_context",	[THREAD] = "sysprof_thread",
 	[MAPPING] = "sysprof_mapping",	[SPACE] = "sysprof_space",
 	[MODULE] = "sysprof_module",	[KERNEL] = "sysprof_kernel",
-	[COUNTS] = "sysprof_cpu",
+	[COUNTS] = "sysprof_cpu",	[OVERHEAD] = "sysprof_overhead",
 };
 
 #define TIME_STAMP_SIZE	8
@@ -47,7 +51,7 @@ struct entries *entries_new(struct trace *trace, struct tep_handle *tep)
 
 	for (int kind = 0; kind < NR_KINDS; kind++) {
 		entries->events[kind] = tep_find_event_by_name(tep, "ftrace", entry_names[kind]);
-		ok &= !!entries->events[kind];
+		ok &= entries->events[kind] || kind == OVERHEAD;
 	}
 	for (size_t i = 0; ok && i < ARRAY_SIZE(args); i++) {
 		entries->args[i] = tep_find_field(entries->events[SPECIAL], args[i]);
@@ -228,12 +232,19 @@ static void take_counts(struct entry *entry, struct trace *trace, u32 cpu)
 		trace_counts(trace, cpu, &counts, period);
 }
 
+static void take_overhead(struct entry *entry, struct trace *trace, u32 cpu)
+{
+	u64 weight = number(entry, "weight");
+
+	if (!entry->bad)
+		trace_overhead(trace, cpu, entry->entries->tick.time, weight);
+}
+
 static void take_other(struct entries *entries, int kind, u32 cpu, const u8 *data, size_t size)
 {
 	struct entry entry = { entries, entries->events[kind], data, size, false };
 	struct trace *trace = entries->trace;
 
-	sink_time(trace->sink, entries->tick.time);
 	switch (kind) {
 	case SPECIAL:
 		return take_special(&entry);
@@ -249,6 +260,8 @@ static void take_other(struct entries *entries, int kind, u32 cpu, const u8 *dat
 		return take_kernel(&entry, trace, cpu);
 	case COUNTS:
 		return take_counts(&entry, trace, cpu);
+	case OVERHEAD:
+		return take_overhead(&entry, trace, cpu);
 	}
 }
 
@@ -261,13 +274,14 @@ void entries_take(struct entries *entries, u32 cpu, u64 time, const u8 *data, si
 	if (size < sizeof(u16))
 		return;
 	type = get_number(data, sizeof(u16), entries->packed.big_endian);
-	while (kind < NR_KINDS && entries->events[kind]->id != type)
+	while (kind < NR_KINDS && (!entries->events[kind] || entries->events[kind]->id != type))
 		kind++;
 	if (kind == NR_KINDS)
 		return;
 	trace->entries++;
 	tick->cpu = cpu;
 	tick->time = time;
+	trace_time(trace, cpu, time);
 	if (kind != SAMPLE && kind != CONTEXT)
 		take_other(entries, kind, cpu, data, size);
 	else if (!packed_decode(&entries->packed, data, size, tick))

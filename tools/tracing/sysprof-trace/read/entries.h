@@ -8,7 +8,7 @@
 
 struct entries;
 
-/* The names of the ftrace events that are decoded; the last is NULL. */
+/* The ftrace events that are decoded; the last is NULL. Format 1 lacks sysprof_overhead. */
 extern const char * const entry_names[];
 
 /* @tep must outlive it. Returns NULL, and says nothing, if it lacks the tracer's formats. */

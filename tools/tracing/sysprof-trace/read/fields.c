@@ -149,6 +149,35 @@ void get_counts(struct fields *fields, struct cpu_counts *counts)
 	};
 }
 
+static u64 optional_dec(struct fields *fields, const char *name)
+{
+	return field_find(fields, name) ? field_dec(fields, name) : 0;
+}
+
+void get_totals(struct fields *fields, struct totals *totals)
+{
+	totals->start = field_dec(fields, "start");
+	totals->end = field_dec(fields, "end");
+	totals->duration = field_dec(fields, "duration");
+	totals->period = field_dec(fields, "period");
+	totals->lost = field_dec(fields, "lost");
+	totals->throttled = field_dec(fields, "throttled");
+	totals->torn = field_dec(fields, "torn");
+	totals->covered = optional_dec(fields, "covered");
+	totals->overwritten = optional_dec(fields, "overwritten");
+	totals->missing = optional_dec(fields, "missing");
+}
+
+void put_totals(FILE *out, const struct totals *totals)
+{
+	fprintf(out, " start=%" PRIu64 " end=%" PRIu64 " duration=%" PRIu64 " period=%u",
+		totals->start, totals->end, totals->duration, totals->period);
+	fprintf(out, " lost=%" PRIu64 " throttled=%" PRIu64 " torn=%" PRIu64, totals->lost,
+		totals->throttled, totals->torn);
+	fprintf(out, " covered=%" PRIu64 " overwritten=%" PRIu64 " missing=%" PRIu64,
+		totals->covered, totals->overwritten, totals->missing);
+}
+
 void put_string(FILE *out, const char *name, const char *text)
 {
 	fprintf(out, " %s=\"", name);

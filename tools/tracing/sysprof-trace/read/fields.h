@@ -32,6 +32,10 @@ u64 field_hex(struct fields *fields, const char *name);
 const char *field_string(struct fields *fields, const char *name, struct strings *strings);
 void get_counts(struct fields *fields, struct cpu_counts *counts);
 
+/* The totals that a capture stores: those that its samples and its CPUs' counts do not give. */
+void get_totals(struct fields *fields, struct totals *totals);
+void put_totals(FILE *out, const struct totals *totals);
+
 /* Writes " name=" and @text in quotes. */
 void put_string(FILE *out, const char *name, const char *text);
 

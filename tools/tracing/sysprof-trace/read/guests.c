@@ -175,8 +175,7 @@ static int take_host_sample(const struct sample *sample, void *data)
 	if (!vm || !vm->path)
 		return merge->fn(sample, merge->data);
 	map_set(&merge->vcpus, thread->vm, thread->vcpu, (void *)thread);
-	merge->sink.totals->samples--;
-	merge->sink.totals->whole -= !sample_truncated(sample);
+	totals_sample(merge->sink.totals, sample, -1);
 	return 0;
 }
 
@@ -258,9 +257,6 @@ static int read_guest(struct merge *merge, struct vm *vm)
 	sum->lost += own->lost;
 	sum->throttled += own->throttled;
 	sum->torn += own->torn;
-	if (!err && own->period != sum->period)
-		warning("%s has a period of %u us and its host %u us, so shares do not compare",
-			vm->path, own->period, sum->period);
 	map_free(&merge->stacks);
 	merge->stacks = (struct map){};
 	source_free(source);

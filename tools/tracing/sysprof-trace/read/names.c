@@ -54,6 +54,7 @@ struct trace_names {
 	struct object		*kernel;
 	struct object		*nothing;
 	struct known_thread	softirq;
+	struct known_thread	overhead;
 };
 
 struct trace_names *names_new(struct trace *trace)
@@ -64,6 +65,9 @@ struct trace_names *names_new(struct trace *trace)
 	names->nothing = resolver_object(resolver, (struct object_key){});
 	names->softirq.named = resolver_thread(resolver, (struct thread){
 		.comm = intern(&resolver->strings, "[softirq]"), .context = CONTEXT_SOFTIRQ,
+	});
+	names->overhead.named = resolver_thread(resolver, (struct thread){
+		.comm = intern(&resolver->strings, "[sysprof]"), .context = CONTEXT_OVERHEAD,
 	});
 	return names;
 }
@@ -106,6 +110,8 @@ struct known_thread *names_find_thread(struct trace *trace, const struct tick *t
 {
 	struct trace_cpu *cpu = trace_cpu(trace, tick->cpu);
 
+	if (tick->overhead)
+		return &trace->names->overhead;
 	if (tick->flags & TICK_SOFTIRQ)
 		return &trace->names->softirq;
 	if (!cpu->thread || cpu->thread->traced.tid != tick->tid)
@@ -425,6 +431,7 @@ bool names_sample(struct trace *trace, const struct tick *tick, struct known_thr
 		.time		= tick->time,
 		.thread		= name_thread(trace, tick, thread),
 		.cpu		= tick->cpu,
+		.weight		= tick->weight ?: 1,
 		.kernel_stop	= tick->kernel_stop,
 		.user_stop	= tick->user_stop,
 	};

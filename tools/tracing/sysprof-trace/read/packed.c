@@ -20,7 +20,10 @@ static bool place_field(struct packed_format *format, struct tep_event *event, c
 bool packed_format_init(struct packed_format *format, struct tep_event *event)
 {
 	format->big_endian = tep_is_file_bigendian(event->tep);
+	format->weight = 0;
 	return place_field(format, event, "data", 0, &format->data) &&
+	       (!tep_find_field(event, "weight") ||
+		place_field(format, event, "weight", 4, &format->weight)) &&
 	       place_field(format, event, "common_pid", 4, &format->pid) &&
 	       place_field(format, event, "space", 4, &format->space) &&
 	       place_field(format, event, "nr_kernel", 2, &format->nr_kernel) &&
@@ -69,6 +72,7 @@ bool packed_decode(const struct packed_format *format, const u8 *entry, size_t s
 	user = entry[format->widths] & 15;
 	tick->tid = get_number(entry + format->pid, 4, big);
 	tick->space = get_number(entry + format->space, 4, big);
+	tick->weight = format->weight ? get_number(entry + format->weight, 4, big) : 1;
 	tick->nr_kernel = get_number(entry + format->nr_kernel, 2, big);
 	tick->nr_user = get_number(entry + format->nr_user, 2, big);
 	tick->kernel_stop = MIN(entry[format->kernel_stop], STOP_UNKNOWN);
@@ -77,6 +81,8 @@ bool packed_decode(const struct packed_format *format, const u8 *entry, size_t s
 	tick->comm = NULL;
 	tick->named = NULL;
 	tick->bare = false;
+	if (!is_weight(tick->weight))
+		return false;
 	if (kernel - 4 > 4 || user - 4 > 4 || tick->nr_kernel + tick->nr_user > MAX_TICK_DEPTH ||
 	    size - format->data < (tick->flags & TICK_DEFERRED ? TIME_SIZE : 0) +
 				  (tick->flags & TICK_GUEST ? GUEST_SIZE : 0) +

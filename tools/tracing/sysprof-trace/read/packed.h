@@ -12,6 +12,7 @@
 struct packed_format {
 	bool		big_endian;
 	unsigned int	pid, space, nr_kernel, nr_user, kernel_stop, user_stop, flags, widths, data;
+	unsigned int	weight;		/* 0 in format 1, which has none */
 };
 
 bool packed_format_init(struct packed_format *format, struct tep_event *event);

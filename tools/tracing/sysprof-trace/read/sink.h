@@ -40,15 +40,26 @@ static inline void sink_time(struct sink *sink, u64 time)
 	sink->end = MAX(sink->end, time);
 }
 
+/* Counts a sample and hands it on. A weight or period of 0 means that the file gives none. */
 static inline void sink_sample(struct sink *sink, const struct sample *sample)
 {
+	struct sample full = *sample;
+
 	if (sink->stopped)
 		return;
 	sink_time(sink, sample->time);
-	sink->totals->samples++;
-	sink->totals->whole += !sample_truncated(sample);
-	sink->stopped = sink->fn(sample, sink->data);
+	totals_period(sink->totals, sample->period);
+	full.weight = sample->weight ?: 1;
+	full.period = sample->period ?: DEFAULT_PERIOD;
+	totals_sample(sink->totals, &full, 1);
+	sink->stopped = sink->fn(&full, sink->data);
 }
+
+/* Adds what became of a CPU's ticks between two times to that CPU's counts. */
+void sink_counts(struct sink *sink, u32 cpu, u64 start, u64 end, const struct cpu_counts *change);
+
+/* Adds the totals that a capture has stored, but for the counts of its CPUs. */
+void sink_totals(struct sink *sink, const struct totals *stored);
 
 int read_text(struct sink *sink, struct input *input);
 int read_tar(struct sink *sink, struct input *input);

@@ -21,6 +21,7 @@
  *	or NULL
  * @cpu: below %MAX_CPUS
  * @space: the key of its mappings
+ * @weight: the periods that it stands for; 0 in format 1, where it is one
  * @tid: the thread
  * @vm: a guest's PID
  * @vcpu: and its vCPU
@@ -30,6 +31,7 @@
  * @user_stop: likewise
  * @flags: TICK_*
  * @bare: a classic sample that no context entry came with
+ * @overhead: it is a sysprof_overhead entry, with only a time, CPU and weight
  * @frames: the kernel frames, then the user frames, innermost first
  */
 struct tick {
@@ -39,6 +41,7 @@ struct tick {
 	const struct frame	**named;
 	u32			cpu;
 	u32			space;
+	u32			weight;
 	int			tid;
 	int			vm;
 	int			vcpu;
@@ -48,6 +51,7 @@ struct tick {
 	u8			user_stop;
 	u8			flags;
 	bool			bare;
+	bool			overhead;
 	u64			frames[MAX_TICK_DEPTH];
 };
 

@@ -7,13 +7,14 @@
 
 #include "read/trace.h"
 
-#define FORMAT_VERSION	1
+#define FORMAT_VERSION	2
 /* Past this, the oldest sample goes out with what is known. */
 #define MAX_HELD_BYTES	(64 << 20)
 
 struct held_tick {
 	struct held_tick	*next;
 	struct known_thread	*thread;
+	u32			period;		/* 0 if none was known yet */
 	bool			adrift;
 	struct tick		tick;
 };
@@ -38,7 +39,7 @@ struct trace_cpu *trace_cpu(struct trace *trace, u32 cpu)
 }
 
 static bool deliver(struct trace *trace, const struct tick *tick, struct known_thread *thread,
-		    bool last_chance)
+		    u32 period, bool last_chance)
 {
 	struct sample sample;
 
@@ -47,8 +48,10 @@ static bool deliver(struct trace *trace, const struct tick *tick, struct known_t
 		trace->sink->totals->torn++;
 		return true;
 	}
-	if (!names_sample(trace, tick, thread, last_chance, &sample))
+	period = period ?: trace_cpu(trace, tick->cpu)->first_period;
+	if ((!period && !last_chance) || !names_sample(trace, tick, thread, last_chance, &sample))
 		return false;
+	sample.period = period ?: trace->period;
 	sink_sample(trace->sink, &sample);
 	return true;
 }
@@ -68,7 +71,7 @@ static void release(struct trace *trace, size_t keep)
 		bool last_chance = trace->held_bytes > keep;
 
 		if ((held->adrift && !last_chance) ||
-		    !deliver(trace, &held->tick, held->thread, last_chance))
+		    !deliver(trace, &held->tick, held->thread, held->period, last_chance))
 			return;
 		trace->held = held->next;
 		trace->held_bytes -= held_size(&held->tick);
@@ -82,13 +85,15 @@ void trace_tick(struct trace *trace, const struct tick *tick)
 	struct known_thread *thread = names_find_thread(trace, tick);
 	/* Nothing in a sample shows that a module's announcement is missing. */
 	bool adrift = tick->nr_kernel && !trace_cpu(trace, tick->cpu)->anchored;
+	u32 period = trace_cpu(trace, tick->cpu)->period;
 	struct held_tick *held;
 
-	if (!trace->held && !adrift && deliver(trace, tick, thread, false))
+	if (!trace->held && !adrift && deliver(trace, tick, thread, period, false))
 		return;
 	held = xmalloc(held_size(tick));
 	held->next = NULL;
 	held->thread = thread;
+	held->period = period;
 	held->adrift = adrift;
 	memcpy(&held->tick, tick, tick_size(tick));
 	if (tick->named)
@@ -98,6 +103,25 @@ void trace_tick(struct trace *trace, const struct tick *tick)
 	trace->held_end = &held->next;
 	trace->held_bytes += held_size(tick);
 	release(trace, MAX_HELD_BYTES);
+}
+
+void trace_overhead(struct trace *trace, u32 cpu, u64 time, u64 weight)
+{
+	struct tick tick = { .time = time, .cpu = cpu, .weight = weight, .overhead = true };
+
+	if (is_weight(weight))
+		trace_tick(trace, &tick);
+	else
+		trace->sink->totals->torn++;
+}
+
+void trace_time(struct trace *trace, u32 number, u64 time)
+{
+	struct trace_cpu *cpu = trace_cpu(trace, number);
+
+	sink_time(trace->sink, time);
+	cpu->first_time = cpu->first_time ?: time;
+	cpu->time = time;
 }
 
 void trace_kernel(struct trace *trace, u32 cpu, u32 version, struct machine machine)
@@ -123,13 +147,17 @@ void trace_counts(struct trace *trace, u32 number, const struct cpu_counts *coun
 	    counts->softirq >= last->softirq)
 		add_counts(&change, last, -1);
 	if (cpu->counted) {
-		add_counts(totals_cpu(totals, number), &change, 1);
+		sink_counts(trace->sink, number, cpu->counted_at, cpu->time, &change);
 		totals->lost += change.lost;
 		totals->throttled += change.throttled;
 	}
 	cpu->counts = *counts;
 	cpu->counted = true;
-	totals->period = period ?: totals->period;
+	cpu->counted_at = cpu->time;
+	cpu->period = period ?: cpu->period;
+	cpu->first_period = cpu->first_period ?: period;
+	trace->period = period ?: trace->period;
+	totals_period(totals, period);
 }
 
 void trace_lost(struct trace *trace, u32 cpu, u64 entries)
@@ -137,6 +165,11 @@ void trace_lost(struct trace *trace, u32 cpu, u64 entries)
 	trace->sink->totals->lost += entries ?: 1;
 	trace_cpu(trace, cpu)->anchored = false;
 	classic_break(trace, cpu);
+}
+
+void trace_overwritten(struct trace *trace, u64 entries)
+{
+	trace->sink->totals->lost += entries;
 }
 
 void trace_flush(struct trace *trace)

@@ -55,6 +55,11 @@ struct classic {
  * struct trace_cpu - what is known of one CPU's buffer
  * @classic: see there
  * @counts: its latest sysprof_cpu entry
+ * @counted_at: the time of that
+ * @first_time: that of its first entry
+ * @time: that of its latest
+ * @first_period: that of its first sysprof_cpu entry, or 0
+ * @period: that of its latest
  * @counted: there has been one
  * @anchored: no announcement has been lost since it last started over
  * @thread: the latest sample's, which the next one's often is
@@ -63,6 +68,11 @@ struct classic {
 struct trace_cpu {
 	struct classic		classic;
 	struct cpu_counts	counts;
+	u64			counted_at;
+	u64			first_time;
+	u64			time;
+	u32			first_period;
+	u32			period;
 	bool			counted;
 	bool			anchored;
 	struct known_thread	*thread;
@@ -92,6 +102,7 @@ struct trace {
 	struct held_tick	*held;
 	struct held_tick	**held_end;
 	size_t			held_bytes;
+	u32			period;
 };
 
 struct trace *trace_new(struct sink *sink);
@@ -103,11 +114,17 @@ void trace_end(struct trace *trace);
 /* @cpu is below %MAX_CPUS. */
 struct trace_cpu *trace_cpu(struct trace *trace, u32 cpu);
 
+/* Comes before each entry is handed over, with the time in its prefix. */
+void trace_time(struct trace *trace, u32 cpu, u64 time);
 void trace_tick(struct trace *trace, const struct tick *tick);
+/* A sysprof_overhead entry. One whose weight is out of range counts as torn. */
+void trace_overhead(struct trace *trace, u32 cpu, u64 time, u64 weight);
 void trace_kernel(struct trace *trace, u32 cpu, u32 version, struct machine machine);
 void trace_counts(struct trace *trace, u32 cpu, const struct cpu_counts *counts, u32 period);
 /* The ring buffer overwrote entries; 0 if it is not known how many. */
 void trace_lost(struct trace *trace, u32 cpu, u64 entries);
+/* The header of a text says that so many entries, of any CPUs, were overwritten. */
+void trace_overwritten(struct trace *trace, u64 entries);
 
 /* The classic stream. @where has the time, CPU, thread and comm of the entry. */
 void classic_context(struct trace *trace, const struct tick *tick);

@@ -69,8 +69,8 @@ void write_folded(FILE *out, struct profile *profile)
 			continue;
 		write_stack(out, line + 1, ends[depth] - 1);
 		if (profile_is_diff(profile))
-			fprintf(out, " %" PRIu64, call->self[BEFORE]);
-		fprintf(out, " %" PRIu64 "\n", call->self[AFTER]);
+			fprintf(out, " %" PRIu64, profile_periods(profile, call->self[BEFORE]));
+		fprintf(out, " %" PRIu64 "\n", profile_periods(profile, call->self[AFTER]));
 	}
 
 	for (u32 id = 0; id < profile->nr_functions; id++)

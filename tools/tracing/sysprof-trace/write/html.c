@@ -109,7 +109,8 @@ static void write_stacks(FILE *out, const struct profile *profile, const u32 *in
 		if (!call_ends_stack(call))
 			continue;
 		fprintf(out, "%s[%u,%" PRIu64 ",%" PRIu64 ",%u", separator, nr_threads - 1,
-			call->self[BEFORE], call->self[AFTER], shared);
+			profile_periods(profile, call->self[BEFORE]),
+			profile_periods(profile, call->self[AFTER]), shared);
 		for (; shared < depth; shared++)
 			fprintf(out, ",%u", path[shared]);
 		fputc(']', out);

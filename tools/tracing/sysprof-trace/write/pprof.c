@@ -200,7 +200,7 @@ static __printf(3, 4) void put_label(struct pprof *pprof, const char *key, const
 	free(raw);
 }
 
-static void put_sample(struct pprof *pprof, const struct call *call, u32 period)
+static void put_sample(struct pprof *pprof, const struct call *call, u64 count, u32 period)
 {
 	const struct call *outermost = call;
 	const struct thread *thread;
@@ -212,9 +212,9 @@ static void put_sample(struct pprof *pprof, const struct call *call, u32 period)
 		outermost = up;
 	}
 	put_message(&pprof->outer, SAMPLE_LOCATION, &pprof->inner);
-	put_number(&pprof->outer, SAMPLE_VALUE, call->self[AFTER]);
+	put_number(&pprof->outer, SAMPLE_VALUE, count);
 	if (period)
-		put_number(&pprof->outer, SAMPLE_VALUE, call->self[AFTER] * period * NSEC_PER_USEC);
+		put_number(&pprof->outer, SAMPLE_VALUE, call->self[AFTER] * NSEC_PER_USEC);
 
 	thread = outermost->function->thread;
 	put_label(pprof, "thread", "%s", outermost->function->name);
@@ -239,7 +239,8 @@ int write_pprof(FILE *out, const struct profile *profile)
 		put_function(&pprof, profile->functions[id]);
 	for_each_call(call, depth, &profile->tree) {
 		if (call_ends_stack(call))
-			put_sample(&pprof, call, profile->totals[AFTER]->period);
+			put_sample(&pprof, call, profile_periods(profile, call->self[AFTER]),
+				   profile->totals[AFTER]->period);
 	}
 	compress_profile(&pprof, Z_FINISH);
 

@@ -101,7 +101,7 @@ static void write_row(FILE *out, const struct profile *profile, const struct row
 		write_change(out, profile, row->total);
 	} else {
 		fprintf(out, "%6.2f%% %6.2f%% %9" PRIu64 "  ", change(profile, row->self),
-			change(profile, row->total), row->self[AFTER]);
+			change(profile, row->total), profile_periods(profile, row->self[AFTER]));
 	}
 	fprintf(out, "%s%*s  %s\n", place, MAX(0, width - characters(place)), "",
 		row->function->name);
