@@ -19,12 +19,13 @@ enum object_type {
 	NR_OBJECT_TYPES
 };
 
-/* A traced kernel. The strings are interned, and "" if unknown. */
+/* A traced kernel. The strings are interned, and "" if unknown; an unknown address is 0. */
 struct machine {
 	const char	*arch;
 	const char	*release;
 	const char	*build_id;
 	u64		stext;
+	u64		etext;
 	u32		word;
 	u32		big_endian;
 };
@@ -66,6 +67,8 @@ struct object_key {
  * @id: counts from 0
  * @pid: the latest process known to have it mapped, or 0
  * @address: where that mapped it
+ * @uid: the user of that process, if @has_uid
+ * @has_uid: the trace or the running process has told it
  * @foreign: it is from a capture of Sysprof's, which lists data as it does code
  * @opened: its file has been looked for
  * @unverified: no build ID vouches for that file
@@ -79,6 +82,8 @@ struct object {
 	u32			id;
 	int			pid;
 	u64			address;
+	u32			uid;
+	bool			has_uid;
 	bool			foreign;
 	bool			opened;
 	bool			unverified;
