@@ -103,6 +103,14 @@ static void set_where(struct text *text)
 	text->tick.tid = prefix->pid;
 }
 
+static u32 get_weight(struct text *text)
+{
+	u64 weight = field_dec(&text->fields, "weight");
+
+	text->fields.bad |= !is_weight(weight);
+	return weight;
+}
+
 static bool get_tick(struct text *text)
 {
 	struct fields *fields = &text->fields;
@@ -115,6 +123,7 @@ static bool get_tick(struct text *text)
 		      starts_with(context, "guest ") ? TICK_GUEST : 0;
 	fields->bad |= !tick->flags && !starts_with(context, "task ");
 	tick->space = field_dec(fields, "space");
+	tick->weight = field_find(fields, "weight") ? get_weight(text) : 0;
 	/* The latency format's times count from the start of the buffer, and this does not. */
 	if (at && !text->prefix.relative) {
 		const char *time = at->value;
@@ -145,6 +154,14 @@ static void take_context(struct text *text)
 		classic_context(text->trace, &text->tick);
 }
 
+static void take_overhead(struct text *text)
+{
+	u32 weight = get_weight(text);
+
+	if (!text->fields.bad)
+		trace_overhead(text->trace, text->prefix.cpu, text->prefix.time, weight);
+}
+
 static void take_kernel(struct text *text)
 {
 	struct fields *fields = &text->fields;
@@ -154,6 +171,7 @@ static void take_kernel(struct text *text)
 		.release	= get_string(text, "release"),
 		.build_id	= get_build_id(text),
 		.stext		= field_hex(fields, "stext"),
+		.etext		= field_find(fields, "etext") ? field_hex(fields, "etext") : 0,
 		.word		= field_dec(fields, "word"),
 		.big_endian	= field_dec(fields, "big_endian"),
 	};
@@ -251,6 +269,7 @@ static void take_named(struct text *text, const char *body)
 		{ "sysprof_thread:", take_thread },	{ "sysprof_mapping:", take_mapping },
 		{ "sysprof_space:", take_space },	{ "sysprof_module:", take_module },
 		{ "sysprof_kernel:", take_kernel },	{ "sysprof_cpu:", take_counts },
+		{ "sysprof_overhead:", take_overhead },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++) {
@@ -305,12 +324,11 @@ static bool take_entry(struct text *text, const char *line)
 		if (!starts_with(body, *body == '#' ? "# " : "sysprof_") ||
 		    !prefix_parse(&text->prefix, line, body))
 			continue;
+		trace_time(text->trace, text->prefix.cpu, text->prefix.time);
 		if (*body == 's')
 			take_named(text, body);
-		if (*body == 's' || take_special(text, body)) {
-			sink_time(text->trace->sink, text->prefix.time);
+		if (*body == 's' || take_special(text, body))
 			return true;
-		}
 		damaged = text->prefix.cpu;
 	}
 	if (damaged >= 0)
@@ -337,7 +355,7 @@ static void take_header(struct text *text, const char *line)
 	else
 		return;
 	if (take_dec(&at, &kept) && *at++ == '/' && take_dec(&at, &written) && written > kept)
-		text->trace->sink->totals->lost += written - kept;
+		trace_overwritten(text->trace, written - kept);
 }
 
 static void take_other(struct text *text, const char *line)
