@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "commands.h"
+#include "profile/window.h"
 #include "read/guests.h"
 #include "report.h"
 #include "write/output.h"
@@ -15,6 +16,7 @@
 struct report {
 	struct report_options	options;
 	struct source		*sources[NR_SIDES];
+	struct window		windows[NR_SIDES];
 	/* The samples that pass the filter go to one of these two. */
 	struct profile		*profile;
 	struct syscap		*syscap;
@@ -22,6 +24,7 @@ struct report {
 	void			*state;		/* the writer's */
 	enum side		side;
 	u64			selected;
+	bool			reading;	/* a file of this side has begun */
 	bool			in_file;	/* a sample of this file has been seen */
 };
 
@@ -36,6 +39,8 @@ static int take_sample(const struct sample *sample, void *data)
 	if (!report->in_file)
 		filter_begin(&report->options.filter, sample->time);
 	report->in_file = true;
+	if (filter_has_times(&report->options.filter))
+		window_sample(&report->windows[report->side], &report->options.filter, sample);
 	if (!filter_passes(&report->options.filter, sample))
 		return 0;
 
@@ -59,12 +64,26 @@ static bool is_endless(const char *path)
 	return !S_ISREG(st.st_mode) || !st.st_size;
 }
 
+static void end_file(struct report *report)
+{
+	struct filter *filter = &report->options.filter;
+	const struct totals *so_far = source_totals(report->sources[report->side]);
+
+	if (!report->reading || !filter_has_times(filter))
+		return;
+	if (!report->in_file)
+		filter_begin(filter, so_far->last_file.start);
+	window_end_file(&report->windows[report->side], filter, so_far);
+}
+
 static void begin_file(const char *path, void *data)
 {
 	struct report *report = data;
 
 	if (is_endless(path))
 		catch_interrupts();
+	end_file(report);
+	report->reading = true;
 	report->in_file = false;
 }
 
@@ -76,16 +95,18 @@ static const struct totals *read_side(struct report *report, enum side side,
 
 	report->sources[side] = source;
 	report->side = side;
+	report->reading = false;
 	report->selected = 0;
 	if (!source)
 		return NULL;
 	if (source_read_all(source, paths, nr, begin_file, take_sample, report))
 		return NULL;
+	end_file(report);
 
 	totals = source_totals(source);
 	if (totals->samples && !report->selected)
 		warning("none of the %" PRIu64 " samples passes the filters", totals->samples);
-	return totals;
+	return filter_has_times(&report->options.filter) ? &report->windows[side].totals : totals;
 }
 
 /* A second Ctrl-C must not cut short a write of what the first one asked for. */
@@ -129,7 +150,12 @@ static int fill_side(struct report *report, enum side side, const char * const *
 	profile->titles[side] = intern_format(&profile->strings, "%s%s",
 					      strcmp(*paths, "-") ? basename(*paths) :
 					      "standard input", nr > 1 ? " and others" : "");
-	return profile->totals[side] ? 0 : -1;
+	if (!profile->totals[side])
+		return -1;
+	/* The unit of the counts does not depend on what the filters select. */
+	if (profile->totals[side]->period)
+		profile->period = MIN(profile->period ?: UINT32_MAX, profile->totals[side]->period);
+	return 0;
 }
 
 static int fill_profile(struct report *report)
@@ -140,6 +166,8 @@ static int fill_profile(struct report *report)
 	/* Between two runs, thread IDs change, and files move. */
 	if (!options->diff && options->format != FORMAT_FOLDED)
 		detail = PROFILE_FILES | (options->format == FORMAT_TEXT ? 0 : PROFILE_THREADS);
+	if (options->format == FORMAT_PPROF)
+		detail |= PROFILE_ADDRESSES;
 	report->profile = profile_new(detail);
 	report->writer = sample_writers[options->format];
 	if (report->writer) {
@@ -211,6 +239,7 @@ int cmd_report(int argc, char **argv)
 	for (enum side side = BEFORE; side < NR_SIDES; side++) {
 		if (report.sources[side])
 			source_free(report.sources[side]);
+		window_free(&report.windows[side]);
 	}
 	filter_free(&report.options.filter);
 	return ret;

@@ -15,6 +15,37 @@ void add_counts(struct cpu_counts *sum, const struct cpu_counts *counts, int sig
 	sum->lost += sign * counts->lost;
 }
 
+static u64 part_of(u64 count, double part)
+{
+	double rounded = count * part + 0.5;
+
+	return rounded < (double)count ? (u64)rounded : count;
+}
+
+struct cpu_counts counts_between(const struct stretch *stretch, u64 start, u64 end)
+{
+	const struct cpu_counts *all = &stretch->counts;
+	double part;
+
+	if (start <= stretch->start && stretch->end <= end)
+		return *all;
+	start = MAX(start, stretch->start);
+	end = MIN(end, stretch->end);
+	if (start >= end)
+		return (struct cpu_counts){};
+
+	part = (double)(end - start) / (stretch->end - stretch->start);
+	return (struct cpu_counts){
+		.samples	= part_of(all->samples, part),
+		.softirq	= part_of(all->softirq, part),
+		.idle		= part_of(all->idle, part),
+		.filtered	= part_of(all->filtered, part),
+		.missed		= part_of(all->missed, part),
+		.throttled	= part_of(all->throttled, part),
+		.lost		= part_of(all->lost, part),
+	};
+}
+
 struct cpu_counts *totals_cpu(struct totals *totals, u32 cpu)
 {
 	if (cpu >= totals->nr_cpus) {
@@ -53,12 +84,16 @@ struct totals totals_since(const struct totals *later, const struct totals *earl
 	change.overhead_usec -= earlier->overhead_usec;
 	change.lost -= earlier->lost;
 	change.overwritten -= earlier->overwritten;
+	change.older -= earlier->older;
 	change.missing -= earlier->missing;
 	change.throttled -= earlier->throttled;
 	change.torn -= earlier->torn;
-	change.start = earlier->end ?: later->start;
+	totals_move_start(&change, earlier->end ?: later->start);
 	change.duration -= earlier->duration;
 
+	change.stretches = NULL;
+	change.nr_stretches = 0;
+	change.stretches_room = 0;
 	change.cpus = xcalloc(later->nr_cpus, sizeof(*change.cpus));
 	for (u32 cpu = 0; cpu < later->nr_cpus; cpu++) {
 		change.cpus[cpu] = later->cpus[cpu];

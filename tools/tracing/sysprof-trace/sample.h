@@ -183,6 +183,13 @@ struct stretch {
 	struct cpu_counts	counts;
 };
 
+/* The times of one file. They mean what those of &struct totals do. */
+struct span {
+	u64	start;
+	u64	covered;
+	u64	end;
+};
+
 /**
  * struct totals - the sums over all that a source has read, before any filter
  * @samples: samples delivered, without the tracer's overhead
@@ -192,6 +199,7 @@ struct stretch {
  * @overhead_usec: that of the tracer's own work
  * @lost: samples that the tracer could not write, or that were overwritten unread
  * @overwritten: the part of @lost that came before the trace's oldest entries
+ * @older: about how many of @samples come before @covered
  * @missing: samples that the tracer wrote, and that the file lacks with no word of it
  * @throttled: ticks skipped to bound the tracer's cost
  * @torn: samples dropped because a part of them was missing or damaged
@@ -199,10 +207,16 @@ struct stretch {
  * @covered: if buffers have wrapped, the time from which all CPUs have their samples; or 0
  * @end: the latest time
  * @duration: the time that all CPUs cover; with several files, the sum of theirs
+ * @wall_start: @start in nanoseconds since 1970, or 0 if that is not known
+ * @host: the name of the machine, interned; or NULL
  * @period: the shortest time between ticks in microseconds, or 0 if the trace does not say
  * @longest_period: the longest
  * @nr_cpus: the length of @cpus
  * @cpus: by CPU number; all zero for a CPU that the trace has no counts of
+ * @last_file: the times of the file that was read last
+ * @stretches: the counts as the files gave them; a live recording keeps none
+ * @nr_stretches: how many
+ * @stretches_room: how many fit
  */
 struct totals {
 	u64			samples;
@@ -212,6 +226,7 @@ struct totals {
 	u64			overhead_usec;
 	u64			lost;
 	u64			overwritten;
+	u64			older;
 	u64			missing;
 	u64			throttled;
 	u64			torn;
@@ -219,10 +234,16 @@ struct totals {
 	u64			covered;
 	u64			end;
 	u64			duration;
+	u64			wall_start;
+	const char		*host;
 	u32			period;
 	u32			longest_period;
 	u32			nr_cpus;
 	struct cpu_counts	*cpus;
+	struct span		last_file;
+	struct stretch		*stretches;
+	size_t			nr_stretches;
+	size_t			stretches_room;
 };
 
 /* The counts of a CPU below %MAX_CPUS, for which room is made. */
@@ -239,11 +260,22 @@ static inline void totals_period(struct totals *totals, u32 period)
 	totals->longest_period = MAX(totals->longest_period, period);
 }
 
+/* Sets the earliest time on both clocks. */
+static inline void totals_move_start(struct totals *totals, u64 start)
+{
+	if (totals->wall_start && totals->start)
+		totals->wall_start += start - totals->start;
+	totals->start = start;
+}
+
 /*
  * What was added to @later since it was @earlier; with an all-zero @earlier, a
- * copy. The caller frees the result's @cpus.
+ * copy. The result has no stretches, and the caller frees its @cpus.
  */
 struct totals totals_since(const struct totals *later, const struct totals *earlier);
+
+/* The part of a stretch's counts that falls between two times, if they came evenly. */
+struct cpu_counts counts_between(const struct stretch *stretch, u64 start, u64 end);
 
 /* Adds @counts to @sum, or takes them off if @sign is -1. */
 void add_counts(struct cpu_counts *sum, const struct cpu_counts *counts, int sign);

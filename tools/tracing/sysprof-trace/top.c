@@ -123,7 +123,6 @@ static void interval_end(struct interval *interval, const struct totals *so_far)
 	change.duration = now() - interval->began;
 	change.start = 0;
 	change.end = 0;
-	change.period = 0;
 	interval->totals = change;
 }
 

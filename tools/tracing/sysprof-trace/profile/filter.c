@@ -113,10 +113,23 @@ static u64 moment_time(const struct filter *filter, const struct moment *moment)
 	return moment->time + (moment->relative ? filter->start : 0);
 }
 
-bool filter_passes(struct filter *filter, const struct sample *sample)
+void filter_times(const struct filter *filter, u64 *from, u64 *until)
 {
 	/* A sample that was finished late may be older than the first one read. */
-	u64 time = MAX(sample->time, filter->start);
+	*from = filter->from.time ? moment_time(filter, &filter->from) : 0;
+	*until = filter->until.given ? moment_time(filter, &filter->until) : UINT64_MAX;
+}
+
+bool filter_passes_time(const struct filter *filter, u64 time)
+{
+	u64 from, until;
+
+	filter_times(filter, &from, &until);
+	return time >= from && time < until;
+}
+
+bool filter_passes(struct filter *filter, const struct sample *sample)
+{
 	u32 id = sample->thread->id;
 
 	filter->verdicts = xgrow(filter->verdicts, &filter->nr_verdicts, id + 1, 1);
@@ -124,9 +137,7 @@ bool filter_passes(struct filter *filter, const struct sample *sample)
 		filter->verdicts[id] = thread_passes(filter, sample->thread) ? PASSES : FAILS;
 
 	return filter->verdicts[id] == PASSES && in_ranges(&filter->cpus, sample->cpu) &&
-	       (filter->from.relative ? time : sample->time) >=
-		       moment_time(filter, &filter->from) &&
-	       (!filter->until.given || sample->time < moment_time(filter, &filter->until));
+	       filter_passes_time(filter, sample->time);
 }
 
 void filter_begin(struct filter *filter, u64 start)

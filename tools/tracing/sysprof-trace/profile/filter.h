@@ -50,4 +50,13 @@ void filter_begin(struct filter *filter, u64 start);
 bool filter_passes(struct filter *filter, const struct sample *sample);
 void filter_free(struct filter *filter);
 
+static inline bool filter_has_times(const struct filter *filter)
+{
+	return filter->from.given || filter->until.given;
+}
+
+/* What --time means on the clock of the current trace. *@until is the first time after it. */
+void filter_times(const struct filter *filter, u64 *from, u64 *until);
+bool filter_passes_time(const struct filter *filter, u64 time);
+
 #endif /* SYSPROF_TRACE_FILTER_H */

@@ -100,6 +100,7 @@ static const struct function *name_frame(struct profile *profile, const struct f
 		.symbol = clean_name(profile, frame->name),
 		.file = clean(profile, frame->file),
 		.kind = frame->kind,
+		.frame = frame,
 	};
 	const char *vm = thread->context == CONTEXT_GUEST ? vm_label(profile, thread) : "";
 	const char *scope = "";
@@ -113,7 +114,9 @@ static const struct function *name_frame(struct profile *profile, const struct f
 	}
 	new.place = intern_format(strings, "%s%s%s%s", vm, *vm && *new.file ? " " : "",
 				  basename(new.file), frame->unverified ? " (unverified)" : "");
-	if (profile->detail & PROFILE_FILES)
+	if (profile->detail & PROFILE_ADDRESSES)
+		scope = intern_format(strings, "%s %u", vm, frame->id);
+	else if (profile->detail & PROFILE_FILES)
 		scope = intern_format(strings, "%s%s", vm, new.file);
 	return find_function(profile, new, scope);
 }

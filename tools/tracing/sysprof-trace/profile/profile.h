@@ -18,6 +18,7 @@
 /* What a profile keeps apart although the names are the same. */
 #define PROFILE_FILES		1
 #define PROFILE_THREADS		2
+#define PROFILE_ADDRESSES	8
 /* Stacks begin below their thread, so that all threads share them. */
 #define PROFILE_SHARED_STACKS	4
 

@@ -31,6 +31,7 @@ enum {
  * @kind: an &enum frame_kind, %FUNCTION_THREAD or %FUNCTION_MARKER
  * @id: counts from 0, for use as an index
  * @thread: for a thread, [softirq] or [sysprof], the first thread that it stood for
+ * @frame: for code, the first frame that it stood for
  */
 struct function {
 	const char		*name;
@@ -42,6 +43,7 @@ struct function {
 	u32			kind;
 	u32			id;
 	const struct thread	*thread;
+	const struct frame	*frame;
 };
 
 /**

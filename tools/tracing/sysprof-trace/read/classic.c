@@ -7,10 +7,16 @@
 
 enum { OVERFLOW = -1, BEGIN, KERNEL_FRAME, USER_FRAME, END };
 
-static void tear(struct trace *trace, struct classic *classic)
+static void tear(struct trace *trace, u32 number)
 {
-	trace->sink->totals->torn += classic->state != TORN;
-	classic->state = TORN;
+	struct trace_cpu *cpu = trace_cpu(trace, number);
+
+	if (cpu->classic.state == TORN)
+		return;
+	trace->sink->totals->torn++;
+	trace->tally.torn++;
+	cpu->tally.seen++;
+	cpu->classic.state = TORN;
 }
 
 void classic_break(struct trace *trace, u32 cpu)
@@ -18,7 +24,7 @@ void classic_break(struct trace *trace, u32 cpu)
 	struct classic *classic = &trace_cpu(trace, cpu)->classic;
 
 	if (classic->state != BETWEEN)
-		tear(trace, classic);
+		tear(trace, cpu);
 }
 
 void classic_context(struct trace *trace, const struct tick *tick)
@@ -97,16 +103,16 @@ void classic_entry(struct trace *trace, const struct tick *where, s64 arg1, s64 
 	} else if (open && where->tid == classic->tick.tid &&
 		   (arg1 == KERNEL_FRAME || arg1 == USER_FRAME)) {
 		if (!add_frame(&classic->tick, arg1, arg2, arg3))
-			tear(trace, classic);
+			tear(trace, where->cpu);
 	} else if (open && arg1 == OVERFLOW) {
 		classic->state = OVERFLOWED;
 	} else if (arg1 == END) {
 		if ((open || classic->state == OVERFLOWED) && end(classic, arg2, arg3))
 			trace_tick(trace, &classic->tick);
 		else
-			tear(trace, classic);
+			tear(trace, where->cpu);
 		classic->state = BETWEEN;
 	} else {
-		tear(trace, classic);
+		tear(trace, where->cpu);
 	}
 }

@@ -105,6 +105,11 @@ static u64 number(struct entry *entry, const char *name)
 	return field_number(entry, tep_find_field(entry->event, name));
 }
 
+static bool has_field(struct entry *entry, const char *name)
+{
+	return tep_find_field(entry->event, name);
+}
+
 /* A field can hold several strings, each ending in a null. */
 static const char *nth_string(struct entry *entry, const char *name, unsigned int skip)
 {
@@ -186,9 +191,11 @@ static void take_space(struct entry *entry, struct trace *trace)
 	struct traced_space space = {
 		.cgroup_path = string(entry, "paths"),	.root = nth_string(entry, "paths", 1),
 		.cgroup = number(entry, "cgroup"),	.space = number(entry, "space"),
-		.mnt_ns = number(entry, "mnt_ns"),
+		.mnt_ns = number(entry, "mnt_ns"),	.has_uid = has_field(entry, "uid"),
 	};
 
+	if (space.has_uid)
+		space.uid = number(entry, "uid");
 	if (!entry->bad)
 		names_space(trace, &space);
 }
@@ -214,6 +221,8 @@ static void take_kernel(struct entry *entry, struct trace *trace, u32 cpu)
 		.word = number(entry, "word"),		.big_endian = number(entry, "big_endian"),
 	};
 
+	if (has_field(entry, "etext"))
+		machine.etext = number(entry, "etext");
 	if (!entry->bad)
 		trace_kernel(trace, cpu, version, machine);
 }

@@ -154,7 +154,7 @@ static u64 optional_dec(struct fields *fields, const char *name)
 	return field_find(fields, name) ? field_dec(fields, name) : 0;
 }
 
-void get_totals(struct fields *fields, struct totals *totals)
+void get_totals(struct fields *fields, struct totals *totals, struct strings *strings)
 {
 	totals->start = field_dec(fields, "start");
 	totals->end = field_dec(fields, "end");
@@ -165,7 +165,10 @@ void get_totals(struct fields *fields, struct totals *totals)
 	totals->torn = field_dec(fields, "torn");
 	totals->covered = optional_dec(fields, "covered");
 	totals->overwritten = optional_dec(fields, "overwritten");
+	totals->older = optional_dec(fields, "older");
 	totals->missing = optional_dec(fields, "missing");
+	totals->wall_start = optional_dec(fields, "wall_start");
+	totals->host = field_find(fields, "host") ? field_string(fields, "host", strings) : NULL;
 }
 
 void put_totals(FILE *out, const struct totals *totals)
@@ -174,8 +177,13 @@ void put_totals(FILE *out, const struct totals *totals)
 		totals->start, totals->end, totals->duration, totals->period);
 	fprintf(out, " lost=%" PRIu64 " throttled=%" PRIu64 " torn=%" PRIu64, totals->lost,
 		totals->throttled, totals->torn);
-	fprintf(out, " covered=%" PRIu64 " overwritten=%" PRIu64 " missing=%" PRIu64,
-		totals->covered, totals->overwritten, totals->missing);
+	fprintf(out, " covered=%" PRIu64 " overwritten=%" PRIu64 " older=%" PRIu64
+		" missing=%" PRIu64, totals->covered, totals->overwritten, totals->older,
+		totals->missing);
+	if (totals->wall_start)
+		fprintf(out, " wall_start=%" PRIu64, totals->wall_start);
+	if (totals->host)
+		put_string(out, "host", totals->host);
 }
 
 void put_string(FILE *out, const char *name, const char *text)

@@ -33,7 +33,7 @@ const char *field_string(struct fields *fields, const char *name, struct strings
 void get_counts(struct fields *fields, struct cpu_counts *counts);
 
 /* The totals that a capture stores: those that its samples and its CPUs' counts do not give. */
-void get_totals(struct fields *fields, struct totals *totals);
+void get_totals(struct fields *fields, struct totals *totals, struct strings *strings);
 void put_totals(FILE *out, const struct totals *totals);
 
 /* Writes " name=" and @text in quotes. */

@@ -221,6 +221,13 @@ static int take_guest_sample(const struct sample *own, void *data)
 		merge->shift = merge->sink.totals->start - own->time;
 	merge->shifted = true;
 	sample.time += merge->shift;
+	if (own->thread->context == CONTEXT_OVERHEAD) {
+		sample.thread = resolver_thread(merge->sink.resolver, (struct thread){
+			.comm = intern(strings, own->thread->comm), .context = CONTEXT_OVERHEAD,
+		});
+		sink_sample(&merge->sink, &sample);
+		return merge->sink.stopped;
+	}
 	sample.stack = copy_stack(merge, own->thread, own->stack);
 	sample.thread = map_get(&merge->vcpus, any->vm, own->cpu) ?:
 			resolver_thread(merge->sink.resolver, (struct thread){
@@ -256,6 +263,7 @@ static int read_guest(struct merge *merge, struct vm *vm)
 	own = source_totals(source);
 	sum->lost += own->lost;
 	sum->throttled += own->throttled;
+	sum->missing += own->missing;
 	sum->torn += own->torn;
 	map_free(&merge->stacks);
 	merge->stacks = (struct map){};

@@ -283,6 +283,10 @@ static struct object *mapped_object(struct trace *trace, const struct known_spac
 	object = resolver_object(trace->resolver, key);
 	object->pid = thread->pid;
 	object->address = map->start;
+	if (space->traced.has_uid) {
+		object->uid = space->traced.uid;
+		object->has_uid = true;
+	}
 	return object;
 }
 

@@ -14,7 +14,8 @@
  * @fn: takes the samples
  * @data: passed to @fn
  * @start: the earliest time in the file
- * @end: the latest
+ * @covered: the time from which all its CPUs have their samples, if it has wrapped
+ * @end: the latest time
  * @settled: the time that the totals already have
  * @stopped: @fn failed, or the file cannot be read further
  */
@@ -24,6 +25,7 @@ struct sink {
 	sample_fn	fn;
 	void		*data;
 	u64		start;
+	u64		covered;
 	u64		end;
 	u64		settled;
 	bool		stopped;
@@ -41,22 +43,20 @@ static inline void sink_time(struct sink *sink, u64 time)
 }
 
 /* Counts a sample and hands it on. A weight or period of 0 means that the file gives none. */
-static inline void sink_sample(struct sink *sink, const struct sample *sample)
-{
-	struct sample full = *sample;
+void sink_sample(struct sink *sink, const struct sample *sample);
 
-	if (sink->stopped)
-		return;
-	sink_time(sink, sample->time);
-	totals_period(sink->totals, sample->period);
-	full.weight = sample->weight ?: 1;
-	full.period = sample->period ?: DEFAULT_PERIOD;
-	totals_sample(sink->totals, &full, 1);
-	sink->stopped = sink->fn(&full, sink->data);
-}
+/* Notes the tracer's period. Once there are samples, only theirs count. */
+void sink_period(struct sink *sink, u32 period);
 
 /* Adds what became of a CPU's ticks between two times to that CPU's counts. */
 void sink_counts(struct sink *sink, u32 cpu, u64 start, u64 end, const struct cpu_counts *change);
+
+/*
+ * Buffers have wrapped, and all CPUs have their samples only from @covered on.
+ * The stretches from @first on are this trace's. Those parts of them that are
+ * older no longer count towards the CPUs' load.
+ */
+void sink_wrapped(struct sink *sink, u64 covered, size_t first);
 
 /* Adds the totals that a capture has stored, but for the counts of its CPUs. */
 void sink_totals(struct sink *sink, const struct totals *stored);

@@ -55,6 +55,7 @@ void source_free(struct source *source)
 {
 	resolver_free(source->resolver);
 	free(source->totals.cpus);
+	free(source->totals.stretches);
 	free(source);
 }
 
@@ -68,18 +69,6 @@ void sink_begin(struct sink *sink, struct source *source, sample_fn fn, void *da
 	*sink = (struct sink){
 		.resolver = source->resolver, .totals = &source->totals, .fn = fn, .data = data,
 	};
-}
-
-void sink_settle(struct sink *sink)
-{
-	struct totals *totals = sink->totals;
-
-	if (!sink->start)
-		return;
-	totals->start = MIN(totals->start ?: UINT64_MAX, sink->start);
-	totals->end = MAX(totals->end, sink->end);
-	totals->duration += sink->end - sink->start - sink->settled;
-	sink->settled = sink->end - sink->start;
 }
 
 static const struct kind *kind_of(struct input *input)

@@ -21,7 +21,7 @@
  *	or NULL
  * @cpu: below %MAX_CPUS
  * @space: the key of its mappings
- * @weight: the periods that it stands for; 0 in format 1, where it is one
+ * @weight: the periods that it stands for, or 0 if the entry does not say
  * @tid: the thread
  * @vm: a guest's PID
  * @vcpu: and its vCPU

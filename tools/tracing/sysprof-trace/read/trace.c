@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Keeps a trace's counts, and holds back samples until they are explained. In a
- * buffer that has wrapped, what explains the oldest ones comes after them.
+ * Holds back a trace's samples until they are explained. In a buffer that has
+ * wrapped, what explains the oldest ones comes after them.
  */
 #include <stdlib.h>
 
@@ -28,6 +28,7 @@ struct trace *trace_new(struct sink *sink)
 	trace->machine = resolver_machine(sink->resolver, (struct machine){});
 	trace->names = names_new(trace);
 	trace->held_end = &trace->held;
+	tally_begin(trace);
 	return trace;
 }
 
@@ -41,6 +42,7 @@ struct trace_cpu *trace_cpu(struct trace *trace, u32 cpu)
 static bool deliver(struct trace *trace, const struct tick *tick, struct known_thread *thread,
 		    u32 period, bool last_chance)
 {
+	const struct cpu_tally *tally = &trace_cpu(trace, tick->cpu)->tally;
 	struct sample sample;
 
 	/* Where samples come with a context, one without has lost it. */
@@ -48,10 +50,13 @@ static bool deliver(struct trace *trace, const struct tick *tick, struct known_t
 		trace->sink->totals->torn++;
 		return true;
 	}
-	period = period ?: trace_cpu(trace, tick->cpu)->first_period;
-	if ((!period && !last_chance) || !names_sample(trace, tick, thread, last_chance, &sample))
+	/* Where the entry with the period was overwritten, the next one has it. */
+	period = period ?: tally->first_period;
+	if (!period && !last_chance && (tally->gap || trace->tally.overwritten))
 		return false;
-	sample.period = period ?: trace->period;
+	if (!names_sample(trace, tick, thread, last_chance, &sample))
+		return false;
+	sample.period = period ?: trace->tally.period;
 	sink_sample(trace->sink, &sample);
 	return true;
 }
@@ -83,11 +88,13 @@ static void release(struct trace *trace, size_t keep)
 void trace_tick(struct trace *trace, const struct tick *tick)
 {
 	struct known_thread *thread = names_find_thread(trace, tick);
+	struct trace_cpu *cpu = trace_cpu(trace, tick->cpu);
 	/* Nothing in a sample shows that a module's announcement is missing. */
-	bool adrift = tick->nr_kernel && !trace_cpu(trace, tick->cpu)->anchored;
-	u32 period = trace_cpu(trace, tick->cpu)->period;
+	bool adrift = tick->nr_kernel && !cpu->anchored;
+	u32 period = cpu->tally.period;
 	struct held_tick *held;
 
+	cpu->tally.seen += !tick->overhead;
 	if (!trace->held && !adrift && deliver(trace, tick, thread, period, false))
 		return;
 	held = xmalloc(held_size(tick));
@@ -115,15 +122,6 @@ void trace_overhead(struct trace *trace, u32 cpu, u64 time, u64 weight)
 		trace->sink->totals->torn++;
 }
 
-void trace_time(struct trace *trace, u32 number, u64 time)
-{
-	struct trace_cpu *cpu = trace_cpu(trace, number);
-
-	sink_time(trace->sink, time);
-	cpu->first_time = cpu->first_time ?: time;
-	cpu->time = time;
-}
-
 void trace_kernel(struct trace *trace, u32 cpu, u32 version, struct machine machine)
 {
 	if (version > FORMAT_VERSION && !trace->sink->stopped)
@@ -131,45 +129,14 @@ void trace_kernel(struct trace *trace, u32 cpu, u32 version, struct machine mach
 			fail("the trace has format %u, which needs a later sysprof-trace", version);
 	trace->machine = resolver_machine(trace->resolver, machine);
 	trace_cpu(trace, cpu)->anchored = true;
-}
-
-void trace_counts(struct trace *trace, u32 number, const struct cpu_counts *counts, u32 period)
-{
-	struct trace_cpu *cpu = trace_cpu(trace, number);
-	struct totals *totals = trace->sink->totals;
-	struct cpu_counts change = *counts;
-	const struct cpu_counts *last = &cpu->counts;
-
-	/* They go back to zero when the tracer is selected anew. */
-	if (counts->samples >= last->samples && counts->idle >= last->idle &&
-	    counts->filtered >= last->filtered && counts->throttled >= last->throttled &&
-	    counts->lost >= last->lost && counts->missed >= last->missed &&
-	    counts->softirq >= last->softirq)
-		add_counts(&change, last, -1);
-	if (cpu->counted) {
-		sink_counts(trace->sink, number, cpu->counted_at, cpu->time, &change);
-		totals->lost += change.lost;
-		totals->throttled += change.throttled;
-	}
-	cpu->counts = *counts;
-	cpu->counted = true;
-	cpu->counted_at = cpu->time;
-	cpu->period = period ?: cpu->period;
-	cpu->first_period = cpu->first_period ?: period;
-	trace->period = period ?: trace->period;
-	totals_period(totals, period);
+	tally_preamble(trace, cpu);
 }
 
 void trace_lost(struct trace *trace, u32 cpu, u64 entries)
 {
-	trace->sink->totals->lost += entries ?: 1;
 	trace_cpu(trace, cpu)->anchored = false;
 	classic_break(trace, cpu);
-}
-
-void trace_overwritten(struct trace *trace, u64 entries)
-{
-	trace->sink->totals->lost += entries;
+	tally_gap(trace, cpu, entries);
 }
 
 void trace_flush(struct trace *trace)
@@ -181,10 +148,13 @@ void trace_end(struct trace *trace)
 {
 	trace_flush(trace);
 	for (u32 cpu = 0; cpu < MAX_CPUS; cpu++) {
-		if (!trace->cpus[cpu])
-			continue;
-		classic_break(trace, cpu);
-		free(trace->cpus[cpu]->recent);
+		if (trace->cpus[cpu])
+			classic_break(trace, cpu);
+	}
+	tally_end(trace);
+	for (u32 cpu = 0; cpu < MAX_CPUS; cpu++) {
+		if (trace->cpus[cpu])
+			free(trace->cpus[cpu]->recent);
 		free(trace->cpus[cpu]);
 	}
 	names_free(trace->names);

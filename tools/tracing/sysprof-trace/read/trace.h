@@ -7,6 +7,7 @@
 #define SYSPROF_TRACE_TRACE_H
 
 #include "read/sink.h"
+#include "read/tally.h"
 #include "read/tick.h"
 
 /* The fields of the announcements. Strings are interned in the resolver. */
@@ -24,6 +25,8 @@ struct traced_space {
 	u64		cgroup;
 	u32		space;
 	u32		mnt_ns;
+	u32		uid;
+	bool		has_uid;
 };
 
 struct traced_mapping {
@@ -54,26 +57,14 @@ struct classic {
 /**
  * struct trace_cpu - what is known of one CPU's buffer
  * @classic: see there
- * @counts: its latest sysprof_cpu entry
- * @counted_at: the time of that
- * @first_time: that of its first entry
- * @time: that of its latest
- * @first_period: that of its first sysprof_cpu entry, or 0
- * @period: that of its latest
- * @counted: there has been one
+ * @tally: its counts and period
  * @anchored: no announcement has been lost since it last started over
  * @thread: the latest sample's, which the next one's often is
  * @recent: the latest sample's user stack, whose callers the next one often has
  */
 struct trace_cpu {
 	struct classic		classic;
-	struct cpu_counts	counts;
-	u64			counted_at;
-	u64			first_time;
-	u64			time;
-	u32			first_period;
-	u32			period;
-	bool			counted;
+	struct cpu_tally	tally;
 	bool			anchored;
 	struct known_thread	*thread;
 	struct recent_stack	*recent;
@@ -102,7 +93,7 @@ struct trace {
 	struct held_tick	*held;
 	struct held_tick	**held_end;
 	size_t			held_bytes;
-	u32			period;
+	struct trace_tally	tally;
 };
 
 struct trace *trace_new(struct sink *sink);

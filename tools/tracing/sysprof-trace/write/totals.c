@@ -7,9 +7,10 @@
 /* A missed tick is left out: nothing says what the CPU was doing. */
 void write_cpu_shares(FILE *out, const char *name, const struct cpu_counts *counts)
 {
-	double busy = (double)counts->samples + counts->filtered + counts->throttled + counts->lost;
-	double softirq = MIN(counts->softirq, counts->samples);
-	double ticks = busy + counts->idle;
+	double sampled = (double)counts->samples + counts->throttled + counts->lost;
+	double busy = sampled + counts->filtered, ticks = busy + counts->idle;
+	/* The samples stand for the ticks that were skipped or lost too. */
+	double softirq = sampled * MIN(counts->softirq, counts->samples) / (counts->samples ?: 1);
 
 	if (ticks)
 		fprintf(out, "%s: %5.1f%% busy, %5.1f%% softirq, %5.1f%% idle\n", name,
@@ -21,16 +22,39 @@ char *totals_summary(const struct totals *totals, u64 selected)
 {
 	/* Rounded down, so that 100% means all. */
 	u64 whole = totals->samples ? 1000 * totals->whole / totals->samples : 0;
-	char torn[48] = "", filtered[64] = "";
+	char torn[48] = "", missing[48] = "", filtered[64] = "";
 
 	if (totals->torn)
 		snprintf(torn, sizeof(torn), ", %" PRIu64 " torn", totals->torn);
+	if (totals->missing)
+		snprintf(missing, sizeof(missing), ", %" PRIu64 " missing", totals->missing);
 	if (selected != totals->samples)
 		snprintf(filtered, sizeof(filtered), "; the filters select %" PRIu64, selected);
 	return xasprintf("%" PRIu64 " sample%s in %.3f s, %.1f%% whole stacks, %" PRIu64
-			 " lost, %" PRIu64 " throttled%s%s",
+			 " lost, %" PRIu64 " throttled%s%s%s",
 			 totals->samples, totals->samples == 1 ? "" : "s", totals->duration / 1e9,
-			 whole / 10.0, totals->lost, totals->throttled, torn, filtered);
+			 whole / 10.0, totals->lost, totals->throttled, torn, missing, filtered);
+}
+
+static void write_times(FILE *out, const struct totals *totals)
+{
+	/* With several files, the latest wrap need not be where the profile begins. */
+	bool from_wrap = totals->covered && totals->end - totals->covered == totals->duration;
+
+	if (totals->end)
+		fprintf(out, "Trace clock: %.6f to %.6f s\n",
+			(from_wrap ? totals->covered : totals->start) / 1e9, totals->end / 1e9);
+	if (totals->longest_period > totals->period)
+		fprintf(out, "Period: %u to %u us; samples are weighed by their time\n",
+			totals->period, totals->longest_period);
+	else if (totals->period)
+		fprintf(out, "Period: %u us\n", totals->period);
+	if (!totals->period)
+		return;
+	fprintf(out, "CPU time: %.3f s sampled", totals->usec / 1e6);
+	if (totals->overhead_usec)
+		fprintf(out, ", and %.3f s in the tracer's own work", totals->overhead_usec / 1e6);
+	fputc('\n', out);
 }
 
 void write_totals(FILE *out, const char *label, const struct totals *totals, u64 selected)
@@ -40,15 +64,14 @@ void write_totals(FILE *out, const char *label, const struct totals *totals, u64
 
 	fprintf(out, "%s%s\n", label, summary);
 	free(summary);
-	if (totals->end)
-		fprintf(out, "Trace clock: %.6f to %.6f s\n", totals->start / 1e9,
-			totals->end / 1e9);
-	if (totals->period)
-		fprintf(out, "Period: %u us\n", totals->period);
+	write_times(out, totals);
 	for (u32 cpu = 0; cpu < totals->nr_cpus; cpu++) {
 		snprintf(name, sizeof(name), "CPU %u", cpu);
 		write_cpu_shares(out, name, &totals->cpus[cpu]);
 	}
+	write_missed(out, totals, 0);
+	write_gaps(out, totals);
+	write_cuts(out, totals);
 }
 
 char *totals_text(const char *label, const struct totals *totals, u64 selected)

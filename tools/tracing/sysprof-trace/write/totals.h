@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "profile/profile.h"
+#include "write/advice.h"
 
 /* A line of shares that add up to 100%; nothing if there are no counts. */
 void write_cpu_shares(FILE *out, const char *name, const struct cpu_counts *counts);
@@ -14,8 +15,8 @@ void write_cpu_shares(FILE *out, const char *name, const struct cpu_counts *coun
 char *totals_summary(const struct totals *totals, u64 selected);
 
 /*
- * A line of sums after @label, then the time covered and each CPU's shares.
- * @selected is the number of samples that passed the filters.
+ * A line of sums after @label, then the time covered, each CPU's shares, and
+ * what is amiss with the profile. @selected samples passed the filters.
  */
 void write_totals(FILE *out, const char *label, const struct totals *totals, u64 selected);
 
