@@ -30,6 +30,7 @@ struct report {
 
 /* By format; NULL for one that is written from the profile alone. */
 static const struct sample_writer * const sample_writers[NR_FORMATS] = {
+	[FORMAT_HTML]	= &html_writer,
 };
 
 static int take_sample(const struct sample *sample, void *data)
@@ -186,9 +187,7 @@ static int write_profile(FILE *out, struct profile *profile, const struct report
 {
 	if (options->format == FORMAT_PPROF)
 		return write_pprof(out, profile);
-	if (options->format == FORMAT_HTML)
-		write_html(out, profile);
-	else if (options->format == FORMAT_FOLDED)
+	if (options->format == FORMAT_FOLDED)
 		write_folded(out, profile);
 	else
 		write_text(out, profile, &options->write.text);

@@ -2,7 +2,9 @@
 # The parts of the tool's build that are not C.
 
 # In the order that the browser runs them.
-PAGE_SCRIPTS := $(addprefix write/page/,dom.js colours.js model.js flame.js table.js main.js)
+PAGE_SCRIPTS := $(addprefix write/page/,dom.js names.js colours.js profile.js samples.js \
+	tree.js measure.js layout.js flame.js rows.js table.js calls.js threads.js range.js \
+	timeline.js search.js address.js heading.js main.js)
 
 OBJS += $(O)/page.o
 

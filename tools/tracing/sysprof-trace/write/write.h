@@ -52,6 +52,8 @@ struct sample_writer {
 	void	(*free)(void *state);
 };
 
+extern const struct sample_writer html_writer;
+
 /* Takes the argument of --sort. */
 int parse_sort(const char *arg, struct text_options *options);
 
@@ -61,7 +63,6 @@ void write_tree(FILE *out, struct profile *profile, const struct text_options *o
 
 void write_text(FILE *out, struct profile *profile, const struct text_options *options);
 void write_folded(FILE *out, struct profile *profile);
-void write_html(FILE *out, struct profile *profile);
 int write_pprof(FILE *out, const struct profile *profile);
 
 #endif /* SYSPROF_TRACE_WRITE_H */

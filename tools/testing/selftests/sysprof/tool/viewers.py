@@ -1,6 +1,6 @@
 #!/usr/bin/python3
 # SPDX-License-Identifier: GPL-2.0
-"""Works profile.html and diff.html in Chromium: viewers.py ALL-SAMPLES SAMPLES-UNDER-SIXTY"""
+"""Works profile.html and diff.html in Chromium: viewers.py SUMMARY PERIODS SIXTYS-PERIODS"""
 import os
 import shutil
 import sys
@@ -30,7 +30,7 @@ def find(selector):
 def box(name):
     """The widest box of a function, once the page has drawn itself."""
     browser.execute_async_script("requestAnimationFrame(() => setTimeout(arguments[0]))")
-    boxes = [label for label in find("#labels button")
+    boxes = [label for label in find("#labels > div")
              if label.get_attribute("textContent") == name]
     return max(boxes, key=lambda label: label.rect["width"], default=None)
 
@@ -39,9 +39,9 @@ def first_function():
     return find("#table tr")[0].text
 
 
-def check_page(total, sixty):
+def check_page(summary, total, sixty):
     browser.get(f"file://{os.getcwd()}/profile.html")
-    assert f"{total} samples" in find("#totals")[0].text
+    assert summary in find("#totals")[0].text
     assert [item.text for item in find("#legend li")] == ["user", "kernel"]
 
     whole = find("#boxes")[0].rect["width"]
@@ -52,7 +52,7 @@ def check_page(total, sixty):
     assert box("thirty")
 
     find("#search")[0].send_keys("/^sixty$/")
-    assert abs(float(find("#matched")[0].text.split()[1][:-1]) - 100 * sixty / total) < 0.1
+    assert abs(float(find("#matched")[0].text.split()[1][:-2]) - 100 * sixty / total) < 0.1
     find("#search")[0].send_keys("\b" * 9)
 
     assert "busy" in first_function()
@@ -68,8 +68,9 @@ def check_page(total, sixty):
 
     threads = Select(find("#thread")[0])
     odd = [o for o in threads.options if o.text.startswith(r"a;b\x0a<i>\xff 7")]
-    assert odd and not find("#thread i, #labels i, #table i:not([style])")
-    threads.select_by_index(len(threads.options) - 1)
+    assert odd and not find("#thread i, #labels i, #table i, #series i")
+    others = [o for o in threads.options[1:] if not o.text.startswith(("a;b", "chains"))]
+    others[-1].click()
     assert not box("sixty")
     odd[0].click()
     assert box("sixty")
@@ -77,13 +78,13 @@ def check_page(total, sixty):
 
 def check_diff():
     browser.get(f"file://{os.getcwd()}/diff.html")
-    assert [item.text for item in find("#legend li")] == ["grew", "same", "shrank"]
+    assert [item.text for item in find("#legend li")] == ["grew", "same, or ~noise", "shrank"]
     assert box("sixty")
 
 
 browser = start()
 try:
-    check_page(*map(int, sys.argv[1:]))
+    check_page(sys.argv[1], *map(int, sys.argv[2:]))
     check_diff()
     assert not browser.get_log("browser")
 finally:

@@ -61,7 +61,8 @@ odd_names_stay_text_in_every_format() {
 the_page_works_in_chromium() {
 	prepare odd html profile.html
 	sysprof-trace report -q $names --diff -o diff.html "$saved/trace1" "$saved/odd"
-	"$here/viewers.py" "$(count folded .)" "$(count folded ';sixty(;|$)')"
+	"$here/viewers.py" "$(grep -m 1 -o '^[0-9]* samples in .* s,' log)" \
+		"$(count folded .)" "$(count folded ';sixty(;|$)')"
 }
 
 run_tests sysprof_builds_the_call_graph_with_all_names pprof_has_the_same_counts \

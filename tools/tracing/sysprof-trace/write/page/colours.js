@@ -1,8 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
-// What a box's colour says: where its code runs, or in a diff, how it changed.
-/* exported MATCH_COLOUR, kindColour, changeColour */
+// What a colour says: where a box's code runs, how it changed, or whose time it is.
+/* exported MARK_COLOURS, SERIES_COLOURS, OTHERS_COLOUR, kindColour, changeColour */
 
-const MATCH_COLOUR = "hsl(310, 90%, 74%)";
+/** By mark: none, a match of the search, the chosen function. */
+const MARK_COLOURS = ["", "hsl(310, 90%, 74%)", "hsl(268, 100%, 79%)"];
+
+/** These can be told apart with the common kinds of colour blindness, on light and on dark. */
+const SERIES_COLOURS = ["#3d8fd1", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#8fd0f5", "#c9c02c"];
+const OTHERS_COLOUR = "#9aa1ab";
 
 /** @type {Record<Kind, [number, number]>} Hue and saturation. */
 const TINTS = {
@@ -11,26 +16,22 @@ const TINTS = {
 	"guest user": [105, 52],
 	"guest kernel": [168, 52],
 	"thread": [220, 10],
-	"marker": [260, 28],
+	"marker": [260, 20],
 };
 
 /**
  * @param {Kind} kind
- * @param {string} name Picks the shade, so that neighbours can be told apart.
+ * @param {number} hash Picks the shade, so that neighbours can be told apart.
  */
-function kindColour(kind, name) {
+function kindColour(kind, hash) {
 	const [hue, saturation] = TINTS[kind];
-	let hash = 115;
 
-	for (let i = 0; i < name.length; i++)
-		hash = (hash * 31 + name.charCodeAt(i)) % 65521;
 	return `hsl(${hue - 10 + hash % 21}, ${saturation}%, ${68 + hash % 11}%)`;
 }
 
-/** @param {Count} share */
-function changeColour({before, after}) {
-	const change = (after - before) / (Math.max(before, after) || 1);
-	const strength = Math.abs(change);
+/** @param {number} growth From -1, for code that is gone, to 1, for code that is new. */
+function changeColour(growth) {
+	const strength = Math.abs(growth);
 
-	return `hsl(${change > 0 ? 5 : 212}, ${90 * Math.sqrt(strength)}%, ${88 - 22 * strength}%)`;
+	return `hsl(${growth > 0 ? 5 : 212}, ${90 * Math.sqrt(strength)}%, ${86 - 20 * strength}%)`;
 }

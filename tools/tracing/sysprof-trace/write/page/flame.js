@@ -1,202 +1,320 @@
 // SPDX-License-Identifier: GPL-2.0
-// The flame graph: layout, painting, zoom and the tooltip.
-/* global byId, element, percent, points, plural, MATCH_COLOUR, kindColour, changeColour */
+// The flame graph: painting, the pointer, the keyboard and the tooltip.
+/* global Layout, byId, element, clamp, showTip, hideTip, nameOffset, nameElement */
+/* global MARK_COLOURS, kindColour, changeColour */
 /* exported FlameGraph */
 
-/** @typedef {{call: Call, x: number, width: number}} Box */
+/**
+ * @typedef {object} Scene
+ * @property {Graph} graph
+ * @property {string} zoom
+ * @property {Measure} measure
+ * @property {Marks} marks
+ * @property {string} widths In a diff, whose time a box's width shows.
+ */
 
 const ROW_HEIGHT = 19;
-const MIN_BOX_WIDTH = 0.5;
 const MIN_LABEL_WIDTH = 28;
+const MIN_MARK_WIDTH = 4;
+const PADDING = 8;
 
 /** @type {Frame} */
-const ROOT_FRAME = {name: "all", file: "", kind: "thread"};
+const ROOT_FRAME = {name: "all", label: "all", file: "", kind: "thread", hash: 0};
 
 class FlameGraph {
-	/** @param {View} view */
-	constructor(view) {
-		this.view = view;
-		this.focus = view.root;
-		this.widths = "both";
-		/** @type {boolean[]} */
-		this.matches = [];
-		/** @type {Box[][]} */
-		this.rows = [];
+	/**
+	 * @param {Scene} scene
+	 * @param {function(string): void} onZoom
+	 * @param {function(number): void} onChoose Takes a frame.
+	 */
+	constructor(scene, onZoom, onChoose) {
+		this.scene = scene;
+		this.onZoom = onZoom;
+		this.onChoose = onChoose;
 		this.scroller = byId("graph", HTMLElement);
 		this.area = byId("rows", HTMLElement);
-		this.tip = byId("tip", HTMLElement);
-		this.reset = byId("reset", HTMLButtonElement);
+		// The graph's one stop for Tab. It outlasts the boxes, so it keeps the focus.
+		this.cursor = byId("cursor", HTMLButtonElement);
+		/** @type {{clientX: number, clientY: number}?} Where it is, if the tooltip is its. */
+		this.pointer = null;
+		this.usingKeys = false;
+		this.layout = this.makeLayout();
+		this.current = this.layout.focus;
+		this.listen();
+		this.draw();
+		this.scrollToFocus();
+		this.revealMarks();
+	}
 
-		this.reset.onclick = () => this.zoom(this.view.root);
+	listen() {
 		this.scroller.onscroll = () => this.paint();
-		this.area.onmousemove = event => this.showTip(event);
-		this.area.onmouseleave = () => { this.tip.hidden = true; };
+		addEventListener("scroll", () => this.updateTip());
+		this.area.onmousemove = event => this.point(event);
+		this.area.onmouseleave = () => this.point(null);
+		this.area.onmousedown = event => event.preventDefault();
 		this.area.onclick = event => {
-			const box = this.boxAt(event);
+			// A click from the keyboard or a screen reader has no position.
+			const box = event.target === this.cursor ? this.current : this.boxAt(event);
 
-			if (box)
-				this.zoom(box.call);
+			if (!box)
+				return;
+			this.current = box;
+			this.cursor.focus({preventScroll: true});
+			this.point(event.target === this.cursor ? null : event);
+			this.usingKeys = event.target === this.cursor;
+			this.onZoom(this.scene.graph.zoomTo(box.tree, box.call));
+			this.updateTip();
 		};
-		new ResizeObserver(() => this.layOut()).observe(this.scroller);
+		this.cursor.onkeydown = event => this.key(event);
+		this.cursor.onfocus = () => this.moveCursor(this.current);
+		this.cursor.onblur = () => {
+			this.usingKeys = false;
+			this.updateTip();
+		};
+		matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.paint());
+		new ResizeObserver(() => {
+			if (this.area.clientWidth !== this.layout.width)
+				this.show(this.scene);
+			this.paint();
+		}).observe(this.scroller);
 	}
 
-	/** @param {View} view */
-	show(view) {
-		this.view = view;
-		this.scroller.scrollTop = 0;
-		this.zoom(view.root);
+	makeLayout() {
+		const {graph, zoom, measure, marks, widths} = this.scene;
+
+		return new Layout(graph, zoom, this.area.clientWidth, tally => {
+			const {before, after} = measure.amounts(tally);
+
+			return (widths === "after" ? 0 : before) + (widths === "before" ? 0 : after);
+		}, marks);
 	}
 
-	/** @param {Call} call */
-	zoom(call) {
-		this.focus = call;
-		this.reset.disabled = !call.parent;
-		this.tip.hidden = true;
-		this.layOut();
+	/** @param {Scene} scene */
+	show(scene) {
+		const {scene: {zoom, marks}, layout: {focus}, current} = this;
+
+		this.scene = scene;
+		this.layout = this.makeLayout();
+
+		const {call, row, tree} = this.layout.focus;
+		const moved = scene.zoom !== zoom || call.frame !== focus.call.frame || row !== focus.row ||
+			tree.shape.step !== focus.tree.shape.step;
+		const kept = (this.layout.rows[current.row] || []).find(box => box.call === current.call);
+
+		this.current = !moved && kept || this.layout.focus;
+		this.draw();
+		if (moved)
+			this.scrollToFocus();
+		if (scene.marks !== marks || moved && !call.parent)
+			this.revealMarks();
 	}
 
-	/** @param {boolean[]} matches By frame. */
-	highlight(matches) {
-		this.matches = matches;
-		this.paint();
-	}
-
-	/** @param {Call} call */
-	frame(call) {
-		return this.view.profile.frames[call.frame] || ROOT_FRAME;
-	}
-
-	/** @param {Call} call */
-	weight(call) {
-		const {before, after} = this.view.share(call.count);
-
-		return (this.widths === "after" ? 0 : before) + (this.widths === "before" ? 0 : after);
-	}
-
-	layOut() {
-		const width = this.area.clientWidth;
-		const scale = width / (this.weight(this.focus) || 1);
-		let row = [{call: this.focus, x: 0, width}];
-
-		this.rows = [];
-		for (let call = this.focus.parent; call; call = call.parent)
-			this.rows.unshift([{call, x: 0, width}]);
-		while (row.length) {
-			this.rows.push(row);
-			row = row.flatMap(box => this.boxesUnder(box, scale));
-		}
-		this.area.style.height = `${this.rows.length * ROW_HEIGHT}px`;
+	draw() {
+		this.area.style.height = `${this.layout.rows.length * ROW_HEIGHT}px`;
+		this.placeCursor();
 		this.paint();
 	}
 
 	/**
 	 * @param {Box} box
-	 * @param {number} scale
-	 * @returns {Box[]}
+	 * @param {number} margin The rows to show on either side of it, if there is room.
 	 */
-	boxesUnder(box, scale) {
-		const boxes = [];
-		let x = box.x;
+	scrollTo(box, margin) {
+		const room = this.scroller.clientHeight - ROW_HEIGHT;
+		const gap = Math.min(margin * ROW_HEIGHT, room / 2);
+		const top = this.area.offsetTop + box.row * ROW_HEIGHT;
 
-		for (const call of this.view.callees(box.call)) {
-			const width = this.weight(call) * scale;
-
-			if (width >= MIN_BOX_WIDTH)
-				boxes.push({call, x, width});
-			x += width;
-		}
-		return boxes;
+		this.scroller.scrollTop = clamp(this.scroller.scrollTop, top - room + gap, top - gap);
+		this.paint();
 	}
 
-	/** @param {Call} call */
-	colour(call) {
-		if (this.matches[call.frame])
-			return MATCH_COLOUR;
-		if (this.view.profile.diff)
-			return changeColour(this.view.share(call.count));
-		return kindColour(this.frame(call).kind, this.frame(call).name);
+	scrollToFocus() {
+		this.scrollTo(this.layout.focus, this.scene.graph.upper ? Infinity : 8);
+	}
+
+	/** Scrolls to the widest box of the chosen function, or else of the search. */
+	revealMarks() {
+		if (this.scene.graph.upper || !this.scene.marks.stacks)
+			return;
+
+		const [widest] = this.layout.rows.flat().filter(box => this.mark(box))
+			.sort((a, b) => this.mark(b) - this.mark(a) || b.width - a.width);
+
+		if (widest)
+			this.scrollTo(widest, 3);
+	}
+
+	/** @param {Box} box */
+	frame(box) {
+		return this.scene.graph.samples.profile.frames[box.call.frame] || ROOT_FRAME;
+	}
+
+	/**
+	 * A thread's box is wider than its row in the table, which has only samples with no frames.
+	 * @param {Box} box
+	 */
+	mark(box) {
+		return box.call.parent && this.frame(box).kind === "thread" ? 0 :
+			this.scene.marks.frames[box.call.frame] || 0;
+	}
+
+	/** @param {Box} box */
+	colour(box) {
+		const {graph, measure} = this.scene;
+
+		if (this.mark(box))
+			return MARK_COLOURS[this.mark(box)];
+		if (graph.samples.profile.diff)
+			return changeColour(measure.growth(box.call.tally));
+		return kindColour(this.frame(box).kind, this.frame(box).hash);
+	}
+
+	/**
+	 * @param {Box} box
+	 * @returns {{left: number, width: number}} In whole pixels.
+	 */
+	span(box) {
+		const exact = Math.round(box.x + box.width) - Math.round(box.x);
+		const width = Math.max(exact > 3 ? exact - 1 : exact, this.mark(box) ? MIN_MARK_WIDTH : 1);
+
+		return {left: Math.min(Math.round(box.x), this.layout.width - width), width};
 	}
 
 	/** Paints only the rows in view: a stack may be higher than a canvas can be. */
 	paint() {
 		const first = Math.max(0, Math.floor(this.scroller.scrollTop / ROW_HEIGHT) - 4);
-		const rows = this.rows.slice(first, first + this.scroller.clientHeight / ROW_HEIGHT + 9);
+		const rows = this.layout.rows.slice(first, first + this.scroller.clientHeight / ROW_HEIGHT + 9);
 		const canvas = byId("boxes", HTMLCanvasElement);
 		const pen = canvas.getContext("2d");
 		const labels = document.createDocumentFragment();
+		const {fontSize, fontFamily, color: veil} = getComputedStyle(canvas);
 
 		if (!pen)
 			return;
-		canvas.width = this.area.clientWidth * devicePixelRatio;
+		canvas.width = this.layout.width * devicePixelRatio;
 		canvas.height = rows.length * ROW_HEIGHT * devicePixelRatio;
 		canvas.style.top = `${first * ROW_HEIGHT}px`;
-		canvas.style.width = `${this.area.clientWidth}px`;
+		canvas.style.width = `${this.layout.width}px`;
 		pen.scale(devicePixelRatio, devicePixelRatio);
+		pen.font = `${fontSize} ${fontFamily}`;
 
-		for (const box of rows.flat()) {
-			pen.globalAlpha = box.call.depth < this.focus.depth ? 0.6 : 1;
-			pen.fillStyle = this.colour(box.call);
-			pen.fillRect(box.x, (box.call.depth - first) * ROW_HEIGHT,
-				box.width > 3 ? box.width - 1 : box.width, ROW_HEIGHT - 1);
-			if (box.width >= MIN_LABEL_WIDTH)
+		for (const box of rows.flat().sort((a, b) => this.mark(a) - this.mark(b))) {
+			const {left, width} = this.span(box);
+			const offset = width >= MIN_LABEL_WIDTH ? nameOffset(this.frame(box)) : "";
+
+			for (const colour of box.outer ? [this.colour(box), veil] : [this.colour(box)]) {
+				pen.fillStyle = colour;
+				pen.fillRect(left, (box.row - first) * ROW_HEIGHT, width, ROW_HEIGHT - 1);
+			}
+			// A part of an offset would say nothing.
+			if (width >= Math.max(MIN_LABEL_WIDTH, offset ? pen.measureText(offset).width + PADDING : 0))
 				labels.append(this.label(box));
 		}
 		byId("labels", HTMLElement).replaceChildren(labels);
+		this.updateTip();
+	}
+
+	/**
+	 * @param {HTMLElement} cover
+	 * @param {Box} box
+	 */
+	place(cover, box) {
+		const {left, width} = this.span(box);
+
+		cover.style.left = `${left}px`;
+		cover.style.top = `${box.row * ROW_HEIGHT}px`;
+		cover.style.width = `${width}px`;
 	}
 
 	/** @param {Box} box */
 	label(box) {
-		const label = element("button", this.frame(box.call).name);
+		const label = element("div", nameElement(this.frame(box)));
 
-		label.style.left = `${box.x}px`;
-		label.style.top = `${box.call.depth * ROW_HEIGHT}px`;
-		label.style.width = `${box.width - 1}px`;
-		// A click from the keyboard has no position to look up.
-		label.onclick = event => {
-			event.stopPropagation();
-			this.zoom(box.call);
-		};
+		this.place(label, box);
 		return label;
 	}
 
-	/** @param {MouseEvent} event */
-	boxAt(event) {
-		const origin = this.area.getBoundingClientRect();
-		const row = this.rows[Math.floor((event.clientY - origin.top) / ROW_HEIGHT)] || [];
-		const x = event.clientX - origin.left;
-
-		return row.find(box => x >= box.x && x < box.x + Math.max(box.width, 1));
+	placeCursor() {
+		this.place(this.cursor, this.current);
+		this.cursor.setAttribute("aria-label", this.describe(this.current).join(". "));
 	}
 
-	/** @param {Call} call */
-	describe(call) {
-		const {name, file, kind} = this.frame(call);
-		const share = this.view.share(call.count);
-		const after = `${plural(call.count.after, "sample")}, ${percent(share.after)}`;
-		const lines = [name];
-
-		if (kind !== "thread" && kind !== "marker")
-			lines.push(file ? `${file} (${kind})` : kind);
-		if (this.view.profile.diff)
-			lines.push(`Before: ${plural(call.count.before, "sample")}, ${percent(share.before)}`,
-				`After: ${after}`, `Change: ${points(share.after - share.before)}`);
-		else
-			lines.push(after);
-		return lines.join("\n");
+	/** @param {Box} box */
+	moveCursor(box) {
+		this.current = box;
+		this.pointer = null;
+		this.usingKeys = true;
+		this.placeCursor();
+		this.scrollTo(box, 1);
 	}
 
-	/** @param {MouseEvent} event */
-	showTip(event) {
-		const box = this.boxAt(event);
-		const tip = this.tip;
+	/** @param {KeyboardEvent} event */
+	key(event) {
+		const {current, layout} = this;
+		const row = layout.rows[current.row];
+		const {tree, call: {parent}} = layout.focus;
+		/** @type {function(Box|undefined): void} */
+		const go = box => this.moveCursor(box || current);
+		/** @type {Record<string, function(): unknown>} */
+		const actions = {
+			ArrowLeft: () => go(row[row.indexOf(current) - 1]),
+			ArrowRight: () => go(row[row.indexOf(current) + 1]),
+			ArrowUp: () => go(layout.touching(current, -1)),
+			ArrowDown: () => go(layout.touching(current, 1)),
+			Home: () => go(row[0]),
+			End: () => go(row[row.length - 1]),
+			Backspace: () => parent && this.onZoom(this.scene.graph.zoomTo(tree, parent)),
+			c: () => this.frame(current).kind !== "thread" && this.onChoose(current.call.frame),
+		};
 
-		tip.hidden = !box;
-		if (!box)
+		if (!actions[event.key] || event.altKey || event.ctrlKey || event.metaKey)
 			return;
-		tip.textContent = this.describe(box.call);
-		// Measure it where the window's edge does not squeeze it.
-		tip.style.left = "0";
-		tip.style.left = `${Math.min(event.clientX + 12, innerWidth - tip.offsetWidth - 8)}px`;
-		tip.style.top = `${Math.min(event.clientY + 18, innerHeight - tip.offsetHeight - 8)}px`;
+		event.preventDefault();
+		actions[event.key]();
+	}
+
+	/** @param {{clientX: number, clientY: number}} pointer */
+	boxAt({clientX, clientY}) {
+		const origin = this.area.getBoundingClientRect();
+		const row = this.layout.rows[Math.floor((clientY - origin.top) / ROW_HEIGHT)] || [];
+		const x = Math.floor(clientX - origin.left);
+		const hits = row.filter(box => {
+			const {left, width} = this.span(box);
+
+			return x >= left && x < left + width + Number(width > 2);
+		});
+
+		// What was painted last is on top.
+		return hits.sort((a, b) => this.mark(a) - this.mark(b)).pop();
+	}
+
+	/**
+	 * @param {Box} box
+	 * @returns {string[]}
+	 */
+	describe(box) {
+		const {name, file, kind} = this.frame(box);
+		const place = kind === "thread" || kind === "marker" ? [] : [file ? `${file} (${kind})` : kind];
+
+		return [name, ...place, ...this.scene.measure.describe(box.call.tally)];
+	}
+
+	/** @param {MouseEvent?} event */
+	point(event) {
+		this.pointer = event && {clientX: event.clientX, clientY: event.clientY};
+		this.updateTip();
+	}
+
+	updateTip() {
+		const box = this.pointer && this.boxAt(this.pointer);
+		const cursor = this.cursor.getBoundingClientRect();
+		const view = this.scroller.getBoundingClientRect();
+
+		if (this.pointer && box)
+			showTip(this.describe(box), this.pointer.clientX + 12, this.pointer.clientY + 18, false);
+		else if (this.usingKeys && cursor.bottom > view.top && cursor.top < view.bottom)
+			showTip(this.describe(this.current), cursor.left, cursor.top - 4, true);
+		else
+			hideTip();
 	}
 }

@@ -1,173 +1,248 @@
 // SPDX-License-Identifier: GPL-2.0
-// The heading and the controls.
-/* global Profile, View, FlameGraph, FunctionTable */
-/* global byId, element, percent, plural, kindColour, changeColour */
+// The controls change the address, and the page shows what the address says.
+/* global Profile, Samples, Measure, Address, Graph, FlameGraph, FunctionTable, CallLists, Timeline */
+/* global ThreadMenu, threadTest, bestGrouping, searchFrames, showHeading, showLegend, byId */
 
-/** @typedef {{label: string, ids: Set<number>}} ThreadChoice */
-
-const MAX_OPEN_TOTALS = 10;
-const MAX_THREADS_OF_A_NAME = 64;
-
-/** @param {Data} data */
-function showHeading(data) {
-	document.title = byId("title", HTMLElement).textContent = data.title;
-	for (const totals of data.totals) {
-		const [summary, ...lines] = totals.trim().split("\n");
-		const details = element("details", element("summary", summary),
-			element("ul", ...lines.map(line => element("li", line))));
-
-		details.open = data.totals.length * lines.length <= MAX_OPEN_TOTALS;
-		byId("totals", HTMLElement).append(details);
-	}
-}
-
-/** @param {Profile} profile */
-function showLegend(profile) {
-	/** @type {Kind[]} */
-	const kinds = ["user", "kernel", "guest user", "guest kernel"];
-	const entries = profile.diff ? [
-		["grew", changeColour({before: 0, after: 1})],
-		["same", changeColour({before: 1, after: 1})],
-		["shrank", changeColour({before: 1, after: 0})],
-	] : kinds.filter(kind => profile.frames.some(frame => frame.kind === kind))
-		.map(kind => [kind, kindColour(kind, "")]);
-
-	for (const [text, colour] of entries) {
-		const swatch = element("i");
-
-		swatch.style.background = colour;
-		byId("legend", HTMLElement).append(element("li", swatch, text));
-	}
-}
+/** With more thread names than this, their boxes would be too narrow to tell anything. */
+const MAX_NAMES_APART = 100;
 
 /**
- * @param {Profile} profile
- * @returns {ThreadChoice[]} All threads; then by name, busiest first; and where
- *	threads share a name, the busiest of them.
+ * Sets a menu, to its default if it has no such choice.
+ * @param {string} id
+ * @param {string} value
+ * @param {string} fallback
  */
-function threadChoices(profile) {
-	const samples = profile.threads.map(() => 0);
-	/** @type {Map<string, number[]>} */
-	const byName = new Map();
-	/** @type {function(number[]): number} */
-	const sum = ids => ids.reduce((total, id) => total + samples[id], 0);
-	/** @type {function(string, number[]): ThreadChoice} */
-	const choice = (name, ids) => ({label: `${name}: ${plural(sum(ids), "sample")}`, ids: new Set(ids)});
-	/** @type {function(number): string} */
-	const tid = id => profile.threads[id].tid ? ` (${profile.threads[id].tid})` : "";
-	const choices = [{label: "All threads", ids: new Set(profile.threads.keys())}];
+function showMenu(id, value, fallback) {
+	const menu = byId(id, HTMLSelectElement);
 
-	profile.thread.forEach((id, i) => { samples[id] += profile.before[i] + profile.after[i]; });
-	profile.threads.forEach(({name}, id) => {
-		const ids = byName.get(name) || [];
-
-		ids.push(id);
-		byName.set(name, ids);
-	});
-	for (const [name, ids] of [...byName].sort((a, b) => sum(b[1]) - sum(a[1]))) {
-		if (ids.length > 1)
-			choices.push(choice(`${name} (${ids.length} threads)`, ids));
-		for (const id of ids.sort((a, b) => samples[b] - samples[a]).slice(0, MAX_THREADS_OF_A_NAME))
-			choices.push(choice((ids.length > 1 ? "\u2003" : "") + name + tid(id), [id]));
-	}
-	return choices;
-}
-
-/**
- * Plain text is the default because names are full of brackets and stars.
- * @param {string} query
- * @returns {function(string): boolean}
- * @throws {SyntaxError}
- */
-function matcher(query) {
-	if (/^\/.+\/$/.test(query)) {
-		const pattern = new RegExp(query.slice(1, -1));
-
-		return name => pattern.test(name);
-	}
-	return name => name.toLowerCase().includes(query.toLowerCase());
+	menu.value = [...menu.options].some(option => option.value === value) ? value : fallback;
+	return menu.value;
 }
 
 class Page {
-	/** @param {Profile} profile */
-	constructor(profile) {
-		const widths = byId("widths", HTMLSelectElement);
-
-		this.profile = profile;
-		this.choices = threadChoices(profile);
+	/** @param {Data} data */
+	constructor(data) {
+		this.profile = new Profile(data);
+		this.sharesAtFirst = data.shares;
+		/** @type {Map<string, {inputs: unknown[], result: any}>} */
+		this.steps = new Map();
+		this.address = new Address(() => this.show());
 		this.query = byId("search", HTMLInputElement);
-		this.order = byId("order", HTMLSelectElement);
-		this.thread = byId("thread", HTMLSelectElement);
-		for (const {label} of this.choices)
-			this.thread.append(element("option", label));
+		this.menu = new ThreadMenu(this.profile, thread => this.address.go({thread}));
+		this.timeline = new Timeline(this.profile, this.address);
+		this.table = new FunctionTable(this.profile.diff, sort => this.address.adjust({sort}),
+			frame => this.choose(frame));
+		this.calls = new CallLists(frame => this.choose(frame));
+		/** @type {FlameGraph?} */
+		this.flame = null;
 
-		this.view = this.select();
-		this.graph = new FlameGraph(this.view);
-		this.table = new FunctionTable(this.view, frame => this.pick(frame));
-		this.table.show(this.view);
+		showLegend(this.profile);
+		for (const id of ["compare", "widths"])
+			byId(id, HTMLElement).hidden = !this.profile.diff;
+		byId("by", HTMLElement).hidden = this.profile.diff;
+		this.listen();
+		this.show();
+	}
 
-		this.query.oninput = () => this.table.filter(this.search());
-		this.order.onchange = this.thread.onchange = () => this.reselect();
-		widths.hidden = !profile.diff;
-		widths.onchange = () => {
-			this.graph.widths = widths.value;
-			this.graph.layOut();
+	listen() {
+		const {address} = this;
+		const order = byId("order", HTMLSelectElement);
+		const merge = byId("merge", HTMLInputElement);
+
+		for (const menu of ["by", "compare", "widths"].map(id => byId(id, HTMLSelectElement)))
+			menu.onchange = () => address.adjust({[menu.id]: menu.value});
+		this.query.oninput = () => address.adjust({search: this.query.value});
+		order.onchange = () => address.go({order: order.value, zoom: ""});
+		merge.onchange = () => address.go({merge: merge.checked ? "yes" : "no"});
+		byId("reset", HTMLElement).onclick = () => address.go({zoom: ""});
+		byId("all-time", HTMLElement).onclick = () => address.go({range: "", before: ""});
+		byId("whole", HTMLElement).onclick = () =>
+			address.go({whole: address.state.whole ? "" : "yes", zoom: ""});
+		byId("close", HTMLElement).onclick = () => this.choose(-1);
+		byId("inspect", HTMLElement).onclick = () => {
+			if (this.zoomedFunction() >= 0)
+				this.choose(this.zoomedFunction());
 		};
 		document.onkeydown = event => this.shortcut(event);
 	}
 
-	select() {
-		const {ids} = this.choices[this.thread.selectedIndex];
+	/**
+	 * Does a step of show() again only if what it depends on has changed.
+	 * @template T
+	 * @param {string} name
+	 * @param {unknown[]} inputs
+	 * @param {function(): T} work
+	 * @returns {T}
+	 */
+	step(name, inputs, work) {
+		let last = this.steps.get(name);
 
-		return new View(this.profile, id => ids.has(id), this.order.value === "callees");
+		if (!last || last.inputs.some((input, i) => input !== inputs[i]))
+			this.steps.set(name, last = {inputs, result: work()});
+		return last.result;
 	}
 
-	reselect() {
-		this.view = this.select();
-		this.graph.show(this.view);
-		this.table.show(this.view);
-		this.search();
+	show() {
+		const {profile, address: {state}} = this;
+		const {samples, names} = this.showSelection(state);
+		const shares = profile.diff &&
+			showMenu("compare", state.compare, this.sharesAtFirst ? "shares" : "time") === "shares";
+		const measure = this.step("measure", [samples, shares], () => new Measure(samples, shares));
+		const sums = this.step("sums", [samples], () => samples.sums());
+		const chosen = profile.frameOf(state.function);
+		const matches = this.step("search", [state.search, measure], () =>
+			this.showSearch(state.search, measure));
+
+		this.step("table", [measure, matches, state.sort], () =>
+			this.table.show(sums.filter(sum => !matches || matches[sum.id]), measure, state.sort));
+		this.step("calls", [measure, chosen], () => this.calls.show(chosen, sums, measure));
+		this.step("row", [measure, matches, state.sort, chosen], () => this.table.markChosen(chosen, false));
+		this.step("reveal", [chosen], () => this.table.markChosen(chosen, true));
+		this.showGraph(state, measure, this.marks(matches, chosen), this.shape(state, names, chosen));
 	}
 
-	/** @param {Frame} frame A function to find in the graph. */
-	pick(frame) {
-		this.query.value = `/^${frame.name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}$/`;
-		this.search();
+	/**
+	 * @param {State} state
+	 * @returns {{samples: Samples, names: number}} The second is how many thread names there are.
+	 */
+	showSelection(state) {
+		const key = this.step("menu", [state.thread], () => this.menu.show(state.thread));
+		const hasThread = threadTest(key);
+		const {threads, grouping, names} = this.step("threads", [key], () => {
+			const shown = this.menu.threads.filter(hasThread);
+			const frames = new Set(shown.map(thread => thread.frame));
+
+			return {threads: shown, grouping: bestGrouping(shown), names: frames.size};
+		});
+		const by = /** @type {Grouping} */ (showMenu("by", state.by, grouping));
+		const ranges = this.timeline.showRanges(state);
+		const samples = this.step("samples", [key, JSON.stringify(ranges)], () =>
+			new Samples(this.profile, hasThread, ranges));
+
+		this.step("timeline", [key, by], () => this.timeline.showThreads(threads, by, key));
+		return {samples, names};
 	}
 
-	/** @returns {boolean[]} By frame, whether it matches; empty with no search. */
-	search() {
-		const matched = byId("matched", HTMLOutputElement);
-		/** @type {boolean[]} */
-		let matches = [];
+	/**
+	 * @param {string} query
+	 * @param {Measure} measure
+	 * @returns {boolean[]?} By frame, whether it matches; null with no search.
+	 */
+	showSearch(query, measure) {
+		const {matches, problem} = searchFrames(this.profile.frames, query);
+		const tally = matches && measure.samples.matching(frame => matches[frame]);
+		const output = byId("matched", HTMLOutputElement);
 
-		matched.value = "";
-		try {
-			if (this.query.value)
-				matches = this.profile.frames.map(frame => frame.name).map(matcher(this.query.value));
-		} catch (error) {
-			matched.value = "Not a valid regular expression";
-		}
-		if (matches.length) {
-			const {before, after} = this.view.share(this.view.matching(matches));
-
-			matched.value = this.profile.diff ?
-				`Matched ${percent(before)} before, ${percent(after)} after` :
-				`Matched ${percent(after)}`;
-		}
-		this.graph.highlight(matches);
+		if (this.query.value !== query)
+			this.query.value = query;
+		this.query.setAttribute("aria-invalid", String(Boolean(problem)));
+		if (!tally)
+			output.value = problem;
+		else if (tally.before || tally.after)
+			output.value = `Matched ${measure.summarize(tally)}`;
+		else
+			output.value = "No function matches";
 		return matches;
+	}
+
+	/**
+	 * @param {boolean[]?} matches
+	 * @param {number} chosen
+	 * @returns {Marks}
+	 */
+	marks(matches, chosen) {
+		return this.step("marks", [matches, chosen], () => {
+			const frames = Uint8Array.from(this.profile.frames, (_, id) =>
+				id === chosen ? 2 : Number(Boolean(matches && matches[id])));
+
+			return {frames, stacks: matches || chosen >= 0 ? this.profile.find(id => frames[id] > 0) : null};
+		});
+	}
+
+	/**
+	 * @param {State} state
+	 * @param {number} names
+	 * @param {number} chosen
+	 * @returns {Shape}
+	 */
+	shape(state, names, chosen) {
+		// Two builds of a program often differ in name, and should still line up.
+		const merges = state.merge ? state.merge === "yes" : this.profile.diff || names > MAX_NAMES_APART;
+
+		byId("merge", HTMLInputElement).checked = merges;
+		byId("whole", HTMLElement).setAttribute("aria-pressed", String(Boolean(state.whole)));
+		return {
+			step: showMenu("order", state.order, "callers") === "callers" ? 1 : -1,
+			threads: !merges,
+			root: state.whole ? -1 : chosen,
+		};
+	}
+
+	/**
+	 * @param {State} state
+	 * @param {Measure} measure
+	 * @param {Marks} marks
+	 * @param {Shape} shape
+	 */
+	showGraph(state, measure, marks, shape) {
+		const {samples} = measure;
+		const graph = this.step("graph", [samples, JSON.stringify(shape)], () => new Graph(samples, shape));
+		const widths = this.profile.diff ? showMenu("widths", state.widths, "") : "";
+		const scene = {graph, measure, marks, widths, zoom: state.zoom};
+
+		this.step("scene", Object.values(scene), () => {
+			if (this.flame)
+				this.flame.show(scene);
+			else
+				this.flame = new FlameGraph(scene, zoom => this.address.go({zoom}),
+					frame => this.choose(frame));
+		});
+		byId("empty", HTMLElement).hidden = graph.lower.items.length > 0;
+		// A button that is really disabled would drop the focus.
+		byId("reset", HTMLElement).setAttribute("aria-disabled", String(!state.zoom));
+		byId("inspect", HTMLElement).setAttribute("aria-disabled", String(this.zoomedFunction() < 0));
+	}
+
+	/** @returns {number} Its frame, or -1 if the zoom is at no function. */
+	zoomedFunction() {
+		const call = this.flame && this.flame.layout.focus.call;
+
+		return call && call.parent && this.profile.frames[call.frame].kind !== "thread" ? call.frame : -1;
+	}
+
+	/** @param {number} frame -1 for none. */
+	choose(frame) {
+		const focused = document.activeElement;
+
+		if (frame >= 0)
+			this.address.go({function: this.profile.keyOf(frame), zoom: ""});
+		else if (this.address.state.function)
+			this.address.go({function: "", whole: "", zoom: ""});
+		if (focused && focused.closest("[hidden]"))
+			byId("cursor", HTMLElement).focus();
 	}
 
 	/** @param {KeyboardEvent} event */
 	shortcut(event) {
-		if (event.target === this.query)
+		const {address} = this;
+		const target = event.target instanceof Element ? event.target : document.body;
+
+		if (event.altKey || event.ctrlKey || event.metaKey)
 			return;
-		if (event.key === "Escape") {
-			this.graph.zoom(this.view.root);
-		} else if (event.key === "/") {
+		if (event.key === "/" && target !== this.query) {
 			event.preventDefault();
+			this.query.focus();
 			this.query.select();
+		} else if (event.key !== "Escape") {
+			return;
+		} else if (target === this.query) {
+			address.adjust({search: ""});
+		} else if (target.closest("#timeline")) {
+			address.go({range: "", before: ""});
+		} else if (address.state.zoom) {
+			address.go({zoom: ""});
+		} else {
+			this.choose(-1);
 		}
 	}
 }
@@ -175,11 +250,9 @@ class Page {
 function start() {
 	/** @type {Data} */
 	const data = JSON.parse(byId("profile", HTMLScriptElement).text);
-	const profile = new Profile(data);
 
 	showHeading(data);
-	showLegend(profile);
-	return new Page(profile);
+	return new Page(data);
 }
 
 start();

@@ -1,16 +1,55 @@
 // SPDX-License-Identifier: GPL-2.0
 // The sortable table of functions.
-/* global byId, element, percent, points, plural */
+/* global RowList, nameCell, shareCell, changeCell, byId, element, styled, duration */
 /* exported FunctionTable */
 
 /**
+ * @typedef {(number|string)[]} Rank Rows are compared by its first element, then its second.
+ *
+ * @typedef {object} Order
+ * @property {string} key What stands for it in the address.
+ * @property {string} sign What the heading shows.
+ * @property {boolean} descending
+ * @property {function(Sum, Measure): Rank} rank
+ *
  * @typedef {object} Column
  * @property {string} title
- * @property {"text"|"count"|"share"|"change"} type
- * @property {function(Sum, View): string|number} value
+ * @property {string} className "extra" if a narrow table leaves it out.
+ * @property {Order[]} orders Each click on the heading takes the next.
+ * @property {function(Sum, Measure): HTMLElement} cell
  */
 
-const ROWS_AT_A_TIME = 200;
+/**
+ * @param {string} key
+ * @param {function(Sum, Measure): number|string} value
+ * @returns {Order[]} Descending, then ascending.
+ */
+function plainOrders(key, value) {
+	/** @type {function(Sum, Measure): Rank} */
+	const rank = (sum, measure) => [value(sum, measure)];
+
+	return [
+		{key: `${key}-down`, sign: "\u25be", descending: true, rank},
+		{key: `${key}-up`, sign: "\u25b4", descending: false, rank},
+	];
+}
+
+/**
+ * @param {"self"|"total"} part
+ * @returns {Order[]} In each, a real change goes before noise.
+ */
+function changeOrders(part) {
+	/** @type {function(Sum, Measure): Rank} */
+	const size = (sum, measure) => [Number(measure.isReal(sum[part])), Math.abs(measure.change(sum[part]))];
+	/** @type {function(Sum, Measure): Rank} */
+	const growth = (sum, measure) => [Math.sign(measure.growth(sum[part])), measure.change(sum[part])];
+
+	return [
+		{key: `${part}-change`, sign: "\u25be", descending: true, rank: size},
+		{key: `${part}-grew`, sign: "\u25be grew", descending: true, rank: growth},
+		{key: `${part}-shrank`, sign: "\u25be shrank", descending: false, rank: growth},
+	];
+}
 
 /**
  * @param {string} title
@@ -19,129 +58,118 @@ const ROWS_AT_A_TIME = 200;
  * @returns {Column[]}
  */
 function numberColumns(title, part, diff) {
-	/** @type {function(Sum, View): Count} */
-	const share = (sum, all) => all.share(sum[part]);
+	/** @type {function(string, "before"|"after"): Column} */
+	const amount = (heading, side) => ({
+		title: heading, className: "extra",
+		orders: plainOrders(`${part}-${side}`, sum => sum[part][side]),
+		cell: (sum, measure) => element("td", measure.format(measure.amounts(sum[part])[side])),
+	});
 
-	if (!diff) {
+	if (diff) {
 		return [
-			{title, type: "share", value: (sum, all) => share(sum, all).after},
-			{title: `${title} samples`, type: "count", value: sum => sum[part].after},
+			{title: `${title} change`, className: "", orders: changeOrders(part),
+				cell: (sum, measure) => changeCell(measure, sum[part])},
+			amount("Before", "before"),
+			amount("After", "after"),
 		];
 	}
 	return [
-		{title: `${title} change`, type: "change",
-			value: (sum, all) => share(sum, all).after - share(sum, all).before},
-		{title: "Before", type: "share", value: (sum, all) => share(sum, all).before},
-		{title: "After", type: "share", value: (sum, all) => share(sum, all).after},
+		{title, className: "", orders: plainOrders(part, sum => sum[part].after),
+			cell: (sum, measure) => shareCell(measure.samples.share(sum[part]).after)},
+		{title: `${title} time`, className: "extra",
+			orders: plainOrders(`${part}-time`, sum => sum[part].after),
+			cell: sum => element("td", duration(sum[part].after))},
 	];
 }
 
 /**
- * @param {Column} column
- * @param {string|number} value
+ * @param {Rank} a
+ * @param {Rank} b
  */
-function tableCell(column, value) {
-	const cell = element("td");
+function compareRanks(a, b) {
+	const at = a.findIndex((value, i) => value !== b[i]);
 
-	cell.className = column.type;
-	if (typeof value === "string") {
-		cell.textContent = cell.title = value;
-	} else if (column.type === "share") {
-		cell.textContent = percent(value);
-		cell.style.setProperty("--share", percent(value));
-	} else if (column.type === "change") {
-		cell.textContent = points(value);
-		if (value)
-			cell.className = value > 0 ? "grew" : "shrank";
-	} else {
-		cell.textContent = value.toLocaleString("en");
-	}
-	return cell;
+	return at < 0 ? 0 : a[at] < b[at] ? -1 : 1;
 }
 
 class FunctionTable {
 	/**
-	 * @param {View} view
-	 * @param {function(Frame): void} onPick
+	 * @param {boolean} diff
+	 * @param {function(string): void} onSort
+	 * @param {function(number): void} onChoose Takes a frame.
 	 */
-	constructor(view, onPick) {
-		this.view = view;
-		this.onPick = onPick;
-		/** @type {Sum[]} */
-		this.sums = [];
-		/** @type {boolean[]} */
-		this.matches = [];
+	constructor(diff, onSort, onChoose) {
+		this.scroller = byId("functions", HTMLElement);
+		this.list = new RowList(byId("table", HTMLTableSectionElement), this.scroller, onChoose);
 		/** @type {Column[]} */
 		this.columns = [
-			...numberColumns("Self", "self", view.profile.diff),
-			...numberColumns("Total", "total", view.profile.diff),
-			{title: "Function", type: "text", value: sum => sum.frame.name},
-			{title: "File", type: "text", value: sum => sum.frame.file},
+			...numberColumns("Self", "self", diff),
+			...numberColumns("Total", "total", diff),
+			{title: "Function", className: "function", cell: sum => nameCell(sum.frame),
+				orders: plainOrders("name", sum => sum.frame.label).reverse()},
+			{title: "File", className: "file", cell: sum => element("td", sum.frame.file),
+				orders: plainOrders("file", sum => sum.frame.file).reverse()},
 		];
-		this.sortedBy = this.columns[0];
-		this.descending = true;
-		this.limit = ROWS_AT_A_TIME;
-		this.more = byId("more", HTMLButtonElement);
-		this.more.onclick = () => {
-			this.limit += ROWS_AT_A_TIME;
-			this.paint();
-		};
+		this.order = this.columns[0].orders[0];
+		// They are made once, so that sorting does not drop the focus.
+		this.headings = this.columns.map(({title, className, orders}) => {
+			const heading = styled("th", className, element("button", title));
+
+			heading.onclick = () => onSort(orders[(orders.indexOf(this.order) + 1) % orders.length].key);
+			return heading;
+		});
+		this.scroller.classList.toggle("diff", diff);
+		byId("columns", HTMLElement).append(...this.headings);
 	}
 
-	/** @param {View} view */
-	show(view) {
-		this.view = view;
-		this.sums = view.sums();
-		this.sort();
+	/** @param {string} sort The key of an order. */
+	showOrder(sort) {
+		const all = this.columns.flatMap(column => column.orders);
+
+		this.order = all.find(order => order.key === sort) || all[0];
+		this.headings.forEach((heading, i) => {
+			const {title, orders} = this.columns[i];
+			const sorts = orders.includes(this.order);
+			const direction = this.order.descending ? "descending" : "ascending";
+
+			heading.children[0].textContent = sorts ? `${title} ${this.order.sign}` : title;
+			heading.setAttribute("aria-sort", sorts ? direction : "none");
+		});
 	}
 
-	/** @param {boolean[]} matches By frame; empty to show every function. */
-	filter(matches) {
-		this.matches = matches;
-		this.limit = ROWS_AT_A_TIME;
-		this.paint();
-	}
+	/**
+	 * @param {Sum[]} sums
+	 * @param {Measure} measure
+	 * @param {string} sort
+	 */
+	show(sums, measure, sort) {
+		this.showOrder(sort);
 
-	sort() {
-		const {type, value} = this.sortedBy;
-		const sign = this.descending ? -1 : 1;
-		// A large fall matters as much as a large rise.
-		const keyed = this.sums.map(sum => ({sum, key: type === "change" ?
-			Math.abs(Number(value(sum, this.view))) : value(sum, this.view)}));
+		const sign = this.order.descending ? -1 : 1;
+		const ranked = sums.map(sum => ({sum, rank: this.order.rank(sum, measure)}))
+			.sort((a, b) => sign * compareRanks(a.rank, b.rank) || b.sum.total.after - a.sum.total.after);
 
-		keyed.sort((a, b) => sign * (Number(a.key > b.key) - Number(a.key < b.key)) ||
-			b.sum.total.after - a.sum.total.after);
-		this.sums = keyed.map(entry => entry.sum);
-		byId("columns", HTMLElement).replaceChildren(...this.columns.map(c => this.heading(c)));
-		this.paint();
-	}
+		this.list.show(ranked.map(({sum}) => sum.id), index => this.columns.map(column => {
+			const cell = column.cell(ranked[index].sum, measure);
 
-	/** @param {Column} column */
-	heading(column) {
-		const heading = element("th", element("button", column.title));
-
-		heading.classList.toggle("text", column.type === "text");
-		if (column === this.sortedBy)
-			heading.setAttribute("aria-sort", this.descending ? "descending" : "ascending");
-		heading.onclick = () => {
-			this.descending = column === this.sortedBy ? !this.descending : column.type !== "text";
-			this.sortedBy = column;
-			this.sort();
-		};
-		return heading;
-	}
-
-	paint() {
-		const sums = this.matches.length ? this.sums.filter(sum => this.matches[sum.id]) : this.sums;
-
-		byId("table", HTMLElement).replaceChildren(...sums.slice(0, this.limit).map(sum => {
-			const row = element("tr", ...this.columns.map(column =>
-				tableCell(column, column.value(sum, this.view))));
-
-			row.onclick = () => this.onPick(sum.frame);
-			return row;
+			if (column.className)
+				cell.classList.add(column.className);
+			return cell;
 		}));
-		this.more.hidden = sums.length <= this.limit;
-		this.more.textContent = `Show more of ${plural(sums.length, "function")}`;
+		this.scroller.scrollTop = 0;
+	}
+
+	/**
+	 * @param {number} frame -1 for none.
+	 * @param {boolean} reveal Scroll the table, and not the page, to its row.
+	 */
+	markChosen(frame, reveal) {
+		const row = this.list.markChosen(frame);
+		const {scroller} = this;
+
+		if (row && reveal) {
+			scroller.scrollTop = Math.max(row.offsetTop + row.offsetHeight - scroller.clientHeight,
+				Math.min(scroller.scrollTop, row.offsetTop - this.headings[0].offsetHeight));
+		}
 	}
 }

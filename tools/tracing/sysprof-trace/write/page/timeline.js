@@ -1,0 +1,223 @@
+// SPDX-License-Identifier: GPL-2.0
+// The timeline: a stacked chart of CPU use, and its legend.
+/* global RangePicker, groupThreads, byId, element, styled, swatch, clamp, plural, showTip, hideTip */
+/* global SERIES_COLOURS, OTHERS_COLOUR */
+/* exported Timeline, bestGrouping */
+
+/**
+ * @typedef {object} Series
+ * @property {string} key Of its group of threads; "" for the others.
+ * @property {string} label
+ * @property {string} colour
+ * @property {Float64Array} times By slot.
+ */
+
+const MIN_COLUMN_WIDTH = 3;
+/** With fewer samples of a busy CPU in a column, the chart would show chance more than load. */
+const SAMPLES_PER_COLUMN = 12;
+const MIN_COLUMNS = 16;
+const MIN_TICK_SPACING = 90;
+
+/**
+ * @param {Thread[]} threads
+ * @returns {Grouping} Processes; but threads if there is only one process, and names if
+ *	most of the time would be that of "others".
+ */
+function bestGrouping(threads) {
+	const groups = groupThreads(threads, "pid");
+	const processes = groups.filter(group => group.threads[0].pid);
+	/** @type {function(Group[]): number} */
+	const time = some => some.reduce((sum, group) => sum + group.time, 0);
+
+	if (!processes.length || time(groups.slice(0, SERIES_COLOURS.length)) < time(groups) / 2)
+		return "name";
+	return processes.length === 1 && groupThreads(processes[0].threads, "tid").length > 1 ? "tid" : "pid";
+}
+
+/** The chart of one side. */
+class Chart {
+	/**
+	 * @param {Side} side
+	 * @param {string} title
+	 * @param {function(string, boolean): void} onRange
+	 */
+	constructor(side, title, onRange) {
+		this.side = side;
+		this.title = title;
+		/** @type {Series[]} */
+		this.series = [];
+		this.canvas = element("canvas");
+		this.peak = styled("span", "peak");
+		this.axis = styled("div", "axis");
+		this.plot = styled("div", "plot", this.canvas, this.peak);
+		this.picker = new RangePicker(this.plot, side, title, onRange);
+		this.plot.onmousemove = event => this.showTip(event);
+		this.plot.onmouseleave = hideTip;
+		byId("charts", HTMLElement).append(this.plot, this.axis);
+		new ResizeObserver(() => this.paint()).observe(this.plot);
+	}
+
+	/**
+	 * @param {Group[]} groups Those with colours of their own.
+	 * @param {Thread[]} threads All that are shown, of either side.
+	 */
+	show(groups, threads) {
+		const {slots, slot, time} = this.side;
+		const shown = new Set(threads);
+		const others = {key: "", label: "others", colour: OTHERS_COLOUR, times: new Float64Array(slots)};
+		/** @type {Map<Thread, Series>} */
+		const seriesOf = new Map();
+
+		this.series = groups.map(({key, label, threads: members}, i) => {
+			const series = {key, label, colour: SERIES_COLOURS[i], times: new Float64Array(slots)};
+
+			members.forEach(thread => seriesOf.set(thread, series));
+			return series;
+		}).concat(others);
+		for (const thread of this.side.threads.filter(candidate => shown.has(candidate))) {
+			const {times} = seriesOf.get(thread) || others;
+
+			for (let cell = thread.from; cell < thread.to; cell++)
+				times[slot[cell]] += time[cell];
+		}
+		this.paint();
+	}
+
+	/** @returns {Slots[]} They differ by one slot at most, so that the last is no stub. */
+	columns() {
+		const {slots, slotWidth, grain} = this.side;
+		const steady = Math.max(MIN_COLUMNS, slots * slotWidth / (SAMPLES_PER_COLUMN * grain));
+		const count = Math.floor(clamp(Math.min(steady, this.plot.clientWidth / MIN_COLUMN_WIDTH), 1, slots));
+
+		return Array.from({length: count}, (_, i) =>
+			({from: Math.floor(i * slots / count), to: Math.floor((i + 1) * slots / count)}));
+	}
+
+	/**
+	 * @param {Slots} column
+	 * @returns {number[]} By series, how many CPUs it kept busy.
+	 */
+	loads({from, to}) {
+		return this.series.map(({times}) =>
+			times.subarray(from, to).reduce((a, b) => a + b, 0) / ((to - from) * this.side.slotWidth));
+	}
+
+	paint() {
+		const pen = this.canvas.getContext("2d");
+		const width = this.canvas.width = Math.round(this.plot.clientWidth * devicePixelRatio);
+		const height = this.canvas.height = Math.round(this.plot.clientHeight * devicePixelRatio);
+		const columns = this.columns();
+		const loads = columns.map(column => this.loads(column));
+		const peak = Math.max(...loads.map(column => column.reduce((a, b) => a + b, 0)));
+
+		if (!pen)
+			return;
+		columns.forEach(({from, to}, i) => {
+			const [left, right] = [from, to].map(slot => Math.round(slot / this.side.slots * width));
+			let bottom = height;
+
+			loads[i].forEach((load, series) => {
+				const rise = load && load / peak * height;
+
+				pen.fillStyle = this.series[series].colour;
+				pen.fillRect(left, bottom - rise, right - left, rise);
+				bottom -= rise;
+			});
+		});
+		this.peak.textContent = `${this.title ? `${this.title}: peak` : "Peak"} ${this.describeLoad(peak)}`;
+		this.drawAxis();
+	}
+
+	/** @param {number} load */
+	describeLoad(load) {
+		return `${load.toFixed(2)} CPUs`;
+	}
+
+	drawAxis() {
+		const seconds = this.picker.seconds(this.side.slots);
+		const least = seconds * MIN_TICK_SPACING / (this.plot.clientWidth || 1);
+		const power = 10 ** Math.floor(Math.log10(least));
+		const step = power * ([1, 2, 5].find(factor => factor * power >= least) || 10);
+
+		this.axis.replaceChildren();
+		for (let i = 0; i * step < seconds - least / 2; i++) {
+			const tick = element("span", `${Number((i * step).toPrecision(6))} s`);
+
+			tick.style.left = `${100 * i * step / seconds}%`;
+			this.axis.append(tick);
+		}
+	}
+
+	/** @param {MouseEvent} event */
+	showTip(event) {
+		const slot = Math.min(Math.floor(this.picker.slotAt(event)), this.side.slots - 1);
+		const [column] = this.columns().filter(({to}) => slot < to);
+		const lines = this.loads(column).map((load, i) =>
+			load ? `${this.series[i].label}: ${this.describeLoad(load)}` : "").filter(line => line);
+
+		showTip([this.picker.describe(column), ...lines], event.clientX + 12,
+			this.plot.getBoundingClientRect().bottom + 18, false);
+	}
+}
+
+class Timeline {
+	/**
+	 * @param {Profile} profile
+	 * @param {Address} address
+	 */
+	constructor(profile, address) {
+		this.address = address;
+		this.legend = byId("series", HTMLElement);
+		/** @type {("before"|"range")[]} For each chart, its part of the address. */
+		this.parts = profile.diff ? ["before", "range"] : ["range"];
+		this.charts = profile.sides.map((side, i) =>
+			new Chart(side, profile.diff ? ["Before", "After"][i] : "", (range, isNew) =>
+				address[isNew ? "go" : "adjust"]({[this.parts[i]]: range})));
+		// A trace may have no time stamps.
+		byId("timeline", HTMLElement).hidden = profile.sides.every(side => side.slots < 2);
+	}
+
+	/**
+	 * @param {Thread[]} threads
+	 * @param {Grouping} by
+	 * @param {string} chosen The key of the group that the page shows.
+	 */
+	showThreads(threads, by, chosen) {
+		const groups = groupThreads(threads, by);
+		const named = groups.slice(0, SERIES_COLOURS.length);
+		const others = groups.length - named.length;
+		const focused = [...this.legend.querySelectorAll("button")].find(b => b === document.activeElement);
+		const buttons = named.map(({key, label}, i) => {
+			const button = element("button", swatch(SERIES_COLOURS[i]), label);
+
+			button.value = key;
+			button.title = key === chosen ? "Show all threads" : `Show only ${label}`;
+			button.setAttribute("aria-pressed", String(key === chosen));
+			button.onclick = () => this.address.go({thread: key === chosen ? "" : key});
+			return button;
+		});
+
+		this.charts.forEach(chart => chart.show(named, threads));
+		this.legend.replaceChildren(...buttons);
+		if (others)
+			this.legend.append(element("span", swatch(OTHERS_COLOUR), plural(others, "other")));
+		if (focused && buttons.length)
+			(buttons.find(button => button.value === focused.value) || buttons[0]).focus();
+	}
+
+	/**
+	 * @param {State} state
+	 * @returns {Slots[]} By side.
+	 */
+	showRanges(state) {
+		const ranges = this.charts.map(({picker}, i) => picker.show(state[this.parts[i]]));
+		const chosen = this.charts.filter(({picker}) => picker.format(picker.range));
+		const output = byId("range", HTMLOutputElement);
+
+		output.value = chosen.map(({title, picker}) => `${title} ${picker.describe(picker.range)}`.trim())
+			.join("; ") || "Drag to choose a range";
+		output.title = chosen.map(({picker}) => picker.option()).join("\n");
+		byId("all-time", HTMLButtonElement).setAttribute("aria-disabled", String(!chosen.length));
+		return ranges;
+	}
+}
