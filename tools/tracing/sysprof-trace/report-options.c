@@ -7,11 +7,14 @@
 
 #include "report.h"
 
-#define TERMINAL_ROWS		25
+#define DEFAULT_ROWS		25
 #define DEFAULT_MIN_PERCENT	0.5
 
 enum {
 	OPT_DIFF = 0x100,
+	OPT_SHARES,
+	OPT_FUNCTION,
+	OPT_FULL_NAMES,
 	OPT_TABLE,
 	OPT_TREE,
 	OPT_CALLEES_FIRST,
@@ -22,14 +25,18 @@ static const struct option own_options[] = {
 	{ "format",		required_argument, NULL, 'f' },
 	{ "output",		required_argument, NULL, 'o' },
 	{ "diff",		no_argument, NULL, OPT_DIFF },
+	{ "shares",		no_argument, NULL, OPT_SHARES },
 	{ "quiet",		no_argument, NULL, 'q' },
 	{ "help",		no_argument, NULL, 'h' },
 	{ "table",		no_argument, NULL, OPT_TABLE },
+	{ "group",		required_argument, NULL, 'g' },
 	{ "sort",		required_argument, NULL, 's' },
 	{ "limit",		required_argument, NULL, 'n' },
 	{ "tree",		no_argument, NULL, OPT_TREE },
 	{ "callees-first",	no_argument, NULL, OPT_CALLEES_FIRST },
 	{ "min-percent",	required_argument, NULL, OPT_MIN_PERCENT },
+	{ "function",		required_argument, NULL, OPT_FUNCTION },
+	{ "full-names",		no_argument, NULL, OPT_FULL_NAMES },
 	{ "pid",		required_argument, NULL, 'p' },
 	{ "tid",		required_argument, NULL, 't' },
 	{ "cpu",		required_argument, NULL, 'C' },
@@ -61,20 +68,33 @@ static const char help_head[] =
 	"  -f, --format FORMAT  text, folded, html, pprof or syscap; by default, what the\n"
 	"                       output's name ends in, or else text\n"
 	"  -o, --output FILE    write here, not to standard output\n"
-	"      --diff           compare two profiles, as text, html or folded\n"
+	"      --diff           compare two profiles' CPU time, as text, html or folded\n"
+	"      --shares         compare shares instead, for runs of different length\n"
+	"      --full-names     do not shorten long C++ names\n"
 	"  -q, --quiet          no totals on standard error\n"
 	"\n"
 	"Text:\n"
-	"      --table          only the table of functions\n"
-	"  -s, --sort KEY       sort it by self (the default) or total time\n"
-	"  -n, --limit ROWS     cut it short; 0 for all; 25 on a terminal\n"
+	"      --table          only the table\n"
+	"  -g, --group KEYS     only a table, with a row for each function (the default),\n"
+	"                       process, thread, cgroup or file, or for several of these\n"
+	"  -s, --sort KEYS      by self (the default) or total time; in a diff, by what\n"
+	"                       grew or shrank; or by process, thread, cgroup or file,\n"
+	"                       which groups by it too, and keeps the rows of each together\n"
+	"  -n, --limit ROWS     0 for all; 25 by default, but all for --table or --group\n"
+	"                       into a file or a pipe\n"
+	"      --function NAME  the total time of this function, and all its callers and\n"
+	"                       callees; or the tree from it. NAME may be a shell pattern\n"
 	"      --tree           only the call tree\n"
 	"      --callees-first  begin the tree at the innermost functions\n"
-	"      --min-percent P  leave out calls below this share; 0.5 by default\n";
+	"      --min-percent P  leave out calls below this share; 0.5 by default, and\n"
+	"                       without --tree, as much more as keeps the tree short\n";
 
 static const char help_examples[] =
 	"Examples:\n"
 	"  sysprof-trace report --table -n 10\n"
+	"  sysprof-trace report --group process,function --sort total\n"
+	"  sysprof-trace report --function malloc\n"
+	"  sysprof-trace report --diff --sort grew,total before.syscap after.syscap\n"
 	"  sysprof-trace report -o profile.html --comm 'worker*' --time +2,+5\n"
 	"  sysprof-trace report -f folded | flamegraph.pl > profile.svg\n"
 	"  sysprof-trace report -o profile.pb.gz && go tool pprof -top profile.pb.gz\n"
@@ -127,6 +147,17 @@ static int take_option(struct report_options *options, int opt, const char *arg)
 	case OPT_DIFF:
 		options->diff = true;
 		return 0;
+	case OPT_SHARES:
+		options->write.shares = true;
+		return 0;
+	case OPT_FULL_NAMES:
+		options->write.full_names = true;
+		return 0;
+	case OPT_FUNCTION:
+		text->function = arg;
+		return 0;
+	case 'g':
+		return parse_group(arg, text);
 	case 'q':
 		options->quiet = true;
 		return 0;
@@ -144,6 +175,7 @@ static int take_option(struct report_options *options, int opt, const char *arg)
 		text->callees_first = true;
 		return 0;
 	case OPT_MIN_PERCENT:
+		text->fit_tree = false;
 		return parse_percent(arg, &text->min_percent);
 	}
 
@@ -190,6 +222,44 @@ static int check_diff(const struct report_options *options)
 	return 0;
 }
 
+/* Fills in what the options leave open. A part that is asked for by name comes whole. */
+static void choose_text(struct report_options *options)
+{
+	struct text_options *text = &options->write.text;
+	bool on_terminal = !strcmp(options->output, "-") && isatty(STDOUT_FILENO);
+
+	text->table |= text->groups || text->order.section;
+	if (text->function) {
+		text->tree |= text->callees_first;
+		text->table |= !text->tree;
+	}
+	if (text->rows == UINT64_MAX)
+		text->rows = !text->function && (on_terminal || !text->table) ? DEFAULT_ROWS : 0;
+	if (text->table || text->tree) {
+		text->fit_tree = false;
+		return;
+	}
+	text->table = true;
+	text->tree = !options->diff;
+	text->processes = !options->diff;
+}
+
+static int check_text(const struct report_options *options)
+{
+	const struct text_options *text = &options->write.text;
+	bool is_grouped = text->groups || text->order.section;
+
+	if (!options->diff && (options->write.shares || text->order.direction))
+		return fail("%s needs --diff",
+			    options->write.shares ? "--shares" : "--sort grew or shrank");
+	if (options->format != FORMAT_TEXT && (text->function || is_grouped))
+		return fail("%s is for text, not %s", text->function ? "--function" : "grouping",
+			    formats[options->format].name);
+	if (text->function && text_groups(text) != GROUP_FUNCTION)
+		return fail("--function cannot be grouped; choose whose it is with --pid or --comm");
+	return 0;
+}
+
 int report_parse(struct report_options *options, int argc, char **argv)
 {
 	const struct option *long_options = join_options(own_options, name_long_options, NULL);
@@ -201,7 +271,8 @@ int report_parse(struct report_options *options, int argc, char **argv)
 	options->output = "-";
 	text->rows = UINT64_MAX;
 	text->min_percent = DEFAULT_MIN_PERCENT;
-	while ((opt = getopt_long(argc, argv, "f:o:qhs:n:p:t:C:", long_options, NULL)) != -1) {
+	text->fit_tree = true;
+	while ((opt = getopt_long(argc, argv, "f:o:qhg:s:n:p:t:C:", long_options, NULL)) != -1) {
 		if (opt == 'h') {
 			printf("%s\nFilters:\n%s\nNames:\n%s\n%s", help_head, filter_options_help,
 			       name_options_help, help_examples);
@@ -215,13 +286,8 @@ int report_parse(struct report_options *options, int argc, char **argv)
 	options->nr_inputs = MAX(argc - optind, 1);
 	if (options->format == NR_FORMATS)
 		options->format = format_of(options->output);
-	if (text->rows == UINT64_MAX && !strcmp(options->output, "-") && isatty(STDOUT_FILENO))
-		text->rows = TERMINAL_ROWS;
-	if (!text->table && !text->tree) {
-		text->table = true;
-		text->tree = !options->diff;
-	}
-	if (options->diff && check_diff(options))
+	choose_text(options);
+	if (check_text(options) || (options->diff && check_diff(options)))
 		return -1;
 	return check_output(options);
 }

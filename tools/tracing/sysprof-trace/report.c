@@ -84,6 +84,8 @@ static void begin_file(const char *path, void *data)
 	if (is_endless(path))
 		catch_interrupts();
 	end_file(report);
+	if (report->profile)
+		report->profile->input++;
 	report->reading = true;
 	report->in_file = false;
 }
@@ -159,6 +161,15 @@ static int fill_side(struct report *report, enum side side, const char * const *
 	return 0;
 }
 
+static unsigned int text_detail(const struct text_options *text, bool diff)
+{
+	unsigned int keys = text_groups(text), detail = groups_detail(keys, diff);
+
+	if (!(keys & GROUP_CODE) && !text->tree)
+		detail |= PROFILE_NO_STACKS;
+	return detail | (text->processes ? PROFILE_THREAD_TIMES : 0);
+}
+
 static int fill_profile(struct report *report)
 {
 	const struct report_options *options = &report->options;
@@ -166,7 +177,9 @@ static int fill_profile(struct report *report)
 
 	/* Between two runs, thread IDs change, and files move. */
 	if (!options->diff && options->format != FORMAT_FOLDED)
-		detail = PROFILE_FILES | (options->format == FORMAT_TEXT ? 0 : PROFILE_THREADS);
+		detail = PROFILE_FILES | PROFILE_THREADS;
+	if (options->format == FORMAT_TEXT)
+		detail = text_detail(&options->write.text, options->diff);
 	if (options->format == FORMAT_PPROF)
 		detail |= PROFILE_ADDRESSES;
 	report->profile = profile_new(detail);
@@ -188,9 +201,9 @@ static int write_profile(FILE *out, struct profile *profile, const struct report
 	if (options->format == FORMAT_PPROF)
 		return write_pprof(out, profile);
 	if (options->format == FORMAT_FOLDED)
-		write_folded(out, profile);
+		write_folded(out, profile, options->write.shares);
 	else
-		write_text(out, profile, &options->write.text);
+		return write_text(out, profile, &options->write);
 	return 0;
 }
 

@@ -1,15 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The top command: the table of functions, live. */
+/* The top command: a table of where the time goes, live. */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "commands.h"
+#include "profile/filter.h"
 #include "record/recording.h"
 #include "write/screen.h"
+#include "write/table.h"
 #include "write/totals.h"
-#include "write/write.h"
 
 #define DEFAULT_INTERVAL	(2 * NSEC_PER_SEC)
 #define MIN_INTERVAL		(100 * NSEC_PER_MSEC)
@@ -29,12 +30,15 @@ struct interval {
 struct top {
 	struct record_options	record;
 	struct name_options	names;
-	struct text_options	text;
+	struct write_options	write;
+	struct filter		filter;
 	u64			length;		/* of an interval */
 	u64			iterations;
+	bool			has_pid_range;
 
 	struct source		*source;
 	struct screen		screen;
+	bool			has_sample;
 	bool			on_screen;
 	bool			paused;
 	bool			quit;
@@ -42,11 +46,18 @@ struct top {
 	struct interval		shown;		/* its totals are its own */
 };
 
+enum { OPT_FULL_NAMES = 0x100 };
+
 static const struct option own_options[] = {
 	{ "interval",	required_argument, NULL, 'i' },
 	{ "count",	required_argument, NULL, 'c' },
+	{ "group",	required_argument, NULL, 'g' },
 	{ "sort",	required_argument, NULL, 's' },
 	{ "limit",	required_argument, NULL, 'n' },
+	{ "full-names",	no_argument, NULL, OPT_FULL_NAMES },
+	{ "tid",	required_argument, NULL, 't' },
+	{ "comm",	required_argument, NULL, OPT_FILTER_COMM },
+	{ "time",	required_argument, NULL, OPT_FILTER_TIME },
 	{ "help",	no_argument, NULL, 'h' },
 	{}
 };
@@ -55,17 +66,29 @@ static const char help_head[] =
 	"Usage: sysprof-trace top [OPTION]... [-- COMMAND...]\n"
 	"\n"
 	"Shows the hottest functions of each interval. Keys: s and t sort by self and\n"
-	"total time, p pauses, q quits. Into a file or a pipe, it prints plain tables.\n"
+	"total time, g groups by the next key, p pauses, q quits. Into a file or a pipe,\n"
+	"it prints plain tables.\n"
 	"\n"
 	"  -i, --interval SECS  time between tables; 2 by default\n"
 	"  -c, --count N        stop after this many\n"
-	"  -s, --sort KEY       sort by self (the default) or total time\n"
-	"  -n, --limit ROWS     rows in a plain table; 0 for all; 25 by default\n";
+	"  -g, --group KEYS     a row for each function (the default), process, thread,\n"
+	"                       cgroup or file, or for several of these\n"
+	"  -s, --sort KEYS      by self (the default) or total time; or by process, thread,\n"
+	"                       cgroup or file, which groups by it too\n"
+	"  -n, --limit ROWS     rows in a plain table; 0 for all; 25 by default\n"
+	"      --full-names     do not shorten long C++ names\n"
+	"\n"
+	"Filters, as report has them; -p, -C and --cgroup are below:\n"
+	"  -t, --tid LIST       only these threads\n"
+	"      --comm NAME      only threads of this name or shell pattern; repeatable\n"
+	"      --time FROM,TO   only these seconds of the monotonic clock, or with +, since\n"
+	"                       the first sample; either may be left out\n";
 
 static const char help_examples[] =
 	"Examples:\n"
 	"  sysprof-trace top\n"
 	"  sysprof-trace top -p \"$(pidof -s nginx)\" --sort total\n"
+	"  sysprof-trace top --group process,function --comm 'worker*'\n"
 	"  sysprof-trace top -i 10 -c 6 > minute.txt\n";
 
 static int take_option(struct top *top, int opt, const char *arg)
@@ -79,23 +102,64 @@ static int take_option(struct top *top, int opt, const char *arg)
 		return top->length < MIN_INTERVAL ? fail("--interval must be at least 0.1") : 0;
 	case 'c':
 		return parse_number("--count", arg, 1, UINT32_MAX, &top->iterations);
+	case 'g':
+		return parse_group(arg, &top->write.text);
 	case 's':
-		return parse_sort(arg, &top->text);
+		if (parse_sort(arg, &top->write.text))
+			return -1;
+		return top->write.text.order.direction ? fail("top has no diff to sort by") : 0;
 	case 'n':
-		return parse_number("--limit", arg, 0, UINT32_MAX, &top->text.rows);
+		return parse_number("--limit", arg, 0, UINT32_MAX, &top->write.text.rows);
+	case OPT_FULL_NAMES:
+		top->write.full_names = true;
+		return 0;
+	case 'p':
+		top->has_pid_range |= !!strchr(arg, '-');
+		if (filter_option(&top->filter, opt, arg) < 0)
+			return -1;
+		if (top->has_pid_range)
+			return 0;
+		break;
+	case OPT_CGROUP:
+		filter_option(&top->filter, OPT_FILTER_CGROUP, arg);
+		break;
 	}
 
-	taken = record_option(&top->record, opt, arg) ?: name_option(&top->names, opt, arg);
+	taken = record_option(&top->record, opt, arg) ?: filter_option(&top->filter, opt, arg) ?:
+		name_option(&top->names, opt, arg);
 	if (!taken)
 		return fail("'sysprof-trace top --help' lists the options");
 	return MIN(taken, 0);
+}
+
+/*
+ * The tracer can choose a list of processes, with their children, and one cgroup.
+ * For a range or several cgroups it samples everything, and the filter chooses.
+ */
+static void share_filters(struct top *top)
+{
+	if (top->has_pid_range)
+		top->record.nr_pids = 0;
+	else
+		top->filter.pids.nr = 0;
+	if (top->filter.cgroups.nr > 1)
+		top->record.cgroup = NULL;
+	else
+		top->filter.cgroups.nr = 0;
+	if ((top->filter.pids.nr || top->filter.cgroups.nr) && !top->record.nr_pids &&
+	    !top->record.cgroup && !top->record.cpus.nr)
+		top->record.all = true;
 }
 
 static int take_sample(const struct sample *sample, void *data)
 {
 	struct top *top = data;
 
-	profile_add(top->filling.profile, sample);
+	if (!top->has_sample)
+		filter_begin(&top->filter, sample->time);
+	top->has_sample = true;
+	if (filter_passes(&top->filter, sample))
+		profile_add(top->filling.profile, sample);
 	return 0;
 }
 
@@ -109,7 +173,8 @@ static void interval_free(struct interval *interval)
 
 static void interval_begin(struct interval *interval, const struct totals *so_far)
 {
-	interval->profile = profile_new(PROFILE_FILES);
+	/* A key can change the grouping of an interval that is over. */
+	interval->profile = profile_new(PROFILE_FILES | PROFILE_THREADS);
 	interval->totals = totals_since(so_far, &(struct totals){});
 	interval->began = now();
 }
@@ -124,6 +189,7 @@ static void interval_end(struct interval *interval, const struct totals *so_far)
 	change.start = 0;
 	change.end = 0;
 	interval->totals = change;
+	tree_sum(&interval->profile->tree);
 }
 
 static void write_interval(FILE *out, const struct top *top)
@@ -133,7 +199,7 @@ static void write_interval(FILE *out, const struct top *top)
 
 	if (top->on_screen && totals->nr_cpus > MAX_CPU_LINES)
 		brief.nr_cpus = 0;
-	write_totals(out, "", &brief, totals->samples);
+	write_totals(out, "", &brief, top->shown.profile->samples[AFTER]);
 	if (brief.nr_cpus != totals->nr_cpus) {
 		struct cpu_counts all = {};
 
@@ -142,7 +208,7 @@ static void write_interval(FILE *out, const struct top *top)
 		write_cpu_shares(out, "All CPUs", &all);
 	}
 	fputc('\n', out);
-	write_table(out, top->shown.profile, &top->text);
+	write_table(out, top->shown.profile, &top->write);
 }
 
 static void draw(struct top *top)
@@ -152,12 +218,13 @@ static void draw(struct top *top)
 	FILE *out = top->shown.profile ? open_memstream(&text, &size) : NULL;
 
 	if (out) {
-		top->text.rows = top->screen.rows;
+		top->write.text.rows = top->screen.rows;
 		write_interval(out, top);
 		fclose(out);
 	}
-	status = xasprintf(" %s %s time.  s: self  t: total  p: %s  q: quit",
-			   top->paused ? "Paused. By" : "By", top->text.by_total ? "total" : "self",
+	status = xasprintf(" %s %s time.  s: self  t: total  g: group  p: %s  q: quit",
+			   top->paused ? "Paused. By" : "By",
+			   top->write.text.order.by_total ? "total" : "self",
 			   top->paused ? "resume" : "pause");
 	screen_show(&top->screen, text ?: "Sampling...", status);
 	free(status);
@@ -190,6 +257,15 @@ static int show_interval(struct top *top)
 	return errno == EPIPE ? 0 : fail("cannot write standard output: %s", strerror(errno));
 }
 
+/* Goes from functions through processes, threads, cgroups and files, and back. */
+static void group_by_next(struct text_options *text)
+{
+	unsigned int keys = text_groups(text);
+
+	text->groups = keys & GROUP_FUNCTION || keys & (keys - 1) ? GROUP_PROCESS : keys << 1;
+	text->order.section = 0;
+}
+
 static void answer_terminal(struct top *top)
 {
 	bool changed = screen_resized(&top->screen);
@@ -199,7 +275,9 @@ static void answer_terminal(struct top *top)
 		if (key == 'q')
 			top->quit = true;
 		else if (key == 's' || key == 't')
-			top->text.by_total = key == 't';
+			top->write.text.order.by_total = key == 't';
+		else if (key == 'g')
+			group_by_next(&top->write.text);
 		else if (key == 'p' || key == ' ')
 			top->paused = !top->paused;
 	}
@@ -260,11 +338,11 @@ int cmd_top(int argc, char **argv)
 {
 	const struct option *long_options = join_options(own_options, record_long_options,
 							 name_long_options);
-	struct top top = { .length = DEFAULT_INTERVAL, .text.rows = PLAIN_ROWS };
+	struct top top = { .length = DEFAULT_INTERVAL, .write.text.rows = PLAIN_ROWS };
 	int opt, status;
 
-	while ((opt = getopt_long(argc, argv, "+i:c:s:n:h" RECORD_SHORT_OPTIONS, long_options,
-				  NULL)) != -1) {
+	while ((opt = getopt_long(argc, argv, "+i:c:g:s:n:t:h" RECORD_SHORT_OPTIONS,
+				  long_options, NULL)) != -1) {
 		if (opt == 'h') {
 			printf("%s\nWhat to sample:\n%s\nNames:\n%s\n%s", help_head,
 			       record_options_help, name_options_help, help_examples);
@@ -275,6 +353,7 @@ int cmd_top(int argc, char **argv)
 	}
 	if (optind < argc)
 		top.record.command = argv + optind;
+	share_filters(&top);
 
 	top.source = source_new(&top.names);
 	if (!top.source)
@@ -283,6 +362,7 @@ int cmd_top(int argc, char **argv)
 	interval_free(&top.filling);
 	interval_free(&top.shown);
 	source_free(top.source);
+	filter_free(&top.filter);
 	free(top.record.cpus.ranges);
 	return status;
 }

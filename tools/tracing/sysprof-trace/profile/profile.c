@@ -56,6 +56,7 @@ static const struct function *find_function(struct profile *profile, struct func
 	if (function)
 		return function;
 	new.id = profile->nr_functions++;
+	new.input = profile->input;
 	new.symbol = new.symbol ?: new.name;
 	new.file = new.file ?: "";
 	new.place = new.place ?: "";
@@ -205,27 +206,39 @@ static struct call *place_with_gap(struct profile *profile, struct call *base,
 			 frame_function(profile, stack->frame, sample->thread));
 }
 
-struct call *profile_add(struct profile *profile, const struct sample *sample)
+/* The call that all of a sample's stack leads to from that of its thread. */
+static struct call *place_sample(struct profile *profile, struct call *call,
+				 const struct sample *sample)
 {
-	const struct thread *thread = sample->thread;
-	struct profile_memo *memo = profile->memo;
 	enum stop stop = sample_truncated(sample);
-	u64 usec = sample_usec(sample);
-	struct call *call;
-
-	memo->threads = xgrow(memo->threads, &memo->nr_threads, thread->id + 1,
-			      sizeof(*memo->threads));
-	if (!memo->threads[thread->id])
-		memo->threads[thread->id] = add_thread(profile, thread);
-	call = memo->threads[thread->id];
 
 	if (stop)
 		call = tree_call(&profile->tree, call, truncated_marker(profile, stop));
 	if (sample->kernel_stop > STOP_ROOT && sample->stack &&
 	    frame_in_kernel(sample->stack->frame))
-		call = place_with_gap(profile, call, sample->stack, sample);
-	else
-		call = place(profile, call, sample->stack, thread);
+		return place_with_gap(profile, call, sample->stack, sample);
+	return place(profile, call, sample->stack, sample->thread);
+}
+
+struct call *profile_add(struct profile *profile, const struct sample *sample)
+{
+	const struct thread *thread = sample->thread;
+	struct profile_memo *memo = profile->memo;
+	u64 usec = sample_usec(sample);
+	struct call *call;
+
+	if (profile->threads) {
+		profile->threads->input = profile->input;
+		profile_add(profile->threads, sample);
+	}
+	memo->threads = xgrow(memo->threads, &memo->nr_threads, thread->id + 1,
+			      sizeof(*memo->threads));
+	if (!memo->threads[thread->id])
+		memo->threads[thread->id] = add_thread(profile, thread);
+	call = memo->threads[thread->id];
+	if (!(profile->detail & PROFILE_NO_STACKS))
+		call = place_sample(profile, call, sample);
+
 	call->self[profile->side] += usec;
 	profile->samples[profile->side] += thread->context != CONTEXT_OVERHEAD;
 	profile->usec[profile->side] += usec;
@@ -246,6 +259,8 @@ void profile_switch(struct profile *profile, enum side side)
 {
 	forget_source(profile->memo);
 	profile->side = side;
+	if (profile->threads)
+		profile_switch(profile->threads, side);
 }
 
 struct profile *profile_new(unsigned int detail)
@@ -255,11 +270,15 @@ struct profile *profile_new(unsigned int detail)
 	profile->memo = arena_alloc(&profile->tree.arena, sizeof(*profile->memo));
 	profile->detail = detail;
 	profile->side = AFTER;
+	if (detail & PROFILE_THREAD_TIMES)
+		profile->threads = profile_new(PROFILE_THREADS | PROFILE_NO_STACKS);
 	return profile;
 }
 
 void profile_free(struct profile *profile)
 {
+	if (profile->threads)
+		profile_free(profile->threads);
 	forget_source(profile->memo);
 	free(profile->functions);
 	map_free(&profile->by_name);

@@ -21,6 +21,10 @@
 #define PROFILE_ADDRESSES	8
 /* Stacks begin below their thread, so that all threads share them. */
 #define PROFILE_SHARED_STACKS	4
+/* Stacks end at their thread. */
+#define PROFILE_NO_STACKS	16
+/* There is a second profile, with each thread's time and no stacks. */
+#define PROFILE_THREAD_TIMES	32
 
 /**
  * struct profile - samples, counted
@@ -33,6 +37,8 @@
  * @period: the shortest of any sample, in microseconds
  * @totals: for writers, what the traces held before filtering; set by the caller
  * @titles: for writers, what to call the traces; set by the caller
+ * @threads: with %PROFILE_THREAD_TIMES, that profile
+ * @input: the number of the file that samples now come from; set by the caller
  * @strings: text that lasts as long as the profile
  */
 struct profile {
@@ -45,6 +51,8 @@ struct profile {
 	u32			period;
 	const struct totals	*totals[NR_SIDES];
 	const char		*titles[NR_SIDES];
+	struct profile		*threads;
+	u32			input;
 	struct strings		strings;
 
 	/* private: */

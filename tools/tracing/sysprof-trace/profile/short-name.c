@@ -53,10 +53,11 @@ static const char *closing_bracket(const char *name, const char *at)
 }
 
 /*
- * Empties the brackets that begin with @open and follow a name. That spares
- * "(anonymous namespace)", a source line, and Rust's "<Type as Trait>".
+ * Empties the brackets that begin with @open and follow a name, or with @drop,
+ * takes them away. That spares "(anonymous namespace)", a source line, and
+ * Rust's "<Type as Trait>".
  */
-static char *elide(const char *name, char open)
+static char *elide(const char *name, char open, bool drop)
 {
 	char *result = xmalloc(strlen(name) + 1), *out = result;
 	const char *at = name;
@@ -71,6 +72,11 @@ static char *elide(const char *name, char open)
 		if (!close) {
 			out = stpcpy(out, at);
 			break;
+		}
+		if (drop && close > at) {
+			at = close + 1;
+			at += starts_with(at, " const") ? strlen(" const") : 0;
+			continue;
 		}
 		if ((size_t)(close - at) > strlen(ELLIPSIS) + 1) {
 			*out++ = open;
@@ -90,10 +96,18 @@ char *short_name(const char *name)
 	char *result = xstrdup(name);
 
 	for (const char *open = "<("; *open && strlen(result) > LONG_NAME; open++) {
-		char *shorter = elide(result, *open);
+		char *shorter = elide(result, *open, false);
 
 		free(result);
 		result = shorter;
 	}
 	return result;
+}
+
+char *bare_name(const char *name)
+{
+	char *plain = elide(name, '<', true), *bare = elide(plain, '(', true);
+
+	free(plain);
+	return bare;
 }

@@ -9,4 +9,7 @@
  */
 char *short_name(const char *name);
 
+/* The same, with no template arguments and no parameters, whatever its length. */
+char *bare_name(const char *name);
+
 #endif /* SYSPROF_TRACE_SHORT_NAME_H */

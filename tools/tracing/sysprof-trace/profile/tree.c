@@ -46,17 +46,28 @@ static int compare_calls(const void *left, const void *right, void *order)
 	return function_compare(a->function, b->function);
 }
 
+static void sum_call(struct call *call)
+{
+	memcpy(call->total, call->self, sizeof(call->total));
+	for (struct call *callee = call->callees; callee; callee = callee->next) {
+		sum_call(callee);
+		call->total[BEFORE] += callee->total[BEFORE];
+		call->total[AFTER] += callee->total[AFTER];
+	}
+}
+
+void tree_sum(struct tree *tree)
+{
+	sum_call(&tree->root);
+}
+
 static void sort_call(struct call *call, enum tree_order order)
 {
 	struct call *callee, **callees;
 	size_t nr = 0;
 
-	memcpy(call->total, call->self, sizeof(call->total));
-	for (callee = call->callees; callee; callee = callee->next, nr++) {
+	for (callee = call->callees; callee; callee = callee->next, nr++)
 		sort_call(callee, order);
-		call->total[BEFORE] += callee->total[BEFORE];
-		call->total[AFTER] += callee->total[AFTER];
-	}
 	if (nr < 2)
 		return;
 
@@ -71,7 +82,19 @@ static void sort_call(struct call *call, enum tree_order order)
 
 void tree_sort(struct tree *tree, enum tree_order order)
 {
+	tree_sum(tree);
 	sort_call(&tree->root, order);
+}
+
+/* Adds the path from @call outwards to @tree, with a time for each side. */
+static void add_inverted(struct tree *tree, const struct call *call, const u64 *usec)
+{
+	struct call *end = &tree->root;
+
+	for (; call->function; call = call->caller)
+		end = tree_call(tree, end, call->function);
+	end->self[BEFORE] += usec[BEFORE];
+	end->self[AFTER] += usec[AFTER];
 }
 
 void tree_invert(const struct tree *tree, struct tree *inverted)
@@ -80,15 +103,43 @@ void tree_invert(const struct tree *tree, struct tree *inverted)
 	u32 depth;
 
 	for_each_call(call, depth, tree) {
-		struct call *end = &inverted->root;
-
-		if (!call_ends_stack(call))
-			continue;
-		for (const struct call *up = call; up->function; up = up->caller)
-			end = tree_call(inverted, end, up->function);
-		end->self[BEFORE] += call->self[BEFORE];
-		end->self[AFTER] += call->self[AFTER];
+		if (call_ends_stack(call))
+			add_inverted(inverted, call, call->self);
 	}
+}
+
+/* Adds @call and all that it calls to @tree, below @caller. */
+static void add_copy(struct tree *tree, struct call *caller, const struct call *call)
+{
+	struct call *copy = tree_call(tree, caller, call->function);
+
+	copy->self[BEFORE] += call->self[BEFORE];
+	copy->self[AFTER] += call->self[AFTER];
+	for (const struct call *callee = call->callees; callee; callee = callee->next)
+		add_copy(tree, copy, callee);
+}
+
+static void add_chosen(const struct call *caller, const bool *chosen, bool outwards,
+		       struct tree *made)
+{
+	for (const struct call *call = caller->callees; call; call = call->next) {
+		if (!chosen[call->function->id])
+			add_chosen(call, chosen, outwards, made);
+		else if (outwards)
+			add_inverted(made, call, call->total);
+		else
+			add_copy(made, &made->root, call);
+	}
+}
+
+void tree_callers(const struct tree *tree, const bool *chosen, struct tree *made)
+{
+	add_chosen(&tree->root, chosen, true, made);
+}
+
+void tree_callees(const struct tree *tree, const bool *chosen, struct tree *made)
+{
+	add_chosen(&tree->root, chosen, false, made);
 }
 
 void tree_free(struct tree *tree)

@@ -32,6 +32,7 @@ enum {
  * @id: counts from 0, for use as an index
  * @thread: for a thread, [softirq] or [sysprof], the first thread that it stood for
  * @frame: for code, the first frame that it stood for
+ * @input: counts the files of a profile; this one was the first to have the function
  */
 struct function {
 	const char		*name;
@@ -42,6 +43,7 @@ struct function {
 	u32			line;
 	u32			kind;
 	u32			id;
+	u32			input;
 	const struct thread	*thread;
 	const struct frame	*frame;
 };
@@ -53,7 +55,7 @@ struct function {
  * @callees: the first of the calls that this one makes
  * @next: the caller's next callee
  * @self: the time of the samples that end here, in microseconds
- * @total: that of those that end here or below; set by tree_sort()
+ * @total: that of those that end here or below; set by tree_sum()
  */
 struct call {
 	const struct function	*function;
@@ -79,11 +81,21 @@ enum tree_order {
 /* Finds or adds the call from @caller to @function. */
 struct call *tree_call(struct tree *tree, struct call *caller, const struct function *function);
 
-/* Sums the totals, and orders every call's callees. */
+/* Sums the totals. */
+void tree_sum(struct tree *tree);
+/* The same, and orders every call's callees. */
 void tree_sort(struct tree *tree, enum tree_order order);
 
 /* Adds the stacks of @tree to @inverted, innermost function first. */
 void tree_invert(const struct tree *tree, struct tree *inverted);
+
+/*
+ * These add to @made the stacks that pass through a function that @chosen has
+ * by its ID: from its outermost call outwards, or inwards. @tree has its totals.
+ */
+void tree_callers(const struct tree *tree, const bool *chosen, struct tree *made);
+void tree_callees(const struct tree *tree, const bool *chosen, struct tree *made);
+
 void tree_free(struct tree *tree);
 
 /* The call after @call, depth first, or NULL. Adjusts *@depth to match. */

@@ -45,7 +45,14 @@ static void write_stack(FILE *out, const char *stack, size_t len)
 	}
 }
 
-void write_folded(FILE *out, struct profile *profile)
+static u64 count_before(const struct profile *profile, u64 usec, bool shares)
+{
+	if (shares && usec)
+		usec = (double)usec * profile->usec[AFTER] / profile->usec[BEFORE];
+	return profile_periods(profile, usec);
+}
+
+void write_folded(FILE *out, struct profile *profile, bool shares)
 {
 	char **names = xcalloc(profile->nr_functions, sizeof(*names));
 	size_t *ends = xcalloc(MAX_CALL_DEPTH + 1, sizeof(*ends));
@@ -69,7 +76,7 @@ void write_folded(FILE *out, struct profile *profile)
 			continue;
 		write_stack(out, line + 1, ends[depth] - 1);
 		if (profile_is_diff(profile))
-			fprintf(out, " %" PRIu64, profile_periods(profile, call->self[BEFORE]));
+			fprintf(out, " %" PRIu64, count_before(profile, call->self[BEFORE], shares));
 		fprintf(out, " %" PRIu64 "\n", profile_periods(profile, call->self[AFTER]));
 	}
 

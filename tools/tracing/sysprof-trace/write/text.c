@@ -1,65 +1,170 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The text report: totals, the table of functions and the call tree. */
+/* The text report: totals, processes, a table and the call tree; or one function's calls. */
+#include <fnmatch.h>
+#include <stdlib.h>
+
+#include "profile/short-name.h"
+#include "write/call-tree.h"
+#include "write/table.h"
 #include "write/totals.h"
-#include "write/write.h"
 
-/* Deeper calls give their depth as a number, to stay on the screen. */
-#define MAX_INDENT	40
+#define PROCESS_ROWS	10
 
-static void write_calls(FILE *out, const struct profile *profile, const struct call *caller,
-			int depth, const struct text_options *options)
+/* Only the tracer's own ticks were filtered out. */
+static bool is_whole_machine(const struct totals *totals)
 {
-	for (const struct call *call = caller->callees; call; call = call->next) {
-		const struct function *function = call->function;
-		double total = profile_percent(profile, AFTER, call->total[AFTER]);
+	u64 filtered = 0;
 
-		if (total < options->min_percent)
-			break;
-		fprintf(out, "%6.2f%% ", total);
-		/* Upside down, a stack ends at its thread, where self time means nothing. */
-		if (!options->callees_first)
-			fprintf(out, "%6.2f%% ",
-				profile_percent(profile, AFTER, call->self[AFTER]));
-		fprintf(out, " %*s", 2 * MIN(depth, MAX_INDENT), "");
-		if (depth > MAX_INDENT)
-			fprintf(out, "%d: ", depth);
-		fprintf(out, "%s%s\n", function->name, function_in_kernel(function) ? " [k]" : "");
-		write_calls(out, profile, call, depth + 1, options);
-	}
+	for (u32 cpu = 0; cpu < totals->nr_cpus; cpu++)
+		filtered += totals->cpus[cpu].filtered;
+	return totals->nr_cpus && filtered * totals->period <= totals->overhead_usec;
 }
 
-void write_tree(FILE *out, struct profile *profile, const struct text_options *options)
+static void write_processes(FILE *out, const struct profile *profile,
+			    const struct write_options *options)
 {
-	struct tree inverted = {}, *tree = &profile->tree;
+	struct table table = { .limit = options->text.rows ? PROCESS_ROWS : 0 };
+	struct profile *threads = profile->threads;
+	size_t processes = 0;
+	struct rows rows;
 
-	if (options->callees_first) {
-		tree_invert(tree, &inverted);
-		tree = &inverted;
-		fprintf(out, "%7s  Call tree, callees first", "Total");
-	} else {
-		fprintf(out, "%7s %7s  Call tree", "Total", "Self");
+	tree_sum(&threads->tree);
+	threads->period = profile->period;
+	rows_by_groups(&rows, threads, GROUP_PROCESS);
+	rows_sort(&rows, &(struct row_order){}, false);
+	for (size_t i = 0; i < rows.nr; i++)
+		processes += !!rows.list[i]->owner->pid;
+	if (processes > 1 || (rows.nr && is_whole_machine(profile->totals[AFTER]))) {
+		fputc('\n', out);
+		write_more(out, write_rows(out, &rows, &table, options), "--group process --limit 0");
 	}
-	if (options->min_percent)
-		fprintf(out, ", down to %g%%", options->min_percent);
+	rows_free(&rows);
+}
+
+static void write_comparison(FILE *out, const struct profile *profile, bool shares)
+{
+	double before = profile->usec[BEFORE] / 1e3, after = profile->usec[AFTER] / 1e3;
+
+	fprintf(out, "\nChange in CPU time: %+.1f ms, from %.1f to %.1f\n", after - before, before,
+		after);
+	fprintf(out, "%s; ~ marks a change that is within sampling noise\n",
+		shares ? "Shares are compared" :
+			 "Time is compared; for runs of different length, add --shares");
+}
+
+/* A C++ function may be given as it is shown, or with no template arguments and parameters. */
+static bool has_name(const struct function *function, const char *name)
+{
+	char *shorter = short_name(function->symbol), *bare = bare_name(function->symbol);
+	const char *space = strrchr(bare, ' ');
+	bool same = !strcmp(name, function->name) || !strcmp(name, function->symbol) ||
+		    !strcmp(name, shorter) || !strcmp(name, bare) ||
+		    /* A template's name begins with the type that it returns. */
+		    (space && strchr(function->symbol, '<') && !strcmp(name, space + 1));
+
+	free(bare);
+	free(shorter);
+	return same;
+}
+
+/* The functions of this name, by ID, for the caller to free. If none has it, it is a pattern. */
+static bool *choose_functions(const struct profile *profile, const char *name)
+{
+	bool *chosen = xcalloc(profile->nr_functions, sizeof(*chosen));
+
+	for (int is_pattern = 0; is_pattern < 2; is_pattern++) {
+		bool found = false;
+
+		for (u32 id = 0; id < profile->nr_functions; id++) {
+			const struct function *function = profile->functions[id];
+
+			if (function->kind == FUNCTION_THREAD)
+				continue;
+			chosen[id] = is_pattern ? !fnmatch(name, function->symbol, FNM_NOESCAPE) :
+						  has_name(function, name);
+			found |= chosen[id];
+		}
+		if (found)
+			return chosen;
+	}
+	free(chosen);
+	return NULL;
+}
+
+static void write_calls(FILE *out, struct rows *rows, const char *heading,
+			const struct write_options *options)
+{
+	struct row_order order = { .by_total = true, .direction = options->text.order.direction };
+	struct table table = { heading, false, options->text.rows };
+
+	rows_sort(rows, &order, options->shares);
+	if (rows->nr) {
+		fputc('\n', out);
+		write_more(out, write_rows(out, rows, &table, options), "--limit 0");
+	}
+	rows_free(rows);
+}
+
+static void write_function(FILE *out, const struct rows *chosen, size_t which,
+			   const struct write_options *options)
+{
+	const struct profile *profile = chosen->groups.profile;
+	struct row row = *chosen->list[which], *list = &row;
+	struct function function = *row.function;
+	struct rows rows = { .list = &list, .nr = 1, .groups = chosen->groups };
+
+	/* The row is of all its source lines. */
+	function.name = function.symbol;
+	row.function = &function;
 	fputc('\n', out);
-	tree_sort(tree, BY_TOTAL);
-	write_calls(out, profile, &tree->root, 0, options);
-	tree_free(&inverted);
+	write_rows(out, &rows, &(struct table){ "Function", true, 0 }, options);
+	if (!profile_is_diff(profile))
+		fprintf(out, "Total: %" PRIu64 " samples, %.3f s\n",
+			profile_periods(profile, row.total[AFTER]), row.total[AFTER] / 1e6);
+
+	rows_of_callers(&rows, profile, &function);
+	write_calls(out, &rows, "Callers", options);
+	rows_of_callees(&rows, profile, &function);
+	write_calls(out, &rows, "Callees", options);
 }
 
-void write_text(FILE *out, struct profile *profile, const struct text_options *options)
+static void write_functions(FILE *out, const struct profile *profile, const bool *chosen,
+			    const struct write_options *options)
 {
-	write_profile_totals(out, profile);
-	if (options->table) {
-		size_t more;
+	struct row_order order = { .by_total = true, .direction = options->text.order.direction };
+	struct rows rows;
 
+	rows_of_chosen(&rows, profile, chosen);
+	rows_sort(&rows, &order, options->shares);
+	for (size_t i = 0; i < rows.nr; i++)
+		write_function(out, &rows, i, options);
+	rows_free(&rows);
+}
+
+int write_text(FILE *out, struct profile *profile, const struct write_options *options)
+{
+	const struct text_options *text = &options->text;
+	bool *chosen = text->function ? choose_functions(profile, text->function) : NULL;
+
+	if (text->function && !chosen)
+		return fail("no sample passes through a function named '%s'; --table lists them, and * matches any text",
+			    text->function);
+	tree_sum(&profile->tree);
+	write_profile_totals(out, profile);
+	if (profile_is_diff(profile))
+		write_comparison(out, profile, options->shares);
+	if (profile->threads)
+		write_processes(out, profile, options);
+	if (text->table && chosen) {
+		write_functions(out, profile, chosen, options);
+	} else if (text->table) {
 		fputc('\n', out);
-		more = write_table(out, profile, options);
-		if (more)
-			fprintf(out, "(%zu more; --limit 0 shows all)\n", more);
+		write_more(out, write_table(out, profile, options), "--limit 0");
 	}
-	if (options->tree) {
+	if (text->tree) {
 		fputc('\n', out);
-		write_tree(out, profile, options);
+		write_call_tree(out, profile, chosen, options);
 	}
+	free(chosen);
+	return 0;
 }

@@ -5,25 +5,7 @@
 
 #include <stdio.h>
 
-#include "profile/profile.h"
-
-/**
- * struct text_options - what the text format shows
- * @table: the table of functions
- * @tree: the call tree
- * @callees_first: the tree begins with the innermost functions
- * @by_total: the table is sorted by total time, not by self time
- * @rows: the most rows in the table; 0 for all
- * @min_percent: the tree leaves out calls below this share
- */
-struct text_options {
-	bool	table;
-	bool	tree;
-	bool	callees_first;
-	bool	by_total;
-	u64	rows;
-	double	min_percent;
-};
+#include "write/text-options.h"
 
 /**
  * struct write_options - what the command line asks of a format
@@ -54,15 +36,9 @@ struct sample_writer {
 
 extern const struct sample_writer html_writer;
 
-/* Takes the argument of --sort. */
-int parse_sort(const char *arg, struct text_options *options);
-
-/* Each writes a heading and rows. The table returns how many rows it left out. */
-size_t write_table(FILE *out, const struct profile *profile, const struct text_options *options);
-void write_tree(FILE *out, struct profile *profile, const struct text_options *options);
-
-void write_text(FILE *out, struct profile *profile, const struct text_options *options);
-void write_folded(FILE *out, struct profile *profile);
+int write_text(FILE *out, struct profile *profile, const struct write_options *options);
+/* With @shares, a diff's first counts are scaled to the same sum as its second. */
+void write_folded(FILE *out, struct profile *profile, bool shares);
 int write_pprof(FILE *out, const struct profile *profile);
 
 #endif /* SYSPROF_TRACE_WRITE_H */
