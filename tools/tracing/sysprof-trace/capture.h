@@ -6,6 +6,8 @@
  * Sysprof its name. What Sysprof has no place for goes in metadata frames, each
  * before its first use, as name=value pairs that a reader may skip.
  * Documentation/trace/sysprof-format.rst lists them.
+ *
+ * Sysprof has no weights, so a sample is written once for each of its periods.
  */
 #ifndef SYSPROF_TRACE_CAPTURE_H
 #define SYSPROF_TRACE_CAPTURE_H
@@ -19,6 +21,7 @@
 #define META_FRAME		"sysprof-trace.frame"
 #define META_MARKER		"sysprof-trace.marker"
 #define META_THREAD		"sysprof-trace.thread"
+#define META_WEIGHT		"sysprof-trace.weight"
 #define META_CPU		"sysprof-trace.cpu"
 #define META_TOTALS		"sysprof-trace.totals"
 #define META_END		"sysprof-trace.end"
@@ -35,5 +38,15 @@
 #define MARK_GUEST_KERNEL	((uint64_t)-2176)
 #define MARK_GUEST_USER		((uint64_t)-2560)
 #define MARK_LOWEST		((uint64_t)-4095)
+
+/* Looks at the next frame, which may be of any type. False at the end, or at damage. */
+static inline bool capture_peek(SysprofCaptureReader *reader, SysprofCaptureFrame *frame)
+{
+	/* The library fails at a type that is newer than itself, but does fill in the frame. */
+	*frame = (SysprofCaptureFrame){};
+	sysprof_capture_reader_peek_frame(reader, frame);
+	/* After a frame of odd length, it would abort. */
+	return frame->type && !(frame->len % SYSPROF_CAPTURE_ALIGN);
+}
 
 #endif /* SYSPROF_TRACE_CAPTURE_H */

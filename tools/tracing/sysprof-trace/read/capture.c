@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reads a Sysprof capture: one of ours, as capture.h describes it, or Sysprof's own. */
+#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <time.h>
 
 #include "capture.h"
 #include "read/fields.h"
@@ -36,6 +38,7 @@ struct capture {
 	struct sink		*sink;
 	struct resolver		*resolver;
 	const char		*name;
+	int			fd;
 	struct fields		fields;
 	struct foreign		*foreign;	/* NULL if the capture is ours */
 	struct arena		arena;
@@ -43,6 +46,14 @@ struct capture {
 	struct map		addresses;
 	struct map		threads;
 	struct totals		totals;		/* the latest in the file */
+	u64			nr_totals;
+	struct stretch		*changes;	/* in the CPUs' counts, since those totals */
+	size_t			nr_changes;
+	size_t			changes_room;
+	u32			weight;		/* of the next samples; 0 to skip them */
+	u32			period;
+	u32			copies_left;	/* of the sample before */
+	bool			damaged;
 	bool			ended;
 	/* Those of the sample before, which the next one mostly shares. */
 	struct step		steps[UINT16_MAX / sizeof(u64) + 1];
@@ -168,24 +179,45 @@ static void take_thread(struct capture *capture, struct fields *fields)
 static void take_cpu(struct capture *capture, struct fields *fields)
 {
 	u64 cpu = field_dec(fields, "cpu");
-	struct cpu_counts counts;
+	struct cpu_counts counts, *last;
+	struct stretch *change;
 
 	get_counts(fields, &counts);
-	if (!fields->bad && cpu < MAX_CPUS)
-		*totals_cpu(&capture->totals, cpu) = counts;
+	if (fields->bad || cpu >= MAX_CPUS)
+		return;
+	last = totals_cpu(&capture->totals, cpu);
+	capture->changes = xgrow(capture->changes, &capture->changes_room, capture->nr_changes + 1,
+				 sizeof(*change));
+	change = &capture->changes[capture->nr_changes++];
+	*change = (struct stretch){ .cpu = cpu, .counts = counts };
+	add_counts(&change->counts, last, -1);
+	*last = counts;
+}
+
+static void take_weight(struct capture *capture, struct fields *fields)
+{
+	u64 weight = field_dec(fields, "weight"), period = field_dec(fields, "period");
+
+	capture->copies_left = 0;
+	if (fields->bad || weight > MAX_WEIGHT || !period || period > UINT32_MAX) {
+		capture->damaged = true;
+		return;
+	}
+	capture->weight = weight;
+	capture->period = period;
 }
 
 static void take_totals(struct capture *capture, struct fields *fields)
 {
 	struct totals *totals = &capture->totals;
+	u64 start = totals->end;
 
-	totals->start = field_dec(fields, "start");
-	totals->end = field_dec(fields, "end");
-	totals->duration = field_dec(fields, "duration");
-	totals->period = field_dec(fields, "period");
-	totals->lost = field_dec(fields, "lost");
-	totals->throttled = field_dec(fields, "throttled");
-	totals->torn = field_dec(fields, "torn");
+	get_totals(fields, totals, &capture->resolver->strings);
+	capture->nr_totals++;
+	for (size_t i = 0; i < capture->nr_changes; i++)
+		sink_counts(capture->sink, capture->changes[i].cpu, start ?: totals->start,
+			    totals->end, &capture->changes[i].counts);
+	capture->nr_changes = 0;
 }
 
 static void take_begin(struct capture *capture, struct fields *fields)
@@ -200,6 +232,11 @@ static void take_begin(struct capture *capture, struct fields *fields)
 					      capture->name, version);
 }
 
+static bool is_metadata(const SysprofCaptureMetadata *meta, const char *id)
+{
+	return !strncmp(meta->id, id, sizeof(meta->id));
+}
+
 static void take_metadata(struct capture *capture, const SysprofCaptureMetadata *meta)
 {
 	static const struct {
@@ -209,15 +246,48 @@ static void take_metadata(struct capture *capture, const SysprofCaptureMetadata 
 		{ META_FRAME, take_frame },	{ META_THREAD, take_thread },
 		{ META_OBJECT, take_object },	{ META_MARKER, take_marker },
 		{ META_CPU, take_cpu },		{ META_TOTALS, take_totals },
-		{ META_BEGIN, take_begin },
+		{ META_WEIGHT, take_weight },	{ META_BEGIN, take_begin },
 	};
 
-	capture->ended = !strncmp(meta->id, META_END, sizeof(meta->id));
+	if (capture->foreign && is_metadata(meta, "hostname"))
+		capture->totals.host = intern(&capture->resolver->strings, meta->metadata);
+	capture->ended = is_metadata(meta, META_END);
 	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++) {
-		if (!strncmp(meta->id, kinds[i].id, sizeof(meta->id)) &&
-		    fields_parse(&capture->fields, meta->metadata))
+		if (!is_metadata(meta, kinds[i].id))
+			continue;
+		if (fields_parse(&capture->fields, meta->metadata))
 			kinds[i].take(capture, &capture->fields);
+		else if (kinds[i].take == take_weight)
+			capture->damaged = true;
 	}
+}
+
+/* In a capture with no weight frames, only the totals give the period, after the samples. */
+static u32 find_period(struct capture *capture)
+{
+	SysprofCaptureReader *reader =
+		sysprof_capture_reader_new_from_fd(fcntl(capture->fd, F_DUPFD_CLOEXEC, 0));
+	const SysprofCaptureMetadata *meta;
+	SysprofCaptureFrame frame;
+	u32 period = 0;
+
+	if (!reader)
+		return DEFAULT_PERIOD;
+	while (!period && capture_peek(reader, &frame)) {
+		if (frame.type != SYSPROF_CAPTURE_FRAME_METADATA) {
+			if (!sysprof_capture_reader_skip(reader))
+				break;
+			continue;
+		}
+		meta = sysprof_capture_reader_read_metadata(reader);
+		if (!meta)
+			break;
+		if (is_metadata(meta, META_TOTALS) &&
+		    fields_parse(&capture->fields, meta->metadata))
+			period = field_dec(&capture->fields, "period");
+	}
+	sysprof_capture_reader_unref(reader);
+	return period ?: DEFAULT_PERIOD;
 }
 
 static bool take_step(struct capture *capture, struct step *step, u64 value)
@@ -246,6 +316,15 @@ static void take_sample(struct capture *capture, const SysprofCaptureSample *fra
 	unsigned int nr = frame->n_addrs, done = 0;
 	struct step step = {};
 
+	if (!capture->weight)
+		return;
+	if (capture->copies_left) {
+		capture->copies_left--;
+		return;
+	}
+	capture->copies_left = capture->weight - 1;
+	capture->period = capture->period ?: find_period(capture);
+
 	while (done < MIN(nr, capture->nr_steps) &&
 	       capture->steps[done].address == frame->addrs[nr - 1 - done])
 		done++;
@@ -262,6 +341,7 @@ static void take_sample(struct capture *capture, const SysprofCaptureSample *fra
 	sink_sample(capture->sink, &(struct sample){
 		.time = frame->frame.time, .thread = thread, .cpu = frame->frame.cpu,
 		.stack = step.stack, .kernel_stop = step.kernel_stop, .user_stop = step.user_stop,
+		.weight = capture->weight, .period = capture->period,
 	});
 }
 
@@ -272,14 +352,11 @@ static bool take_next(struct capture *capture, SysprofCaptureReader *reader,
 	const SysprofCaptureMetadata *meta;
 	const SysprofCaptureSample *sample;
 
-	/* The library would abort at the frame after it. */
-	if (frame->len % SYSPROF_CAPTURE_ALIGN)
-		return false;
 	if (type == SYSPROF_CAPTURE_FRAME_METADATA) {
 		meta = sysprof_capture_reader_read_metadata(reader);
 		if (meta)
 			take_metadata(capture, meta);
-		return meta;
+		return meta && !capture->damaged;
 	}
 	if (capture->foreign)
 		return foreign_take(capture->foreign, reader, type);
@@ -291,26 +368,23 @@ static bool take_next(struct capture *capture, SysprofCaptureReader *reader,
 	return sample;
 }
 
-static void add_totals(struct sink *sink, const struct totals *file)
+/* The header says when the file was begun. That dates a recording, but not a converted trace. */
+static void date_by_header(struct capture *capture, SysprofCaptureReader *reader)
 {
-	struct totals *sum = sink->totals;
+	u64 start = capture->sink->start, begun = sysprof_capture_reader_get_start_time(reader);
+	bool recorded = capture->foreign || capture->nr_totals > 1;
+	struct tm date = {};
 
-	sink_time(sink, file->start);
-	sink_time(sink, file->end);
-	/* A capture that was made of several traces does not cover the time between them. */
-	if (file->duration && file->duration < file->end - file->start)
-		sink->settled = file->end - file->start - file->duration;
-	sum->lost += file->lost;
-	sum->throttled += file->throttled;
-	sum->torn += file->torn;
-	sum->period = file->period ?: sum->period;
-	for (u32 cpu = 0; cpu < file->nr_cpus; cpu++)
-		add_counts(totals_cpu(sum, cpu), &file->cpus[cpu], 1);
+	if (!recorded || capture->totals.wall_start ||
+	    !strptime(strndupa(sysprof_capture_reader_get_time(reader), 32), "%FT%TZ", &date))
+		return;
+	capture->totals.wall_start = timegm(&date) * NSEC_PER_SEC + (MAX(start, begun) - begun);
 }
 
 int read_capture(struct sink *sink, struct input *input)
 {
 	u64 done = sizeof(SysprofCaptureFileHeader), count = 0;
+	struct totals before = *sink->totals;
 	int fd = input_as_file(input);
 	SysprofCaptureReader *reader;
 	SysprofCaptureFrame frame;
@@ -326,9 +400,11 @@ int read_capture(struct sink *sink, struct input *input)
 	capture->sink = sink;
 	capture->resolver = sink->resolver;
 	capture->name = input->name;
-	capture->foreign = foreign_new(sink);
+	capture->fd = fd;
+	capture->weight = 1;
+	capture->foreign = foreign_new(sink, fd);
 
-	while (!sink->stopped && sysprof_capture_reader_peek_frame(reader, &frame) &&
+	while (!sink->stopped && capture_peek(reader, &frame) &&
 	       take_next(capture, reader, &frame)) {
 		done += frame.len;
 		if (!(++count % PROGRESS_FRAMES))
@@ -339,9 +415,14 @@ int read_capture(struct sink *sink, struct input *input)
 		warning("%s is cut short or damaged after %" PRIu64 " bytes; reading stops there",
 			input->name, done);
 	if (!sink->stopped && capture->foreign && count)
-		warning("%s has no build IDs, so the names in its programs are unverified",
-			input->name);
-	add_totals(sink, &capture->totals);
+		foreign_warn(capture->foreign, input->name);
+	/* The samples of a trace that gave no period were written with the default one. */
+	if (capture->ended && !capture->totals.period) {
+		sink->totals->period = before.period;
+		sink->totals->longest_period = before.longest_period;
+	}
+	date_by_header(capture, reader);
+	sink_totals(sink, &capture->totals);
 
 	foreign_free(capture->foreign);
 	sysprof_capture_reader_unref(reader);
@@ -350,6 +431,7 @@ int read_capture(struct sink *sink, struct input *input)
 	map_free(&capture->threads);
 	arena_free(&capture->arena);
 	free(capture->totals.cpus);
+	free(capture->changes);
 	free(capture);
 	return 0;
 }

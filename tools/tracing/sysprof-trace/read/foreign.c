@@ -1,15 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Such a capture has addresses and mappings, and no build IDs. Its stacks come
- * from perf, which does not say why a walk ended.
+ * Such a capture has addresses and mappings, and perhaps build IDs and kallsyms.
+ * Its stacks come from perf, which does not say why a walk ended.
  */
 #include <stdlib.h>
 
 #include "capture.h"
+#include "read/foreign-survey.h"
 #include "read/foreign.h"
 
 /* Sysprof lists data files too, so this is a little over the default vm.max_map_count. */
 #define MAX_MAPPINGS	65536
+/* In hexadecimal digits. The kernel reports 20 bytes at most. */
+#define MIN_ID_LENGTH	8
+#define MAX_ID_LENGTH	40
 
 struct process {
 	const char		*name;
@@ -30,19 +34,22 @@ struct foreign {
 	struct map		processes;
 	struct map		jitmap;
 	struct map		found;		/* mappings, by list and address */
-	struct object		*kernel;
+	int			fd;
+	struct survey		survey;
+	struct object		*kernel;	/* NULL before the survey */
+	bool			has_build_ids;
+	bool			has_unverified;
 	struct foreign_mapping	unmapped;
 };
 
-struct foreign *foreign_new(struct sink *sink)
+struct foreign *foreign_new(struct sink *sink, int fd)
 {
 	struct foreign *foreign = xcalloc(1, sizeof(*foreign));
 
 	foreign->sink = sink;
 	foreign->resolver = sink->resolver;
 	foreign->unmapped.object = resolver_object(sink->resolver, (struct object_key){});
-	foreign->kernel = resolver_object(sink->resolver,
-					  (struct object_key){ .type = OBJECT_KERNEL });
+	foreign->fd = fd;
 	return foreign;
 }
 
@@ -50,11 +57,38 @@ void foreign_free(struct foreign *foreign)
 {
 	if (!foreign)
 		return;
+	if (foreign->kernel)
+		foreign->resolver->embedded = NULL;
+	symtab_free(&foreign->survey.kallsyms);
 	map_free(&foreign->processes);
 	map_free(&foreign->jitmap);
 	map_free(&foreign->found);
 	arena_free(&foreign->arena);
 	free(foreign);
+}
+
+static const char *kernel_symbol(void *kallsyms, u64 addr)
+{
+	const struct symbol *symbol = symtab_find(kallsyms, addr);
+
+	return symbol ? symbol->name : NULL;
+}
+
+/* Not before the first sample, by which time it is known that the capture is not ours. */
+static void begin_samples(struct foreign *foreign)
+{
+	struct resolver *resolver = foreign->resolver;
+	struct survey *survey = &foreign->survey;
+
+	foreign->sink->stopped |= survey_capture(survey, foreign->fd);
+	foreign->sink->totals->lost += survey->lost;
+	foreign->kernel = resolver_object(resolver, (struct object_key){
+		.type		= OBJECT_KERNEL,
+		.machine	= resolver_machine(resolver,
+						   (struct machine){ .stext = survey->stext }),
+	});
+	resolver->embedded = kernel_symbol;
+	resolver->embedded_data = &survey->kallsyms;
 }
 
 static struct process *process_of(struct foreign *foreign, int pid)
@@ -67,6 +101,22 @@ static struct process *process_of(struct foreign *foreign, int pid)
 		map_set(&foreign->processes, pid, 0, process);
 	}
 	return process;
+}
+
+/* After the file's name may come "@" and its build ID. The library checks the frame's last null. */
+static const char *build_id_of(struct foreign *foreign, const SysprofCaptureMap *map)
+{
+	const char *id = map->filename + strlen(map->filename) + 1;
+	size_t len;
+
+	if (id >= (const char *)map + map->frame.len || *id++ != '@')
+		return NULL;
+	len = strspn(id, "0123456789abcdef");
+	/* Sysprof 48's sampler can put stray bytes here. */
+	if (id[len] || len % 2 || len < MIN_ID_LENGTH || len > MAX_ID_LENGTH)
+		return NULL;
+	foreign->has_build_ids = true;
+	return intern(&foreign->resolver->strings, id);
 }
 
 static bool take_map(struct foreign *foreign, const SysprofCaptureMap *map)
@@ -88,6 +138,7 @@ static bool take_map(struct foreign *foreign, const SysprofCaptureMap *map)
 	mapping->object = resolver_object(foreign->resolver, (struct object_key){
 		.type = OBJECT_FILE, .path = intern(&foreign->resolver->strings, map->filename),
 		.start = map->offset, .size = map->end - map->start,
+		.build_id = build_id_of(foreign, map),
 	});
 	mapping->object->foreign = true;
 	mapping->next = process->mappings;
@@ -142,6 +193,24 @@ static const struct foreign_mapping *mapping_at(struct foreign *foreign,
 	return map;
 }
 
+static const struct frame *kernel_frame(struct foreign *foreign, u64 addr, bool is_return)
+{
+	const struct symbol *symbol = symtab_find(&foreign->survey.kallsyms, addr - is_return);
+	struct resolver *resolver = foreign->resolver;
+	struct object_key module = { .type = OBJECT_MODULE };
+
+	if (!symbol || !symbol->name || !symbol->module)
+		return resolve(resolver, foreign->kernel, addr - foreign->survey.stext, is_return,
+			       FRAME_KERNEL);
+	/* The capture does not say where a module begins. */
+	module.path = intern(&resolver->strings, symbol->module);
+	return resolver_frame(resolver, &(struct frame){
+		.name = intern(&resolver->strings, symbol->name), .offset = OFFSET_UNKNOWN,
+		.object = resolver_object(resolver, module), .kind = FRAME_KERNEL,
+		.has_symbol = true,
+	});
+}
+
 static const struct frame *frame_at(struct foreign *foreign, const struct process *process,
 				    u64 mark, u64 addr, bool is_return)
 {
@@ -154,6 +223,8 @@ static const struct frame *frame_at(struct foreign *foreign, const struct proces
 			.name = name, .object = object, .offset = OFFSET_UNKNOWN, .kind = kind,
 			.has_symbol = true,
 		});
+	if (mark == MARK_KERNEL)
+		return kernel_frame(foreign, addr, is_return);
 	if (mark == MARK_USER) {
 		const struct foreign_mapping *map = mapping_at(foreign, process, addr);
 
@@ -174,6 +245,8 @@ static bool take_sample(struct foreign *foreign, const SysprofCaptureSample *fra
 
 	if (!frame)
 		return false;
+	if (!foreign->kernel)
+		begin_samples(foreign);
 	process = process_of(foreign, frame->frame.pid);
 	for (unsigned int i = 0; i < frame->n_addrs && nr < MAX_STACK_DEPTH; i++) {
 		u64 addr = frame->addrs[i];
@@ -184,8 +257,11 @@ static bool take_sample(struct foreign *foreign, const SysprofCaptureSample *fra
 			frames[nr++] = frame_at(foreign, process, mark, addr, is_return);
 		is_return = addr < MARK_LOWEST;
 	}
-	while (nr--)
+	while (nr--) {
+		foreign->has_unverified |= frames[nr]->unverified && !frame_in_kernel(frames[nr]);
 		sample.stack = resolver_push(foreign->resolver, sample.stack, frames[nr]);
+	}
+	sample.period = foreign->survey.period;
 	sample.time = frame->frame.time;
 	sample.cpu = MIN(MAX(frame->frame.cpu, 0), MAX_CPUS - 1);
 	sample.thread = resolver_thread(foreign->resolver, (struct thread){
@@ -212,4 +288,12 @@ bool foreign_take(struct foreign *foreign, SysprofCaptureReader *reader, int typ
 	default:
 		return sysprof_capture_reader_skip(reader);
 	}
+}
+
+void foreign_warn(const struct foreign *foreign, const char *name)
+{
+	if (!foreign->has_build_ids)
+		warning("%s has no build IDs, so the names in its programs are unverified", name);
+	else if (foreign->has_unverified)
+		warning("%s has no build IDs for some programs, whose names are unverified", name);
 }

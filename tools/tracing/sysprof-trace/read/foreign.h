@@ -7,10 +7,14 @@
 
 #include "read/sink.h"
 
-struct foreign *foreign_new(struct sink *sink);
+/* @fd is the capture, and stays the caller's. */
+struct foreign *foreign_new(struct sink *sink, int fd);
 void foreign_free(struct foreign *foreign);
 
 /* Reads or skips the next frame. Returns false if it is damaged. */
 bool foreign_take(struct foreign *foreign, SysprofCaptureReader *reader, int type);
+
+/* Says which names no build ID vouches for. @name is the capture's. */
+void foreign_warn(const struct foreign *foreign, const char *name);
 
 #endif /* SYSPROF_TRACE_FOREIGN_H */

@@ -3,12 +3,14 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "capture.h"
 #include "read/fields.h"
 #include "resolve/object.h"
+#include "write/syscap-file.h"
+#include "write/syscap-periods.h"
+#include "write/syscap-symbols.h"
 #include "write/syscap.h"
 
 #define BUFFER_SIZE	(256 * 1024)
@@ -18,6 +20,8 @@
 /* Beside its frames, a stack has context marks, and markers outside them all. */
 #define MAX_MARKERS	3
 #define MAX_ADDRESSES	(MAX_STACK_DEPTH + 8 + MAX_MARKERS)
+/* Sysprof tells processes apart by PID, and 0 is softirq work. No process has this one. */
+#define OVERHEAD_PID	(1 << 22)
 
 struct process {
 	const struct thread	*thread;
@@ -27,11 +31,7 @@ struct process {
 
 struct syscap {
 	SysprofCaptureWriter	*writer;
-	const char		*path;
-	char			*old;
-	int			fd;
-	int			out;		/* a pipe that @fd is copied to, or -1 */
-	bool			had_old;
+	struct syscap_file	file;
 	bool			failed;
 	u64			time;
 	FILE			*meta;		/* the metadata frame that is being written */
@@ -39,7 +39,10 @@ struct syscap {
 	size_t			meta_len;
 	u64			jitmap[JITMAP_SIZE / sizeof(u64)];
 	size_t			jitmap_used;
-	u64			nr_addresses;
+	struct syscap_symbols	symbols;
+	struct syscap_periods	periods;
+	u32			weight;		/* as the latest weight frame gives them */
+	u32			period;
 
 	u64			*frames;	/* addresses, by ID */
 	size_t			nr_frames;
@@ -63,7 +66,7 @@ struct syscap {
 static int check(struct syscap *syscap, bool ok)
 {
 	if (!ok && !syscap->failed)
-		fail("cannot write %s: %s", syscap->path, strerror(errno));
+		fail("cannot write %s: %s", syscap->file.name, strerror(errno));
 	syscap->failed |= !ok;
 	return syscap->failed ? -1 : 0;
 }
@@ -98,7 +101,7 @@ static void flush_jitmap(struct syscap *syscap)
 		.len = len, .cpu = -1, .pid = -1, .time = syscap->time,
 		.type = SYSPROF_CAPTURE_FRAME_JITMAP,
 	};
-	check(syscap, !write_all(syscap->fd, jitmap, len));
+	check(syscap, !write_all(syscap->file.fd, jitmap, len));
 	memset(jitmap, 0, len);
 	syscap->jitmap_used = 0;
 }
@@ -107,8 +110,8 @@ static void flush_jitmap(struct syscap *syscap)
 static u64 new_address(struct syscap *syscap, const char *raw)
 {
 	SysprofCaptureJitmap *jitmap = (void *)syscap->jitmap;
-	u64 address = SYSPROF_CAPTURE_JITMAP_MARK | ++syscap->nr_addresses;
 	char *name = printable(strndupa(raw, MAX_NAME / 4));
+	u64 address = syscap_symbols_add(&syscap->symbols, name);
 	size_t size = strlen(name) + 1;
 
 	if (sizeof(*jitmap) + syscap->jitmap_used + sizeof(address) + size > sizeof(syscap->jitmap))
@@ -206,9 +209,14 @@ static const u64 *guest_markers(struct syscap *syscap, const struct thread *thre
 	return addresses;
 }
 
+static int shown_pid(const struct thread *thread)
+{
+	return thread->context == CONTEXT_OVERHEAD ? OVERHEAD_PID : thread->pid;
+}
+
 static void add_thread(struct syscap *syscap, const struct thread *thread)
 {
-	struct process *process = map_get(&syscap->processes, thread->pid, 0);
+	struct process *process = map_get(&syscap->processes, shown_pid(thread), 0);
 	FILE *out;
 
 	syscap->thread = thread;
@@ -225,7 +233,7 @@ static void add_thread(struct syscap *syscap, const struct thread *thread)
 
 	if (!process) {
 		process = arena_alloc(&syscap->arena, sizeof(*process));
-		map_set(&syscap->processes, thread->pid, 0, process);
+		map_set(&syscap->processes, shown_pid(thread), 0, process);
 	}
 	if (process->thread && thread->tid != thread->pid)
 		return;
@@ -245,7 +253,7 @@ static void add_processes(struct syscap *syscap)
 
 		name[strnlen(name, MAX_NAME)] = '\0';
 		check(syscap, sysprof_capture_writer_add_process(syscap->writer, syscap->time, -1,
-								 process->thread->pid, name));
+								 shown_pid(process->thread), name));
 		process->unwritten = false;
 		free(name);
 	}
@@ -286,11 +294,22 @@ static unsigned int lay_out(struct syscap *syscap, const struct stack *stack)
 	return at;
 }
 
+static void set_weight(struct syscap *syscap, u32 weight, u32 period)
+{
+	if (weight == syscap->weight && period == syscap->period)
+		return;
+	syscap->weight = weight;
+	syscap->period = period;
+	fprintf(meta_begin(syscap), " weight=%u period=%u", weight, period);
+	meta_end(syscap, META_WEIGHT);
+}
+
 int syscap_add(const struct sample *sample, void *data)
 {
 	const struct thread *thread = sample->thread;
 	struct syscap *syscap = data;
 	unsigned int at, end = syscap->places[0];
+	int pid = shown_pid(thread);
 
 	syscap->time = sample->time;
 	if (thread != syscap->thread)
@@ -302,10 +321,14 @@ int syscap_add(const struct sample *sample, void *data)
 		memcpy(syscap->addresses + end, guest_markers(syscap, thread), 2 * sizeof(u64));
 		end += 2;
 	}
-	return check(syscap,
-		     sysprof_capture_writer_add_sample(syscap->writer, sample->time, sample->cpu,
-						       thread->pid, thread->tid,
-						       syscap->addresses + at, end - at));
+	syscap_symbols_use(&syscap->symbols, pid, syscap->addresses + at, end - at);
+	syscap_periods_add(&syscap->periods, sample->period, sample->weight);
+	set_weight(syscap, sample->weight, sample->period);
+	for (u32 i = 0; i < sample->weight && !syscap->failed; i++)
+		check(syscap, sysprof_capture_writer_add_sample(syscap->writer, sample->time,
+								sample->cpu, pid, thread->tid,
+								syscap->addresses + at, end - at));
+	return syscap->failed ? -1 : 0;
 }
 
 /* The writer puts its own clock in the header, which for a saved trace is wrong. */
@@ -313,11 +336,11 @@ static bool set_time_range(struct syscap *syscap, const struct totals *totals)
 {
 	const int64_t range[] = { totals->start, MAX(totals->end, totals->start + 1) };
 
-	return pwrite(syscap->fd, range, sizeof(range), offsetof(SysprofCaptureFileHeader, time)) ==
-	       sizeof(range);
+	return pwrite(syscap->file.fd, range, sizeof(range),
+		      offsetof(SysprofCaptureFileHeader, time)) == sizeof(range);
 }
 
-int syscap_flush(struct syscap *syscap, const struct totals *totals)
+static int write_pending(struct syscap *syscap, const struct totals *totals)
 {
 	flush_jitmap(syscap);
 	add_processes(syscap);
@@ -331,51 +354,24 @@ int syscap_flush(struct syscap *syscap, const struct totals *totals)
 			counts->filtered, counts->missed, counts->throttled, counts->lost);
 		meta_end(syscap, META_CPU);
 	}
-	fprintf(meta_begin(syscap),
-		" start=%" PRIu64 " end=%" PRIu64 " duration=%" PRIu64 " period=%u lost=%" PRIu64
-		" throttled=%" PRIu64 " torn=%" PRIu64, totals->start, totals->end,
-		totals->duration, totals->period, totals->lost, totals->throttled, totals->torn);
+	put_totals(meta_begin(syscap), totals);
 	meta_end(syscap, META_TOTALS);
 	return check(syscap, !syscap->failed && sysprof_capture_writer_flush(syscap->writer) &&
 			     set_time_range(syscap, totals));
 }
 
-static int open_output(struct syscap *syscap)
+int syscap_flush(struct syscap *syscap, const struct totals *totals)
 {
-	const char *path = syscap->path;
-	struct stat st;
-
-	if (!strcmp(path, "-")) {
-		syscap->path = "standard output";
-		if (isatty(STDOUT_FILENO))
-			return fail("a capture is not for a terminal; add -o profile.syscap");
-		syscap->out = STDOUT_FILENO;
-	} else if (!stat(path, &st) && !S_ISREG(st.st_mode)) {
-		syscap->out = open(path, O_WRONLY | O_CLOEXEC);
-		if (check(syscap, syscap->out >= 0))
-			return -1;
-	} else {
-		syscap->old = xasprintf("%s.old", path);
-		syscap->had_old = !rename(path, syscap->old);
-		if (!syscap->had_old && errno != ENOENT)
-			return fail("cannot keep %s as %s: %s", path, syscap->old, strerror(errno));
-		syscap->fd = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
-		return check(syscap, syscap->fd >= 0);
-	}
-	/* The header is written last, which takes a file. */
-	syscap->fd = open_temporary();
-	return MIN(syscap->fd, 0);
+	return syscap_file_install(&syscap->file) ?: write_pending(syscap, totals);
 }
 
-static void syscap_free(struct syscap *syscap)
+void syscap_discard(struct syscap *syscap)
 {
 	if (syscap->writer)
 		sysprof_capture_writer_unref(syscap->writer);
-	if (syscap->fd >= 0)
-		close(syscap->fd);
-	if (syscap->out > STDOUT_FILENO)
-		close(syscap->out);
-	free(syscap->old);
+	syscap_file_close(&syscap->file);
+	syscap_symbols_free(&syscap->symbols);
+	syscap_periods_free(&syscap->periods);
 	free(syscap->frames);
 	free(syscap->objects);
 	map_free(&syscap->threads);
@@ -393,18 +389,15 @@ struct syscap *syscap_create(const char *path)
 	struct syscap *syscap = xcalloc(1, sizeof(*syscap));
 
 	syscap->meta = open_memstream(&syscap->meta_text, &syscap->meta_len);
-	syscap->path = path;
-	syscap->fd = -1;
-	syscap->out = -1;
 	syscap->places[0] = MAX_ADDRESSES - MAX_MARKERS;
 	/* A limit on the file's size is to be met as a full disk is. */
 	signal(SIGXFSZ, SIG_IGN);
-	if (!open_output(syscap)) {
-		int fd = fcntl(syscap->fd, F_DUPFD_CLOEXEC, 0);
+	if (!syscap_file_open(&syscap->file, path)) {
+		int fd = fcntl(syscap->file.fd, F_DUPFD_CLOEXEC, 0);
 
 		syscap->writer = sysprof_capture_writer_new_from_fd(fd, BUFFER_SIZE);
 	}
-	if (syscap->fd >= 0 && !check(syscap, syscap->writer && syscap->meta)) {
+	if (syscap->file.fd >= 0 && !check(syscap, syscap->writer && syscap->meta)) {
 		fprintf(meta_begin(syscap), " version=%d", CAPTURE_VERSION);
 		meta_end(syscap, META_BEGIN);
 		return syscap;
@@ -413,28 +406,32 @@ struct syscap *syscap_create(const char *path)
 	return NULL;
 }
 
+/* What only Sysprof needs, and what can be known only after the last sample. */
+static void write_ending(struct syscap *syscap)
+{
+	if (syscap_periods_differ(&syscap->periods)) {
+		set_weight(syscap, 0, syscap->period);
+		check(syscap, syscap_periods_level(syscap->writer, syscap->file.fd,
+						   &syscap->periods));
+	}
+	if (check(syscap, syscap_symbols_write(&syscap->symbols, syscap->writer, syscap->time)))
+		return;
+	meta_begin(syscap);
+	meta_end(syscap, META_END);
+	check(syscap, sysprof_capture_writer_flush(syscap->writer));
+}
+
 int syscap_finish(struct syscap *syscap, const struct totals *totals)
 {
 	int err;
 
-	if (!syscap_flush(syscap, totals)) {
-		meta_begin(syscap);
-		meta_end(syscap, META_END);
-		check(syscap, sysprof_capture_writer_flush(syscap->writer));
-	}
+	if (!write_pending(syscap, totals))
+		write_ending(syscap);
 	sysprof_capture_writer_unref(syscap->writer);
 	syscap->writer = NULL;
-	err = check(syscap, set_time_range(syscap, totals) &&
-			    (syscap->out < 0 || !copy_all(syscap->fd, syscap->out)));
-	syscap_free(syscap);
+	/* Even one that the disk had no room for is kept, since it can be read. */
+	err = syscap_file_install(&syscap->file);
+	err |= check(syscap, set_time_range(syscap, totals) && !syscap_file_send(&syscap->file));
+	syscap_discard(syscap);
 	return err;
-}
-
-void syscap_discard(struct syscap *syscap)
-{
-	if (syscap->had_old)
-		rename(syscap->old, syscap->path);
-	else if (syscap->old && syscap->fd >= 0)
-		unlink(syscap->path);
-	syscap_free(syscap);
 }

@@ -7,7 +7,10 @@
 
 struct syscap;
 
-/* An existing file is kept as PATH.old. "-" is standard output, unless that is a terminal. */
+/*
+ * No file is replaced before the first flush, at which an existing one is kept
+ * as PATH.old. "-" is standard output, unless that is a terminal.
+ */
 struct syscap *syscap_create(const char *path);
 
 /* A &sample_fn, whose data is the capture. */
@@ -19,7 +22,7 @@ int syscap_flush(struct syscap *syscap, const struct totals *totals);
 /* Ends the file and frees @syscap. */
 int syscap_finish(struct syscap *syscap, const struct totals *totals);
 
-/* Frees @syscap, removes its file, and puts back the one that was there before. */
+/* Frees @syscap. If it was never flushed, it leaves all files as they were. */
 void syscap_discard(struct syscap *syscap);
 
 #endif /* SYSPROF_TRACE_SYSCAP_H */
