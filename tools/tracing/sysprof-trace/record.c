@@ -5,6 +5,7 @@
 
 #include "commands.h"
 #include "record/recording.h"
+#include "write/advice.h"
 #include "write/syscap.h"
 #include "write/totals.h"
 
@@ -101,8 +102,11 @@ static int run(const struct record *record, struct source *source, struct syscap
 		return EXIT_FAILURE;
 	}
 	summary = totals_summary(totals, totals->samples);
-	if (!record->quiet)
+	if (!record->quiet) {
 		notice("%s: %s", record->output, summary);
+		write_gaps(stderr, totals);
+		write_cuts(stderr, totals);
+	}
 	free(summary);
 	return status;
 }

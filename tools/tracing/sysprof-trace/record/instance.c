@@ -24,7 +24,6 @@
 #define PREFIX			"sysprof-trace."
 #define TRACEFS			"/sys/kernel/tracing"
 #define REMEDY			"boot one built with CONFIG_SYSPROF_TRACER"
-#define INITIAL_PID_NS		0xeffffffc
 /* Each holds a second or more of deep stacks, for when a large file's symbols are read. */
 #define BUFFER_KB		4096
 #define FAST_BUFFER_KB		16384
@@ -237,49 +236,6 @@ int instance_create(struct instance *instance, const struct record_options *opti
 			return fail("cannot open the tracing file %s: %s", file, strerror(errno));
 	}
 	return 0;
-}
-
-/* Returns how many threads were new, or -1. */
-static int add_threads(struct instance *instance, DIR *threads, struct map *seen)
-{
-	int added = 0;
-
-	rewinddir(threads);
-	for (struct dirent *entry; (entry = readdir(threads));) {
-		int tid = atoi(entry->d_name);
-
-		if (!tid || map_get(seen, tid, 0))
-			continue;
-		map_set(seen, tid, 0, seen);
-		if (set(instance, "set_event_pid", "%d", tid))
-			return -1;
-		added++;
-	}
-	return added;
-}
-
-int instance_add_process(struct instance *instance, int pid)
-{
-	struct map seen = {};
-	struct stat ns;
-	char path[64];
-	DIR *threads;
-	int added;
-
-	if (!stat("/proc/self/ns/pid", &ns) && ns.st_ino != INITIAL_PID_NS)
-		return fail("the tracer takes the host's PIDs; %s",
-			    "record from outside this container, or use -a");
-	snprintf(path, sizeof(path), "/proc/%d/task", pid);
-	threads = opendir(path);
-	if (!threads)
-		return fail("there is no process %d", pid);
-	/* A thread that is in the list brings its later ones with it, so two looks are enough. */
-	added = add_threads(instance, threads, &seen);
-	if (added > 0)
-		added = add_threads(instance, threads, &seen);
-	closedir(threads);
-	map_free(&seen);
-	return MIN(added, 0);
 }
 
 int instance_switch(struct instance *instance, bool on)

@@ -21,9 +21,6 @@ struct instance {
 /* Leaves tracing off. Call instance_remove() even if it fails. */
 int instance_create(struct instance *instance, const struct record_options *options);
 
-/* Samples only this process, with all its threads, and others that were added. */
-int instance_add_process(struct instance *instance, int pid);
-
 int instance_switch(struct instance *instance, bool on);
 void instance_remove(struct instance *instance);
 

@@ -27,7 +27,7 @@ const struct option record_long_options[] = {
 };
 
 const char record_options_help[] =
-	"  -p, --pid LIST       these running processes and their children\n"
+	"  -p, --pid LIST       these running processes and all their descendants\n"
 	"      --cgroup PATH    this version 2 cgroup and those below it\n"
 	"  -C, --cpu LIST       all that runs on these CPUs, such as 0,2-3\n"
 	"  -a, --all-cpus       the whole machine; the default with no command\n"

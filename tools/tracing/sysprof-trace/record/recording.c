@@ -2,13 +2,15 @@
 /* Runs a recording: reads each CPU's raw pages until it is time to stop. */
 #include <errno.h>
 #include <poll.h>
+#include <sched.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "record/brake.h"
 #include "record/command.h"
-#include "record/instance.h"
+#include "record/family.h"
 #include "record/pages.h"
 
 /* So that one busy CPU does not keep us from the others. */
@@ -47,19 +49,18 @@ static int choose_processes(struct recording *recording)
 	struct instance *instance = &recording->instance;
 	int pid = recording->command.pid;
 
-	for (unsigned int i = 0; i < options->nr_pids; i++) {
-		if (instance_add_process(instance, options->pids[i]))
-			return -1;
-		if (!pid)
+	if (options->nr_pids && choose_families(instance, options->pids, options->nr_pids))
+		return -1;
+	if (!pid) {
+		for (unsigned int i = 0; i < options->nr_pids; i++)
 			watch_process(recording, options->pids[i]);
-	}
-	if (!pid)
 		return 0;
+	}
 	watch_process(recording, pid);
 	/* As with perf, a command beside another choice only says for how long. */
 	if (options->all || options->nr_pids || options->cgroup || options->cpus.nr)
 		return 0;
-	return instance_add_process(instance, pid);
+	return choose_new_process(instance, pid);
 }
 
 static int set_up(struct recording *recording)
@@ -107,6 +108,22 @@ static void tear_down(struct recording *recording)
 	free(recording->pages);
 }
 
+/*
+ * Beside thousands of busy threads, a fair share of the CPU is too little to empty
+ * the buffers. The lowest real-time priority comes before all of those, and after
+ * any real-time work. Where a cgroup forbids it, the best nice value is the next best.
+ */
+static void raise_priority(void)
+{
+	struct sched_param lowest = { .sched_priority = sched_get_priority_min(SCHED_FIFO) };
+	int policy = sched_getscheduler(0) & ~SCHED_RESET_ON_FORK;
+
+	if (policy == SCHED_FIFO || policy == SCHED_RR)
+		return;
+	if (sched_setscheduler(0, SCHED_FIFO | SCHED_RESET_ON_FORK, &lowest))
+		setpriority(PRIO_PROCESS, 0, PRIO_MIN);
+}
+
 struct recording *recording_start(const struct record_options *options, struct source *source,
 				  sample_fn fn, void *data, int *status)
 {
@@ -121,6 +138,7 @@ struct recording *recording_start(const struct record_options *options, struct s
 	catch_interrupts();
 	signal(SIGPIPE, SIG_IGN);
 	raise_file_limit();
+	raise_priority();
 	recording->options = options;
 	sink_begin(&recording->sink, source, fn, data);
 	recording->trace = trace_new(&recording->sink);

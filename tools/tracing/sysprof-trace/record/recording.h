@@ -48,8 +48,8 @@ int record_option(struct record_options *options, int opt, const char *arg);
 struct recording;
 
 /*
- * Sets up the tracer, calls catch_interrupts(), and starts the command if there
- * is one. If it fails, *@status is what the tool should exit with.
+ * Sets up the tracer, calls catch_interrupts(), raises our priority, and starts
+ * the command if there is one. If it fails, *@status is what the tool should exit with.
  */
 struct recording *recording_start(const struct record_options *options, struct source *source,
 				  sample_fn fn, void *data, int *status);

@@ -18,7 +18,7 @@ record_vms() {
 		taskset -ap $mask $one 2>&1 || :
 		sleep 0.5
 	done >/dev/null) &
-	sysprof-trace record -d 5 "$@" || :
+	sysprof-trace record -d 5 "$@"
 	kill $one $two
 }
 

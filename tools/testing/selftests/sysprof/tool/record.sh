@@ -43,13 +43,17 @@ a_command_and_its_children_are_recorded_and_nothing_else() {
 failures_of_the_command_give_a_shells_status() {
 	cd "$scratch" || exit
 	echo precious >profile.syscap
+	echo older >profile.syscap.old
 	status=0
 	sysprof-trace record -- /no/such/program 2>log || status=$?
 	expect_eq status $status 127
 	expect_eq 'the old file' "$(cat profile.syscap)" precious
+	expect_eq 'the file before it' "$(cat profile.syscap.old)" older
+	expect_eq files "$(find . -type f | wc -l)" 3
 	sysprof-trace record -- sh -c 'kill -USR1 $$' || status=$?
 	expect_eq status $status 138
 	expect_eq 'the file before' "$(cat profile.syscap.old)" precious
+	expect_eq mode "$(stat -c %a profile.syscap)" 600
 	expect_eq instances "$(instances)" ''
 }
 
@@ -220,7 +224,7 @@ nothing_is_lost_at_the_shortest_period() {
 expect_each_sample_once() {
 	fold
 	expect_chains
-	expect_eq samples "$(count folded .)" \
+	expect_eq samples "$(sed -n 's/^\([0-9]*\) samples .*/\1/p' log)" \
 		"$(grep -ao ' cpu=0 samples=[0-9]*' profile.syscap | sed -n '$s/.*=//p')"
 }
 

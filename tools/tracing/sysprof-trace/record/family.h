@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Confines sampling to running processes and all their descendants. */
+#ifndef SYSPROF_TRACE_FAMILY_H
+#define SYSPROF_TRACE_FAMILY_H
+
+#include "record/instance.h"
+
+/* The recorder and its own children are left out, unless they are named. */
+int choose_families(struct instance *instance, const int *pids, unsigned int nr);
+
+/* The same, more cheaply, for a process that has one thread and cannot fork yet. */
+int choose_new_process(struct instance *instance, int pid);
+
+#endif /* SYSPROF_TRACE_FAMILY_H */
