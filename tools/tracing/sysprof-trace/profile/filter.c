@@ -18,7 +18,7 @@ const char filter_options_help[] =
 	"      --cgroup PATH    only this cgroup and those below it; repeatable\n"
 	"  -C, --cpu LIST       only these CPUs, such as 0,2-3\n"
 	"      --time FROM,TO   only these seconds of the trace's clock, or with +, since\n"
-	"                       the trace began; either may be left out\n";
+	"                       its first sample; either may be left out\n";
 
 static int add_pattern(struct patterns *list, const char *pattern)
 {
@@ -115,8 +115,7 @@ static u64 moment_time(const struct filter *filter, const struct moment *moment)
 
 void filter_times(const struct filter *filter, u64 *from, u64 *until)
 {
-	/* A sample that was finished late may be older than the first one read. */
-	*from = filter->from.time ? moment_time(filter, &filter->from) : 0;
+	*from = moment_time(filter, &filter->from);
 	*until = filter->until.given ? moment_time(filter, &filter->until) : UINT64_MAX;
 }
 
@@ -125,7 +124,8 @@ bool filter_passes_time(const struct filter *filter, u64 time)
 	u64 from, until;
 
 	filter_times(filter, &from, &until);
-	return time >= from && time < until;
+	/* A sample that was finished late may be older than the first one read. */
+	return (filter->from.relative ? MAX(time, filter->start) : time) >= from && time < until;
 }
 
 bool filter_passes(struct filter *filter, const struct sample *sample)
