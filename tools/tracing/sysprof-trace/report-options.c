@@ -256,7 +256,7 @@ static int check_text(const struct report_options *options)
 		return fail("%s is for text, not %s", text->function ? "--function" : "grouping",
 			    formats[options->format].name);
 	if (text->function && text_groups(text) != GROUP_FUNCTION)
-		return fail("--function cannot be grouped; choose whose it is with --pid or --comm");
+		return fail("--function cannot be grouped; choose with --pid or --comm");
 	return 0;
 }
 

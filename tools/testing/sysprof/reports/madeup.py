@@ -123,7 +123,7 @@ def refused(why, *args):
 
 def folded(*args):
     lines = report("-f", "folded", *args).replace("_[k]", "").splitlines()
-    return {line.split(" ")[0]: " ".join(line.split(" ")[1:]) for line in lines}
+    return dict(re.fullmatch(r"(.*?) ([0-9 ]+)", line).groups() for line in lines)
 
 
 def rows(text, heading):

@@ -105,7 +105,7 @@ def test_long_names_are_short_in_text_unless_asked_for():
     save("t", cpu)
     expect(report("t").count("  std::vector<...>::push_back(...)\n"), 2)
     for args in ["--full-names"], ["-f", "folded"]:
-        expect_match(report(*args, "t"), r"std::vector<std::__cxx11::basic_string<char, .* const&\)")
+        expect_match(report(*args, "t"), r"vector<std::__cxx11::basic_string<char, .* const&\)")
     for name in "std::vector<...>::push_back(...)", "std::vector::push_back", "*push_back*":
         expect_match(report("--function", name, "t"), "^Total: 1 sample")
 

@@ -38,6 +38,18 @@ def test_files_with_different_periods_are_weighed_by_time():
     expect_match(report("slow", "fast"), "^Period: 250 to 1000 us")
 
 
+def test_a_guests_own_recording_is_weighed_by_time_too():
+    host = Cpu().run("host", 100)
+    host.write("sysprof_sample: context=guest space=0 weight=100 vm=10 vcpu=0 root=1000 "
+               "kernel=none [] user=root [401000]", 10)
+    save("host", host)
+    save("guest", Cpu(period=500).run("work", 45, weight=4).overhead(20))
+    expect(folded("host")["program;[vm 10];[vcpu 0];0x401000"], "100")
+    expect(folded("host", "10=guest"),
+           {"program;host": "200", "program;[vm 10];[vcpu 0];program;work": "180",
+            "[sysprof]": "20"})
+
+
 def test_a_period_holds_from_its_entry_on():
     cpu = Cpu(period=100)
     for period, name in (2000, "slow"), (500, "fast"):
@@ -95,7 +107,7 @@ def expect_wrapped(text):
     expect_match(text, r"^2100 samples in 1\.499 s, 100\.0% whole stacks, 11000 lost, 0 throttled$")
     expect_match(text, r"^Trace clock: 108\.501000 to 110\.000000 s$")
     expect_match(text, r"^CPU 0: 100\.0% busy.*\nCPU 1:   0\.0% busy.*\nCPU 2:   0\.0% busy")
-    expect_match(text, r"^Wrapped: about 600 samples, .* --time 108\.501000, leaves them out$")
+    expect_match(text, r"^Wrapped: about 600 samples .* --time 108\.501000, leaves them out$")
 
 
 def test_a_wrapped_buffer_covers_what_all_its_cpus_do():
@@ -113,6 +125,14 @@ def test_so_does_a_pipe_that_was_opened_late():
     expect_wrapped(report(save("t", *cpus)))
 
 
+def test_a_capture_keeps_weights_and_totals():
+    cpus, entries = wrapped_cpus()
+    cpus[2].run("heavy", 10, weight=9).overhead(3).skip("missed", 5)
+    save("t", *cpus, overwritten=sum(entries))
+    report("-q", "-o", "t.syscap", "t")
+    expect(report("t.syscap"), report("t"))
+
+
 def test_a_range_of_time_has_its_own_duration_and_load():
     save("t", Cpu().skip("idle", 2300).run("a", 200, weight=2).skip("idle", 7300))
     text = report("--time", "102.2005,103.0005", "t")
@@ -128,7 +148,7 @@ def test_a_range_of_time_has_its_own_duration_and_load():
 
 def test_missed_ticks_are_shown():
     expect_match(report(save("t", Cpu().run("a", 500).skip("missed", 500))),
-                 r"^Ticks: 500 missed, 50\.0% of all, or 0\.500 s\. .*longer period$")
+                 r"^Ticks: 500 missed, 50\.0% of all, or 0\.500 s\n  Interrupts were off")
     assert "missed" not in report(save("t", Cpu().run("a", 500)))
 
 

@@ -24,7 +24,8 @@ static bool names_better(const struct call *call, const struct call *other)
 {
 	if (is_main_thread(call) != is_main_thread(other))
 		return is_main_thread(call);
-	return call->total[BEFORE] + call->total[AFTER] > other->total[BEFORE] + other->total[AFTER];
+	return call->total[BEFORE] + call->total[AFTER] >
+	       other->total[BEFORE] + other->total[AFTER];
 }
 
 void groups_init(struct groups *groups, const struct profile *profile, unsigned int keys)

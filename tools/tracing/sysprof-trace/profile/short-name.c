@@ -25,8 +25,11 @@ static size_t operator_length(const char *name, const char *at)
 	if (!starts_with(at, "operator") || (at > name && in_word(at[-1])))
 		return 0;
 	for (size_t i = 0; i < ARRAY_SIZE(signs); i++) {
-		if (starts_with(at + len, signs[i]))
-			return len + strlen(signs[i]) + starts_with(at + len + strlen(signs[i]), " <");
+		if (!starts_with(at + len, signs[i]))
+			continue;
+		len += strlen(signs[i]);
+		/* A space parts the sign from its template arguments. */
+		return len + starts_with(at + len, " <");
 	}
 	return 0;
 }

@@ -7,24 +7,15 @@
 #define SOME_PERCENT	0.5
 
 static const char * const remedies[NR_STOPS] = {
-	[STOP_DEPTH] =
-		"too deep; raise --depth or sysprof_max_depth, up to 512",
-	[STOP_UNREADABLE] =
-		"the stack could not be read; check for swapping, or for code that switches stacks",
-	[STOP_NO_RULE] =
-		"code has no unwind table; build it with -fasynchronous-unwind-tables or frame pointers",
-	[STOP_NO_PROGRESS] =
-		"a frame led nowhere; build with unwind tables, or a guest with frame pointers",
-	[STOP_BUDGET] =
-		"a function took too long to analyse; split it, or build it with unwind tables",
-	[STOP_BAD_ADDRESS] =
-		"a return address was wrong; make a JIT keep frame pointers, or fix the unwind table",
-	[STOP_UNFINISHED] =
-		"the walk was still waiting; clear tracing_on before reading, or use a longer period",
-	[STOP_PROTECTED] =
-		"the guest's state is protected; record inside the guest",
-	[STOP_UNKNOWN] =
-		"the file does not say where stacks end; record with sysprof-trace, or save without options/raw",
+	[STOP_DEPTH] = "too deep; raise --depth or sysprof_max_depth, up to 512",
+	[STOP_UNREADABLE] = "the stack could not be read; look for swapping, or switched stacks",
+	[STOP_NO_RULE] = "no unwind table; build with -fasynchronous-unwind-tables",
+	[STOP_NO_PROGRESS] = "a frame led nowhere; build with unwind tables and frame pointers",
+	[STOP_BUDGET] = "a function took too long to analyse; split it, or give it unwind tables",
+	[STOP_BAD_ADDRESS] = "a wrong return address; have JITs and assembly keep frame pointers",
+	[STOP_UNFINISHED] = "the walk had to wait; clear tracing_on first, or use a longer period",
+	[STOP_PROTECTED] = "the guest's state may not be read; record inside the guest",
+	[STOP_UNKNOWN] = "the file does not say why stacks end; use sysprof-trace record",
 };
 
 void write_missed(FILE *out, const struct totals *totals, double percent)
@@ -43,10 +34,16 @@ void write_missed(FILE *out, const struct totals *totals, double percent)
 	fprintf(out, "Ticks: %" PRIu64 " missed, %.1f%% of all", all.missed, share);
 	if (totals->period && totals->period == totals->longest_period)
 		fprintf(out, ", or %.3f s", all.missed * (totals->period / 1e6));
-	if (share >= MANY_PERCENT)
-		fputs(". Interrupts were off or a host took the CPU, and no share has that time; try a longer period",
-		      out);
 	fputc('\n', out);
+	if (share >= MANY_PERCENT)
+		fputs("  Interrupts were off, or a host had the CPU; that time is in no share\n",
+		      out);
+}
+
+/* Rounded up, so that --time takes none of the samples before it. */
+static double seconds_after(u64 time)
+{
+	return howmany(time, NSEC_PER_USEC) / 1e6;
 }
 
 void write_gaps(FILE *out, const struct totals *totals)
@@ -55,15 +52,16 @@ void write_gaps(FILE *out, const struct totals *totals)
 		fprintf(out, "Wrapped: the oldest %" PRIu64
 			" samples were overwritten; raise buffer_size_kb, or read trace_pipe\n",
 			totals->overwritten);
-	if (totals->covered > totals->start && totals->older)
-		fprintf(out, "Wrapped: about %" PRIu64 " samples, from %.6f s on, are of only some CPUs; --time %.6f, leaves them out\n",
-			totals->older, totals->start / 1e9, (totals->covered + 999) / 1000 / 1e6);
-	else if (totals->covered > totals->start && !totals->overwritten)
+	if (totals->covered > totals->start && totals->older) {
+		fprintf(out, "Wrapped: about %" PRIu64 " samples are older, and of only some CPUs",
+			totals->older);
+		fprintf(out, "; --time %.6f, leaves them out\n", seconds_after(totals->covered));
+	} else if (totals->covered > totals->start && !totals->overwritten) {
 		fprintf(out, "Wrapped: before %.6f s, only some CPUs have their samples\n",
-			totals->covered / 1e9);
+			seconds_after(totals->covered));
+	}
 	if (totals->lost > totals->overwritten)
-		fputs("Lost: the buffer was full or damaged, so shares may be off; raise --buffer or buffer_size_kb\n",
-		      out);
+		fputs("Lost: shares may be off; try a larger --buffer or buffer_size_kb\n", out);
 	if (totals->missing)
 		fprintf(out, "Missing: the tracer wrote %" PRIu64
 			" more samples than the file has; it lost lines, or had another reader\n",

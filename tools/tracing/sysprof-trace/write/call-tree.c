@@ -78,9 +78,9 @@ static void write_calls(struct outline *outline, const struct call *caller, int 
 {
 	for (const struct call *first = caller->callees; is_shown(outline, first);
 	     first = first->next) {
-		int hidden = outline->short_chains ? chain_length(outline, first) - 2 * CHAIN_ENDS : 0;
+		int length = outline->short_chains ? chain_length(outline, first) : 0;
+		int hidden = length - 2 * CHAIN_ENDS, at = depth;
 		const struct call *call = first;
-		int at = depth;
 
 		if (hidden > CHAIN_ENDS) {
 			for (; at < depth + CHAIN_ENDS; at++, call = call->callees)

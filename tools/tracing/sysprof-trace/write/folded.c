@@ -76,7 +76,8 @@ void write_folded(FILE *out, struct profile *profile, bool shares)
 			continue;
 		write_stack(out, line + 1, ends[depth] - 1);
 		if (profile_is_diff(profile))
-			fprintf(out, " %" PRIu64, count_before(profile, call->self[BEFORE], shares));
+			fprintf(out, " %" PRIu64,
+				count_before(profile, call->self[BEFORE], shares));
 		fprintf(out, " %" PRIu64 "\n", profile_periods(profile, call->self[AFTER]));
 	}
 

@@ -155,7 +155,8 @@ static void write_time_headings(FILE *out, const struct layout *layout)
 
 	if (profile_is_diff(layout->profile)) {
 		if (layout->table->has_self)
-			fprintf(out, "%9s  %8s %8s ", shares ? "Self" : "Self ms", "Before", "After");
+			fprintf(out, "%9s  %8s %8s ", shares ? "Self" : "Self ms", "Before",
+				"After");
 		fprintf(out, "%9s  %8s %8s", shares ? "Total" : "Total ms", "Before", "After");
 	} else if (layout->table->has_self) {
 		fprintf(out, "%7s %7s %9s", "Self", "Total", "Samples");

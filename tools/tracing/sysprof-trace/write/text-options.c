@@ -2,6 +2,8 @@
 /* The arguments of --group and --sort. */
 #include "write/text-options.h"
 
+#define OTHER_KEYS	"process, thread, cgroup or file"
+
 /* In the order of the keys' bits. */
 static const char * const group_names[] = { "process", "thread", "cgroup", "file", "function" };
 
@@ -23,8 +25,7 @@ int parse_group(const char *arg, struct text_options *options)
 		const char *word = strsep(&rest, ",");
 
 		if (!group_named(word))
-			return fail("--group takes function, process, thread, cgroup or file, not '%s'",
-				    word);
+			return fail("--group takes function, %s, not '%s'", OTHER_KEYS, word);
 		options->groups |= group_named(word);
 	}
 	return 0;
@@ -46,8 +47,8 @@ int parse_sort(const char *arg, struct text_options *options)
 		else if (!strcmp(word, "shrank"))
 			order->direction = SHRANK;
 		else if (!key)
-			return fail("--sort takes self, total, grew, shrank, process, thread, cgroup or file, not '%s'",
-				    word);
+			return fail("--sort takes self, total, grew, shrank, %s, not '%s'",
+				    OTHER_KEYS, word);
 		else if (key == GROUP_FUNCTION || order->section)
 			options->groups |= key;
 		else

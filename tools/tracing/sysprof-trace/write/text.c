@@ -36,7 +36,8 @@ static void write_processes(FILE *out, const struct profile *profile,
 		processes += !!rows.list[i]->owner->pid;
 	if (processes > 1 || (rows.nr && is_whole_machine(profile->totals[AFTER]))) {
 		fputc('\n', out);
-		write_more(out, write_rows(out, &rows, &table, options), "--group process --limit 0");
+		write_more(out, write_rows(out, &rows, &table, options),
+			   "--group process --limit 0");
 	}
 	rows_free(&rows);
 }
@@ -147,7 +148,7 @@ int write_text(FILE *out, struct profile *profile, const struct write_options *o
 	bool *chosen = text->function ? choose_functions(profile, text->function) : NULL;
 
 	if (text->function && !chosen)
-		return fail("no sample passes through a function named '%s'; --table lists them, and * matches any text",
+		return fail("no sample has a function named '%s'; --table lists them",
 			    text->function);
 	tree_sum(&profile->tree);
 	write_profile_totals(out, profile);

@@ -7,6 +7,7 @@
 # Starts a busy process of this name, in a cgroup of this name.
 start() {
 	mkdir -p "/sys/fs/cgroup/$1"
+	# shellcheck disable=SC2016
 	nice -n 19 sh -c 'echo $$ >"/sys/fs/cgroup/$0/cgroup.procs"; printf "$0" >/proc/self/comm
 	       while :; do :; done' "$1" &
 	until [ "$(cat /proc/$!/comm)" = "$1" ]; do sleep 0.1; done
@@ -69,7 +70,8 @@ a_key_changes_the_grouping() {
 		done
 		until grep -qs /usr/bin/dash screen; do sleep 0.1; done
 		printf q
-	} | TERM=xterm script -qefc 'stty rows 40 cols 100; sysprof-trace top -i 0.5' screen >/dev/null
+	} | TERM=xterm script -qefc 'stty rows 40 cols 100; sysprof-trace top -i 0.5' \
+		screen >/dev/null
 	expect_match screen 'g: group'
 }
 
