@@ -74,6 +74,13 @@ def test_processes_are_matched_by_name():
            [["+200.0", "100.0", "300.0", "cc"], ["+50.0", "0.0", "50.0", "ld"]])
 
 
+def test_a_function_is_matched_by_name_wherever_it_is():
+    save("before", Cpu().run("moved@old", 50).run("init@one", 10).run("init@two", 10))
+    save("after", Cpu().run("moved@new", 50))
+    expect([row[6:] for row in rows(report("--diff", "before", "after"), "Function")],
+           [["[several", "files]", "init"], ["[old]", "moved"]])
+
+
 def test_a_side_may_be_empty():
     profile("before")
     profile("after", a=100)

@@ -53,8 +53,12 @@ static const struct function *find_function(struct profile *profile, struct func
 	uintptr_t key = (uintptr_t)intern_format(&profile->strings, "%u %s", new.kind, scope);
 	struct function *function = map_get(&profile->by_name, (uintptr_t)new.name, key);
 
-	if (function)
+	if (function) {
+		/* Where files are not kept apart, one of them must not stand for the others. */
+		if (new.file && new.file != function->file && function->input == profile->input)
+			function->place = "[several files]";
 		return function;
+	}
 	new.id = profile->nr_functions++;
 	new.input = profile->input;
 	new.symbol = new.symbol ?: new.name;
