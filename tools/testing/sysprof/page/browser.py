@@ -1,12 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0
 """Starts Chromium or Firefox, and works it as a user does, through WebDriver BiDi."""
 import base64
+import contextlib
 import json
 import os
 import re
 import shutil
 import signal
 import subprocess
+import sys
 import tempfile
 import time
 import urllib.request
@@ -35,6 +37,9 @@ FIREFOX_PREFERENCES = {
     "dom.push.connection.enabled": False,
     "general.smoothScroll": False,
 }
+
+# A browser has a process group of its own, so it ends only if __exit__() runs.
+signal.signal(signal.SIGTERM, lambda *_: sys.exit("terminated"))
 
 
 class Browser:
@@ -81,6 +86,7 @@ class Browser:
 
     def connect(self, url):
         self.socket = websocket.create_connection(url, timeout=PATIENCE, suppress_origin=True,
+                                                  skip_utf8_validation=True,
                                                   http_no_proxy=["127.0.0.1", "localhost"])
 
     def start_chromium(self, dark):
@@ -136,10 +142,13 @@ class Browser:
 
     def wait_for(self, condition):
         deadline = time.monotonic() + PATIENCE / 4
-        while not self.run(condition):
-            assert time.monotonic() < deadline, f"never true: {condition}"
+        while time.monotonic() < deadline:
+            # A script fails if its page is just being replaced.
+            with contextlib.suppress(RuntimeError):
+                if self.run(condition):
+                    return self.settle()
             time.sleep(0.02)
-        self.settle()
+        raise AssertionError(f"never true: {condition}")
 
     def resize(self, width, height):
         self.call("browsingContext.setViewport", context=self.context,

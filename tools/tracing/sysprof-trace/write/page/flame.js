@@ -293,10 +293,11 @@ class FlameGraph {
 	 * @returns {string[]}
 	 */
 	describe(box) {
-		const {name, file, kind} = this.frame(box);
+		const {name, label, file, kind} = this.frame(box);
 		const place = kind === "thread" || kind === "marker" ? [] : [file ? `${file} (${kind})` : kind];
 
-		return [name, ...place, ...this.scene.measure.describe(box.call.tally)];
+		return [label, ...place, ...this.scene.measure.describe(box.call.tally), name === label ? "" : name]
+			.filter(line => line);
 	}
 
 	/** @param {MouseEvent?} event */

@@ -84,7 +84,7 @@ class Page {
 
 	show() {
 		const {profile, address: {state}} = this;
-		const {samples, names} = this.showSelection(state);
+		const samples = this.showSelection(state);
 		const shares = profile.diff &&
 			showMenu("compare", state.compare, this.sharesAtFirst ? "shares" : "time") === "shares";
 		const measure = this.step("measure", [samples, shares], () => new Measure(samples, shares));
@@ -98,12 +98,12 @@ class Page {
 		this.step("calls", [measure, chosen], () => this.calls.show(chosen, sums, measure));
 		this.step("row", [measure, matches, state.sort, chosen], () => this.table.markChosen(chosen, false));
 		this.step("reveal", [chosen], () => this.table.markChosen(chosen, true));
-		this.showGraph(state, measure, this.marks(matches, chosen), this.shape(state, names, chosen));
+		this.showGraph(state, measure, this.marks(matches, chosen), chosen);
 	}
 
 	/**
 	 * @param {State} state
-	 * @returns {{samples: Samples, names: number}} The second is how many thread names there are.
+	 * @returns {Samples}
 	 */
 	showSelection(state) {
 		const key = this.step("menu", [state.thread], () => this.menu.show(state.thread));
@@ -116,11 +116,13 @@ class Page {
 		});
 		const by = /** @type {Grouping} */ (showMenu("by", state.by, grouping));
 		const ranges = this.timeline.showRanges(state);
-		const samples = this.step("samples", [key, JSON.stringify(ranges)], () =>
-			new Samples(this.profile, hasThread, ranges));
+		// Two builds of a program often differ in name, and should still line up.
+		const merged = state.merge ? state.merge === "yes" : this.profile.diff || names > MAX_NAMES_APART;
 
+		byId("merge", HTMLInputElement).checked = merged;
 		this.step("timeline", [key, by], () => this.timeline.showThreads(threads, by, key));
-		return {samples, names};
+		return this.step("samples", [key, JSON.stringify(ranges), merged], () =>
+			new Samples(this.profile, hasThread, ranges, merged));
 	}
 
 	/**
@@ -154,39 +156,23 @@ class Page {
 		return this.step("marks", [matches, chosen], () => {
 			const frames = Uint8Array.from(this.profile.frames, (_, id) =>
 				id === chosen ? 2 : Number(Boolean(matches && matches[id])));
+			const stacks = matches || chosen >= 0 ? this.profile.find(id => frames[id] > 0) : null;
 
-			return {frames, stacks: matches || chosen >= 0 ? this.profile.find(id => frames[id] > 0) : null};
+			return {frames, stacks};
 		});
-	}
-
-	/**
-	 * @param {State} state
-	 * @param {number} names
-	 * @param {number} chosen
-	 * @returns {Shape}
-	 */
-	shape(state, names, chosen) {
-		// Two builds of a program often differ in name, and should still line up.
-		const merges = state.merge ? state.merge === "yes" : this.profile.diff || names > MAX_NAMES_APART;
-
-		byId("merge", HTMLInputElement).checked = merges;
-		byId("whole", HTMLElement).setAttribute("aria-pressed", String(Boolean(state.whole)));
-		return {
-			step: showMenu("order", state.order, "callers") === "callers" ? 1 : -1,
-			threads: !merges,
-			root: state.whole ? -1 : chosen,
-		};
 	}
 
 	/**
 	 * @param {State} state
 	 * @param {Measure} measure
 	 * @param {Marks} marks
-	 * @param {Shape} shape
+	 * @param {number} chosen
 	 */
-	showGraph(state, measure, marks, shape) {
+	showGraph(state, measure, marks, chosen) {
 		const {samples} = measure;
-		const graph = this.step("graph", [samples, JSON.stringify(shape)], () => new Graph(samples, shape));
+		const step = showMenu("order", state.order, "callers") === "callers" ? 1 : -1;
+		const root = state.whole ? -1 : chosen;
+		const graph = this.step("graph", [samples, step, root], () => new Graph(samples, {step, root}));
 		const widths = this.profile.diff ? showMenu("widths", state.widths, "") : "";
 		const scene = {graph, measure, marks, widths, zoom: state.zoom};
 
@@ -198,6 +184,7 @@ class Page {
 					frame => this.choose(frame));
 		});
 		byId("empty", HTMLElement).hidden = graph.lower.items.length > 0;
+		byId("whole", HTMLElement).setAttribute("aria-pressed", String(Boolean(state.whole)));
 		// A button that is really disabled would drop the focus.
 		byId("reset", HTMLElement).setAttribute("aria-disabled", String(!state.zoom));
 		byId("inspect", HTMLElement).setAttribute("aria-disabled", String(this.zoomedFunction() < 0));

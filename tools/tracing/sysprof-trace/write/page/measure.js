@@ -69,7 +69,7 @@ class Measure {
 	describeChange(tally) {
 		const change = this.change(tally);
 
-		return (change && !this.isReal(tally) ? "~" : "") + signed(change, this.format);
+		return (change && !this.isReal(tally) ? "~ " : "") + signed(change, this.format);
 	}
 
 	/**

@@ -15,7 +15,7 @@ function nameOffset(frame) {
 
 /**
  * @param {string} name
- * @returns {number} Where its last "::" outside brackets is, or 0. An operator or a
+ * @returns {number} Where its last "::" outside brackets ends, or 0. An operator or a
  *	lambda says little without the name before it, so that one stays with it.
  */
 function scopeLength(name) {
@@ -27,7 +27,7 @@ function scopeLength(name) {
 			continue;
 		if (name.startsWith("::operator", at) || name.startsWith("::{", at))
 			break;
-		length = at;
+		length = at + 2;
 	}
 	return length;
 }

@@ -33,6 +33,7 @@ function changeCell(measure, tally) {
 }
 
 const ROWS_AT_A_TIME = 200;
+const MOST_ROWS_AT_A_TIME = 3000;
 const ROWS_IN_A_PAGE = 10;
 
 /** The body of a table. It is one stop for Tab, and gains rows as its end comes into view. */
@@ -113,14 +114,15 @@ class RowList {
 
 	/**
 	 * @param {number} frame -1 for none.
+	 * @param {boolean} needed Make its row, unless that is very far down.
 	 * @returns {HTMLElement?} Its row, if it has one.
 	 */
-	markChosen(frame) {
+	markChosen(frame, needed) {
 		const index = this.frames.indexOf(frame);
 
 		this.chosen = frame;
 		[...this.body.rows].forEach((row, i) => row.setAttribute("aria-selected", String(i === index)));
-		if (index < 0)
+		if (index < 0 || index >= this.body.rows.length + (needed ? MOST_ROWS_AT_A_TIME : 0))
 			return null;
 		this.moveStop(index);
 		return this.body.rows[index];

@@ -39,17 +39,19 @@ class Tally {
 	}
 }
 
-/** Samples, added up into one item for each side, thread name and stack. */
+/** Samples, added up into one item for each side, stack and perhaps thread name. */
 class Samples {
 	/**
 	 * @param {Profile} profile
 	 * @param {function(Thread): boolean} hasThread
 	 * @param {Slots[]} ranges For each of the profile's sides.
+	 * @param {boolean} merged Threads of all names share their items.
 	 */
-	constructor(profile, hasThread, ranges) {
+	constructor(profile, hasThread, ranges, merged) {
 		const most = profile.sides.reduce((sum, side) => sum + side.slot.length, 0);
 
 		this.profile = profile;
+		this.merged = merged;
 		this.items = 0;
 		// These are by item.
 		this.side = new Uint8Array(most);
@@ -86,7 +88,7 @@ class Samples {
 				const stack = side.stack[cell];
 				let item = latestItem[stack];
 
-				if (item < 0 || this.thread[item] !== thread.frame) {
+				if (item < 0 || !this.merged && this.thread[item] !== thread.frame) {
 					item = latestItem[stack] = this.items++;
 					this.side[item] = side.index;
 					this.thread[item] = thread.frame;

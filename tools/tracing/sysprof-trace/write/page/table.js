@@ -164,7 +164,7 @@ class FunctionTable {
 	 * @param {boolean} reveal Scroll the table, and not the page, to its row.
 	 */
 	markChosen(frame, reveal) {
-		const row = this.list.markChosen(frame);
+		const row = this.list.markChosen(frame, reveal);
 		const {scroller} = this;
 
 		if (row && reveal) {

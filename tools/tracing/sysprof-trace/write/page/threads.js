@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 // Grouping threads by name, process or thread, and the menu that chooses a group.
 /* global byId, element, duration, plural */
-/* exported threadTest, groupThreads, ThreadMenu */
+/* exported threadTest, groupThreads, groupLabel, ThreadMenu */
 
 /**
  * @typedef {"name"|"pid"|"tid"} Grouping
- * @typedef {{key: string, label: string, time: number, threads: Thread[]}} Group
+ * @typedef {{key: string, by: Grouping, time: number, threads: Thread[]}} Group
  */
 
 /** The most entries of each kind in the menu, until all are asked for. */
@@ -41,10 +41,9 @@ function threadTest(key) {
 
 /**
  * A thread that is renamed or runs another program is called by the name that took most time.
- * @param {Thread[]} threads
- * @param {Grouping} by
+ * @param {Group} group
  */
-function groupLabel(threads, by) {
+function groupLabel({threads, by}) {
 	const leaders = threads.filter(thread => thread.tid === thread.pid);
 	const named = (leaders.length ? leaders : threads).reduce((a, b) => b.time > a.time ? b : a);
 
@@ -62,14 +61,12 @@ function groupThreads(threads, by) {
 
 	for (const thread of threads) {
 		const key = groupKey(thread, by);
-		const group = groups.get(key) || {key, label: "", time: 0, threads: []};
+		const group = groups.get(key) || {key, by, time: 0, threads: []};
 
 		group.time += thread.time;
 		group.threads.push(thread);
 		groups.set(key, group);
 	}
-	for (const group of groups.values())
-		group.label = groupLabel(group.threads, by);
 	return [...groups.values()].sort((a, b) => b.time - a.time);
 }
 
@@ -84,12 +81,11 @@ class ThreadMenu {
 		const threaded = processes.filter(group => group.threads.some(({tid}) => tid !== group.threads[0].tid));
 
 		this.threads = threads;
-		this.names = groupThreads(threads, "name");
 		/** @type {[string, Group[]][]} */
 		this.sections = [
 			["Processes", processes],
 			["Threads", groupThreads(threaded.flatMap(group => group.threads), "tid")],
-			["Threads of one name", this.names],
+			["Threads of one name", groupThreads(threads, "name")],
 		];
 		this.chosen = "";
 		this.select = byId("thread", HTMLSelectElement);
@@ -104,7 +100,7 @@ class ThreadMenu {
 
 	/** @param {Group} group */
 	option(group) {
-		return new Option(`${group.label}: ${duration(group.time)}`, group.key);
+		return new Option(`${groupLabel(group)}: ${duration(group.time)}`, group.key);
 	}
 
 	/** @param {number} limit */

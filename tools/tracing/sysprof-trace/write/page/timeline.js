@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 // The timeline: a stacked chart of CPU use, and its legend.
-/* global RangePicker, groupThreads, byId, element, styled, swatch, clamp, plural, showTip, hideTip */
+/* global RangePicker, groupThreads, groupLabel, byId, element, styled, swatch, clamp, plural, showTip, hideTip */
 /* global SERIES_COLOURS, OTHERS_COLOUR */
 /* exported Timeline, bestGrouping */
 
 /**
  * @typedef {object} Series
- * @property {string} key Of its group of threads; "" for the others.
  * @property {string} label
  * @property {string} colour
  * @property {Float64Array} times By slot.
@@ -16,6 +15,7 @@ const MIN_COLUMN_WIDTH = 3;
 /** With fewer samples of a busy CPU in a column, the chart would show chance more than load. */
 const SAMPLES_PER_COLUMN = 12;
 const MIN_COLUMNS = 16;
+const MIN_CHART_SHARE = 0.3;
 const MIN_TICK_SPACING = 90;
 
 /**
@@ -62,25 +62,40 @@ class Chart {
 	 * @param {Thread[]} threads All that are shown, of either side.
 	 */
 	show(groups, threads) {
-		const {slots, slot, time} = this.side;
+		const {slots} = this.side;
 		const shown = new Set(threads);
-		const others = {key: "", label: "others", colour: OTHERS_COLOUR, times: new Float64Array(slots)};
+		const others = {label: "others", colour: OTHERS_COLOUR, times: new Float64Array(slots)};
 		/** @type {Map<Thread, Series>} */
 		const seriesOf = new Map();
 
-		this.series = groups.map(({key, label, threads: members}, i) => {
-			const series = {key, label, colour: SERIES_COLOURS[i], times: new Float64Array(slots)};
+		this.series = groups.map((group, i) => {
+			const times = new Float64Array(slots);
+			const series = {label: groupLabel(group), colour: SERIES_COLOURS[i], times};
 
-			members.forEach(thread => seriesOf.set(thread, series));
+			group.threads.forEach(thread => seriesOf.set(thread, series));
 			return series;
 		}).concat(others);
 		for (const thread of this.side.threads.filter(candidate => shown.has(candidate))) {
 			const {times} = seriesOf.get(thread) || others;
 
 			for (let cell = thread.from; cell < thread.to; cell++)
-				times[slot[cell]] += time[cell];
+				this.spread(cell, times);
 		}
 		this.paint();
+	}
+
+	/**
+	 * A sample that stands for more time than a slot has is spread over those around it.
+	 * @param {number} cell
+	 * @param {Float64Array} times
+	 */
+	spread(cell, times) {
+		const {slots, slotWidth, slot, time, samples} = this.side;
+		const count = Math.min(Math.ceil(time[cell] / (samples[cell] || 1) / slotWidth), slots);
+		const from = clamp(slot[cell] - Math.floor((count - 1) / 2), 0, slots - count);
+
+		for (let at = from; at < from + count; at++)
+			times[at] += time[cell] / count;
 	}
 
 	/** @returns {Slots[]} They differ by one slot at most, so that the last is no stub. */
@@ -166,6 +181,8 @@ class Timeline {
 	 * @param {Address} address
 	 */
 	constructor(profile, address) {
+		const longest = Math.max(...profile.sides.map(side => side.slots * side.slotWidth));
+
 		this.address = address;
 		this.legend = byId("series", HTMLElement);
 		/** @type {("before"|"range")[]} For each chart, its part of the address. */
@@ -173,6 +190,12 @@ class Timeline {
 		this.charts = profile.sides.map((side, i) =>
 			new Chart(side, profile.diff ? ["Before", "After"][i] : "", (range, isNew) =>
 				address[isNew ? "go" : "adjust"]({[this.parts[i]]: range})));
+		// The charts of a diff have one scale of time, unless that leaves too little of one.
+		for (const {side, plot, axis} of this.charts) {
+			const share = side.slots * side.slotWidth / longest;
+
+			plot.style.width = axis.style.width = `${100 * Math.max(share, MIN_CHART_SHARE)}%`;
+		}
 		// A trace may have no time stamps.
 		byId("timeline", HTMLElement).hidden = profile.sides.every(side => side.slots < 2);
 	}
@@ -187,7 +210,9 @@ class Timeline {
 		const named = groups.slice(0, SERIES_COLOURS.length);
 		const others = groups.length - named.length;
 		const focused = [...this.legend.querySelectorAll("button")].find(b => b === document.activeElement);
-		const buttons = named.map(({key, label}, i) => {
+		const buttons = named.map((group, i) => {
+			const {key} = group;
+			const label = groupLabel(group);
 			const button = element("button", swatch(SERIES_COLOURS[i]), label);
 
 			button.value = key;

@@ -15,7 +15,6 @@
  *
  * @typedef {object} Shape
  * @property {number} step 1 if a call's children are its callees, -1 if its callers.
- * @property {boolean} threads A thread's name stands before its outermost frame.
  * @property {number} root The function to start from, or -1 to start from the stacks' ends.
  */
 
@@ -49,9 +48,11 @@ class CallTree {
 	 * @returns {Call}
 	 */
 	makeCall(frame, parent, from, to) {
-		const tally = new Tally();
+		// Most calls have all of their parent's samples.
+		const same = parent && parent.from === from && parent.to === to;
+		const tally = same ? parent.tally : new Tally();
 
-		for (let i = from; i < to; i++)
+		for (let i = from; i < to && !same; i++)
 			this.samples.count(tally, this.items[i]);
 		return {frame, parent, tally, from, to, depth: parent ? parent.depth + 1 : 0, children: null};
 	}
@@ -67,7 +68,7 @@ class CallTree {
 		const thread = this.samples.thread[item];
 		const length = start[stack + 1] - start[stack];
 		// A thread's place is -1, unless the stack itself begins with it.
-		const first = this.shape.threads && path[start[stack]] !== thread ? -1 : 0;
+		const first = this.samples.merged || path[start[stack]] === thread ? 0 : -1;
 		const end = this.shape.step > 0 ? first - 1 : length;
 		const place = (this.rootDepths ? this.rootDepths[stack] : end) + this.shape.step * depth;
 
@@ -118,10 +119,17 @@ class CallTree {
 	 * @returns {Call[]} In the order of their names.
 	 */
 	children(call) {
-		if (!call.children) {
-			call.children = this.sortItems(call).filter(run => run.frame >= 0)
-				.map(run => this.makeCall(run.frame, call, run.from, run.to));
-		}
+		if (call.children)
+			return call.children;
+
+		const {from, to, depth} = call;
+		const frame = from < to ? this.frameAt(this.items[from], depth + 1) : -1;
+		let alike = from + 1;
+
+		while (alike < to && this.frameAt(this.items[alike], depth + 1) === frame)
+			alike++;
+		call.children = (alike < to ? this.sortItems(call) : [{frame, from, to}]).filter(run => run.frame >= 0)
+			.map(run => this.makeCall(run.frame, call, run.from, run.to));
 		return call.children;
 	}
 
@@ -157,7 +165,7 @@ class CallTree {
 
 		if (exact.parent || !code.length)
 			return exact;
-		if (!this.shape.threads)
+		if (this.samples.merged)
 			return this.descend(this.root, code);
 
 		const ends = this.children(this.root).filter(call => isThread(call.frame))
