@@ -26,6 +26,17 @@ struct pt_regs;
 enum unwind_stop sysprof_arch_walk_kernel(struct pt_regs *regs, bool softirq,
 					  unsigned long *frames, unsigned int *nr);
 
+/**
+ * sysprof_arch_recover_regs - find the user registers that a system call did not save
+ * @regs: the interrupted registers
+ * @state: the current task's innermost user frame, to add its frame registers to
+ *
+ * Optional. They are wherever the kernel's own functions have put them.
+ *
+ * Context: Hard interrupt.
+ */
+void sysprof_arch_recover_regs(struct pt_regs *regs, struct unwind_user_state *state);
+
 /*
  * For a walker that needs memory while anything is sampled. Both may sleep, and
  * are optional. The first returns 0 or -ENOMEM.

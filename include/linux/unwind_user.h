@@ -39,8 +39,6 @@
 
 #include <asm/unwind_user.h>
 
-struct file;
-
 #ifndef unwind_user_chain
 static inline unsigned long *unwind_user_chain(struct unwind_user_state *state, unsigned long *next,
 					       const unsigned long *end, unsigned long start,
@@ -54,12 +52,10 @@ static inline unsigned long *unwind_user_chain(struct unwind_user_state *state, 
  * unwind_user_open - look at a mapping for the first time
  * @tables: zeroed; to fill in
  * @code: the mapping
- * @file: the mapped file, or NULL
  *
- * Context: The sampled task's own. May sleep.
+ * Context: Process. May sleep.
  */
-void unwind_user_open(struct unwind_user_tables *tables, struct unwind_user_code *code,
-		      struct file *file);
+void unwind_user_open(struct unwind_user_tables *tables, struct unwind_user_code *code);
 
 /**
  * unwind_user_frame - find the rule for an address

@@ -126,6 +126,7 @@ struct unwind_user_state {
 /**
  * struct unwind_user_code - the code that a rule finder is asked about
  * @read: copies @len bytes of the program's memory; 0, or a negative errno
+ * @read_file: likewise from the mapped file, for unwind_user_open(); or NULL
  * @start: the start of the executable mapping
  * @end: its end
  * @image: where the ELF header of the mapped file is, or 0
@@ -138,6 +139,8 @@ struct unwind_user_state {
 struct unwind_user_code {
 	int		(*read)(struct unwind_user_code *code, unsigned long addr,
 				void *buf, size_t len);
+	int		(*read_file)(struct unwind_user_code *code, u64 offset,
+				     void *buf, size_t len);
 	unsigned long	start;
 	unsigned long	end;
 	unsigned long	image;

@@ -17,11 +17,15 @@
 #include <linux/sysprof.h>
 #include <linux/unwind_user.h>
 
+#include <asm/inst.h>
 #include <asm/irq.h>
 #include <asm/sections.h>
 
 /* Decoded instructions for one sample. Unlike a user walk, this one cannot wait. */
 #define SCAN_BUDGET	8192
+
+/* A system call is not this deep, so a walk that is has lost its way. */
+#define MAX_RECOVERY_FRAMES	128
 
 #define CACHE_WAYS	4
 #define CACHE_SET_BITS	(CONFIG_SYSPROF_RULE_CACHE_SHIFT - 2)
@@ -38,18 +42,23 @@
 #define RULE_BUDGET	BIT(4)	/* the search was cut short */
 #define RULE_ENTRY	BIT(5)	/* entry code, whose frame is a struct pt_regs */
 
+/* No slot is at an odd place. */
+#define SLOT_LOST	1
+
 /**
  * struct frame_rule - as much of &struct unwind_user_rule as kernel code needs
  * @size: from the base register up to the caller's stack pointer
  * @ra_slot: from there down to the return address; 0 if that is in @ra_reg
  * @fp_slot: likewise for the caller's s8; 0 if that is not on the stack
+ * @s1_slot: likewise for its s1, or %SLOT_LOST; only user frames hang on that
  * @ra_reg: a register of an interrupted frame
  * @flags: RULE_*
  */
 struct frame_rule {
 	u16	size;
 	u16	ra_slot;
-	u16	fp_slot;
+	u8	fp_slot;
+	u8	s1_slot;
 	u8	ra_reg;
 	u8	flags;
 };
@@ -136,21 +145,37 @@ static u16 slot_of(const struct unwind_user_rule *rule, unsigned int how, s32 of
 	return off < 0 && off > -THREAD_SIZE && IS_ALIGNED(off, sizeof(long)) ? -off : 0;
 }
 
+/* The same for a frame register, which is saved near the top of the frame if at all. */
+static u8 frame_reg_slot(const struct unwind_user_rule *rule, unsigned int i)
+{
+	u16 slot = slot_of(rule, rule->fp[i], rule->fp_off[i]);
+
+	if (rule->fp[i] == UNWIND_BASE_FP0 + i && !rule->fp_off[i])
+		return 0;
+	return slot && slot <= U8_MAX ? slot : SLOT_LOST;
+}
+
 static struct frame_rule narrow_rule(const struct unwind_user_rule *rule, bool interrupted)
 {
 	const struct frame_rule none = { .flags = RULE_NONE };
 	struct frame_rule narrow = {
 		.size		= rule->cfa_off,
 		.ra_slot	= slot_of(rule, rule->ra, rule->ra_off),
-		.fp_slot	= slot_of(rule, rule->fp[0], rule->fp_off[0]),
+		.fp_slot	= frame_reg_slot(rule, 0),
+		.s1_slot	= frame_reg_slot(rule, 1),
 	};
 
+	if (narrow.fp_slot == SLOT_LOST) {
+		narrow.fp_slot = 0;
+		narrow.flags |= RULE_FP_LOST;
+	}
 	if (rule->flags || rule->cfa_add || narrow.size != rule->cfa_off ||
 	    !IS_ALIGNED(narrow.size, sizeof(long)))
 		return none;
 	if (rule->cfa == UNWIND_BASE_FP0)
 		narrow.flags |= RULE_FROM_FP;
-	else if (rule->cfa != UNWIND_BASE_SP || max(narrow.ra_slot, narrow.fp_slot) > narrow.size)
+	else if (rule->cfa != UNWIND_BASE_SP ||
+		 max_t(u16, narrow.ra_slot, narrow.fp_slot) > narrow.size)
 		return none;
 
 	if (!narrow.ra_slot) {
@@ -159,8 +184,6 @@ static struct frame_rule narrow_rule(const struct unwind_user_rule *rule, bool i
 			return none;
 		narrow.ra_reg = rule->ra - UNWIND_BASE_REG;
 	}
-	if (!narrow.fp_slot && (rule->fp[0] != UNWIND_BASE_FP0 || rule->fp_off[0]))
-		narrow.flags |= RULE_FP_LOST;
 	return narrow;
 }
 
@@ -443,6 +466,66 @@ enum unwind_stop sysprof_arch_walk_kernel(struct pt_regs *regs, bool softirq,
 	return unlikely(stop > UNWIND_DEPTH) && at_idle_root(&walk) ? UNWIND_ROOT : stop;
 }
 
+/* Entry code calls a system call through a register, and all else by name. */
+static bool returns_from_syscall(const struct kernel_walk *walk)
+{
+	const union mips_instruction *call = (const union mips_instruction *)walk->pc - 2;
+
+	return !IS_ENABLED(CONFIG_CPU_MICROMIPS) && !walk->regs && walk->sp == task_stack_top() &&
+	       in_entry_code((unsigned long)call) &&
+	       call->r_format.opcode == spec_op && call->r_format.func == jalr_op;
+}
+
+/*
+ * A system call leaves s8 and s1 in their registers. So their values in the frame
+ * of the entry code, which the walk ends at, are the program's.
+ */
+void sysprof_arch_recover_regs(struct pt_regs *regs, struct unwind_user_state *state)
+{
+	struct rule_search search = { .cache = current_cache(), .budget = SCAN_BUDGET };
+	unsigned long s1 = regs->regs[GPR_S1];
+	unsigned int known = BIT(0) | BIT(1);
+	const struct frame_rule *rule;
+	struct kernel_walk walk;
+	unsigned long sp;
+
+	if (!state->regs_partial || state->fp_known || resume_at(&walk, regs))
+		return;
+	for (int frames = 0; ; frames++) {
+		if (frames == MAX_RECOVERY_FRAMES)
+			return;
+		rule = cached_rule(search.cache, walk.pc, walk.regs) ?:
+		       scan_for_rule(&search, walk.pc, walk.regs);
+		if (rule->flags & RULE_ENTRY) {
+			if (returns_from_syscall(&walk))
+				break;
+			/* A fault or an interrupt inside the call has saved them all. */
+			if (leave_entry_code(&walk, false))
+				return;
+			s1 = walk.regs->regs[GPR_S1];
+			known = BIT(0) | BIT(1);
+			continue;
+		}
+
+		sp = walk.sp;
+		if (rule->flags & RULE_BAD || leave_frame(&walk, rule))
+			return;
+		if (rule->flags & RULE_FP_LOST)
+			known &= ~BIT(0);
+		else if (rule->fp_slot)
+			known |= BIT(0);
+		if (rule->s1_slot == SLOT_LOST || rule->s1_slot > walk.sp - sp) {
+			known &= ~BIT(1);
+		} else if (rule->s1_slot) {
+			s1 = *(const unsigned long *)(walk.sp - rule->s1_slot);
+			known |= BIT(1);
+		}
+	}
+	state->fp[0] = walk.fp;
+	state->fp[1] = s1;
+	state->fp_known = known;
+}
+
 /*
  * No code of a module runs before it is announced as coming, none of its init
  * code once it is live, and none at all once it is going.
@@ -457,12 +540,21 @@ static struct notifier_block module_block = {
 	.notifier_call = module_changed,
 };
 
+/*
+ * Once and for all: the tracer is started under trace_types_lock, which ftrace's
+ * own notifier takes under the lock of this chain.
+ */
+static int __init watch_modules(void)
+{
+	return register_module_notifier(&module_block);
+}
+core_initcall(watch_modules);
+
 int sysprof_arch_start(void)
 {
 	struct rule_set *cache;
 	int cpu;
 
-	register_module_notifier(&module_block);
 	for_each_possible_cpu(cpu) {
 		cache = kvzalloc_node(CACHE_BYTES, GFP_KERNEL, cpu_to_node(cpu));
 		if (!cache) {
@@ -482,5 +574,4 @@ void sysprof_arch_stop(void)
 		kvfree(per_cpu(rule_cache, cpu));
 		per_cpu(rule_cache, cpu) = NULL;
 	}
-	unregister_module_notifier(&module_block);
 }

@@ -7,6 +7,7 @@
  * its own and no cache line is shared. Now and then it forgets everything, and
  * so a buffer that has wrapped, or a reader that came late, catches up.
  */
+#include <linux/cred.h>
 #include <linux/module.h>
 #include <linux/utsname.h>
 
@@ -58,6 +59,7 @@ static bool announce_kernel(struct sysprof_emitter *emitter)
 	if (!field)
 		return false;
 	field->stext = (unsigned long)_stext;
+	field->etext = (unsigned long)_etext;
 	field->version = SYSPROF_FORMAT_VERSION;
 	field->word = sizeof(long);
 	field->big_endian = IS_ENABLED(CONFIG_CPU_BIG_ENDIAN);
@@ -110,6 +112,7 @@ noinline void sysprof_emit_preamble(struct sysprof_sampler *sampler, ktime_t now
 	emitter->cleared = READ_ONCE(array->time_start);
 	emitter->round = atomic_read(&sysprof_round);
 	emitter->room = ring_buffer_size(array->buffer, smp_processor_id()) / REPEATS_PER_BUFFER;
+	sysprof_measure_buffer(emitter);
 	/* If the buffer is full, or is being cleared, try again at the next tick. */
 	emitter->due = now;
 	if (!announce_kernel(emitter))
@@ -188,7 +191,7 @@ static void announce_modules(struct sysprof_emitter *emitter, const struct syspr
 #endif
 
 static noinline bool announce_thread(struct sysprof_emitter *emitter,
-				     const struct sysprof_thread *thread)
+				     const struct sysprof_thread *thread, struct task_struct *task)
 {
 	struct sysprof_thread_entry *field;
 	struct sysprof_entry entry;
@@ -204,26 +207,30 @@ static noinline bool announce_thread(struct sysprof_emitter *emitter,
 	strscpy_pad(field->comm, thread->comm);
 	sysprof_commit(&entry);
 
-	/* For the prefix of the text, without a probe on every context switch. */
-	if (thread->tid == current->pid)
-		tracing_record_taskinfo(current, TRACE_RECORD_CMDLINE | TRACE_RECORD_TGID);
+	/*
+	 * For the prefix of the text, without a probe on every context switch. ftrace
+	 * saves a name only after a commit of its own, which sets this flag.
+	 */
+	__this_cpu_write(trace_taskinfo_save, true);
+	tracing_record_taskinfo(task, TRACE_RECORD_CMDLINE | TRACE_RECORD_TGID);
 	return true;
 }
 
-static bool announce_origin(struct sysprof_emitter *emitter, const struct sysprof_layout *layout,
-			    pid_t pid)
+static bool announce_origin(struct sysprof_emitter *emitter, const struct sysprof_sample *sample)
 {
+	const struct sysprof_layout *layout = sample->user.layout;
 	const struct sysprof_origin *origin = layout->origin;
 	struct sysprof_space_entry *field;
 	struct sysprof_entry entry;
 
 	field = sysprof_reserve(&entry, emitter, TRACE_SYSPROF_SPACE,
-				struct_size(field, paths, origin->size), pid);
+				struct_size(field, paths, origin->size), sample->thread.tid);
 	if (!field)
 		return false;
 	field->cgroup = origin->cgroup;
 	field->space = layout->id;
 	field->mnt_ns = origin->mnt_ns;
+	field->uid = from_kuid_munged(&init_user_ns, task_euid(sample->task));
 	memcpy(field->paths, origin->paths, origin->size);
 	sysprof_commit(&entry);
 	return true;
@@ -256,21 +263,22 @@ static bool announce_mapping(struct sysprof_emitter *emitter, u32 space,
 }
 
 static noinline void announce_space(struct sysprof_emitter *emitter,
-				    const struct sysprof_user_stack *user, pid_t pid)
+				    const struct sysprof_sample *sample)
 {
+	const struct sysprof_user_stack *user = &sample->user;
 	const struct sysprof_layout *layout = user->layout;
 	struct sysprof_seen_space *seen = sysprof_space_note(emitter, layout);
 	const struct sysprof_range *range;
 
 	if (seen->id != layout->id) {
-		if (!announce_origin(emitter, layout, pid))
+		if (!announce_origin(emitter, sample))
 			return;
 		*seen = (struct sysprof_seen_space){ .id = layout->id };
 	}
 	for (range = layout->ranges; range < layout->ranges + layout->nr; range++)
 		if (test_bit(range->slot, user->touched) &&
 		    !test_bit(range->slot, seen->mappings) &&
-		    announce_mapping(emitter, layout->id, range->mapping, pid))
+		    announce_mapping(emitter, layout->id, range->mapping, sample->thread.tid))
 			__set_bit(range->slot, seen->mappings);
 }
 
@@ -287,12 +295,12 @@ void sysprof_announce(struct sysprof_emitter *emitter, const struct sysprof_samp
 	const struct sysprof_user_stack *user = &sample->user;
 
 	if (thread->tid && !sysprof_thread_seen(emitter, thread) &&
-	    announce_thread(emitter, thread))
+	    announce_thread(emitter, thread, sample->task))
 		*sysprof_thread_note(emitter, thread) = *thread;
 
 	if (!(sample->flags & SYSPROF_GUEST))
 		announce_modules(emitter, &sample->kernel);
 
 	if (user->layout && !sysprof_space_seen(emitter, user))
-		announce_space(emitter, user, thread->tid);
+		announce_space(emitter, sample);
 }

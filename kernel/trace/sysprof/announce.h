@@ -40,7 +40,7 @@ static __always_inline bool sysprof_space_seen(struct sysprof_emitter *emitter,
 	unsigned long unseen = 0;
 	unsigned int i;
 
-	for (i = 0; i < ARRAY_SIZE(seen->mappings); i++)
+	for (i = 0; i < sysprof_slot_words(user->layout); i++)
 		unseen |= user->touched[i] & ~seen->mappings[i];
 	return seen->id == user->layout->id && !unseen;
 }

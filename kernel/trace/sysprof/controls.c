@@ -119,6 +119,7 @@ static const char * const count_names[SYSPROF_NR_COUNTS] = {
 	[SYSPROF_IN_GUEST_KERNEL]	= "guest_kernel",
 	[SYSPROF_TICKS]			= "ticks",
 	[SYSPROF_LATE]			= "late",
+	[SYSPROF_OVERHEAD]		= "overhead",
 	[SYSPROF_WAS_DEFERRED]		= "deferred",
 	[SYSPROF_USER_STACKS]		= "user_stacks",
 	[SYSPROF_USER_STACKS_WHOLE]	= "user_stacks_whole",

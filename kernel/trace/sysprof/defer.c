@@ -2,383 +2,497 @@
 /*
  * Samples whose user stack cannot be walked in the interrupt.
  *
- * Such a sample is parked, and task work walks the stack before the task runs
- * another user instruction. All that one task parks with one sampler hangs on
- * one request, and shares its walk.
+ * Such a sample is parked on a request. While a task stays in the kernel its user
+ * stack stands still, so one walk serves all of its ticks, and anyone can do it.
+ * Task work does it before the task runs another user instruction. If that has not
+ * happened after a moment, the CPU's worker does it from the saved registers, and
+ * so a task that sleeps or is in a long system call holds on to nothing.
  *
- * Parked samples belong to the CPU that took them: only it touches them, with
- * interrupts off, so there is no lock. A task that has moved sends its result
- * back by IPI. Requests outlive sessions, because task work that has begun
- * cannot be cancelled, and may sleep for as long as a file system likes.
+ * Both may try at once, and the first to finish delivers. The task does not go on
+ * until its request is empty, so a result is good for as long as there is a sample
+ * to deliver it to.
+ *
+ * A request belongs to the CPU that made it: only that changes it, with interrupts
+ * off, so there is no lock. A task that has moved sends its result back by IPI.
+ * Requests outlive sessions, because task work that has begun cannot be cancelled.
  */
-#include <linux/genalloc.h>
+#include <linux/memcontrol.h>
 #include <linux/sched/cputime.h>
-#include <linux/sched/task_stack.h>
-#include <linux/sizes.h>
+#include <linux/sched/mm.h>
+#include <linux/sched/signal.h>
 #include <linux/slab.h>
 #include <linux/task_work.h>
-#include <linux/vmalloc.h>
 
-#include "sampler.h"
-#include "walk.h"
+#include <asm/irq_regs.h>
 
-/* For each CPU. A sample of 12 kernel frames takes 192 bytes of the pool, or 128. */
-#define NR_REQUESTS	256
-#define POOL_SIZE	(SZ_32K * sizeof(long))
-#define POOL_UNIT_SHIFT	6
+#include "defer.h"
+#include "overhead.h"
+#include "park.h"
+#include "slow_walk.h"
 
-/* The work that task work may spend on finding rules, for one walk. */
-#define TASK_BUDGET	(1 << 22)
-/* A walk starts over if another thread replaces a mapping under it. */
-#define MAX_RESTARTS	4
-/* A frame can need its mapping, its rule and two pages of stack; then races. */
-#define MAX_NEEDS_PER_FRAME	8
-
-struct parked_sample {
-	struct list_head	list;
-	struct sysprof_thread	thread;
-	u64			time;
-	u16			max_user;
-	u16			nr_kernel;
-	u8			kernel_stop;
-	unsigned long		kernel[];
-};
+#define NR_REQUESTS	128
+/* Most system calls are over by then, and the task is cheaper than the worker. */
+#define WORKER_DELAY_NS	(2 * NSEC_PER_MSEC)
+/* How long a dying task waits for a page or a lock. */
+#define EXIT_TIMEOUT	(HZ / 2)
 
 /**
- * struct walk_request - task work that will finish some parked samples
+ * struct sysprof_request - the parked samples of one task, and the walk that they need
  * @work: the task work
- * @task: whose stack is to be walked
+ * @task: whose stack is to be walked; it cannot exit while it has samples parked
  * @sampler: who parked the samples; NULL once they are gone
- * @samples: the samples, oldest first
- * @pc: the user address, which is all that is left if the walk never happens
+ * @parked: the samples
+ * @state: the innermost user frame, as the interrupt saw it
+ * @since: when the request was made
+ * @due: when the worker is to try it
+ * @users: one while there are samples, and one while @armed
+ * @serial: tells the uses of one slot apart
  * @cpu: the CPU that owns the request
- * @max: the most user frames that a sample has room for
- * @by_frame_pointer: as in &struct sysprof_walk
- * @places: the classic stream wants to know where each frame is
+ * @options: for the walk
+ * @armed: the task has not begun @work
  */
-struct walk_request {
-	struct callback_head	work;
-	struct task_struct	*task;
-	struct sysprof_sampler	*sampler;
-	struct list_head	samples;
-	unsigned long		pc;
-	int			cpu;
-	u16			max;
-	bool			by_frame_pointer;
-	bool			places;
+struct sysprof_request {
+	struct callback_head		work;
+	struct task_struct		*task;
+	struct sysprof_sampler		*sampler;
+	struct sysprof_parked		parked;
+	struct unwind_user_state	state;
+	ktime_t				since;
+	ktime_t				due;
+	refcount_t			users;
+	unsigned int			serial;
+	int				cpu;
+	struct sysprof_walk_options	options;
+	bool				armed;
 };
 
-struct walk_requests {
+/* @due is no later than that of any request. */
+struct cpu_requests {
+	struct work_struct	worker;
+	ktime_t			due;
 	DECLARE_BITMAP(busy, NR_REQUESTS);
-	struct walk_request	slots[NR_REQUESTS];
+	struct sysprof_request	slots[NR_REQUESTS];
 };
 
 /* Allocated when the tracer is first used, and kept. */
-static DEFINE_PER_CPU(struct walk_requests *, walk_requests);
+static DEFINE_PER_CPU(struct cpu_requests *, cpu_requests);
 
-static size_t parked_size(unsigned int nr_kernel)
+struct task_struct *sysprof_overhead_tasks[1 << SYSPROF_OVERHEAD_BITS][SYSPROF_OVERHEAD_WAYS];
+
+/* Over this CPU's requests that have samples. */
+#define for_each_request(request, requests, i)					\
+	for_each_set_bit(i, (requests)->busy, NR_REQUESTS)			\
+		if (((request) = &(requests)->slots[i])->sampler)
+
+static void request_put(struct sysprof_request *request)
 {
-	return struct_size_t(struct parked_sample, kernel, nr_kernel);
+	struct cpu_requests *requests = per_cpu(cpu_requests, request->cpu);
+
+	if (refcount_dec_and_test(&request->users))
+		clear_bit_unlock(request - requests->slots, requests->busy);
 }
 
-static void request_free(struct walk_request *request)
+/* Emits the request's oldest sample with @user, or as unfinished if that is NULL. */
+static void request_deliver(struct sysprof_request *request, const struct sysprof_user_stack *user)
 {
-	struct walk_requests *requests = per_cpu(walk_requests, request->cpu);
+	struct sysprof_user_stack unfinished;
 
-	clear_bit_unlock(request - requests->slots, requests->busy);
-}
-
-/*
- * Emits the request's oldest sample with as much of @user as it has room for, or
- * as unfinished if that is NULL. One at a time keeps interrupts off only briefly.
- */
-static void request_deliver(struct walk_request *request, const struct sysprof_user_stack *user)
-{
-	struct sysprof_sampler *sampler = request->sampler;
-	struct parked_sample *parked = list_first_entry(&request->samples, typeof(*parked), list);
-	struct sysprof_sample sample = {
-		.thread		= parked->thread,
-		.flags		= SYSPROF_DEFERRED,
-		.time		= parked->time,
-		.kernel		= { parked->kernel, parked->nr_kernel, parked->kernel_stop },
-		.user.stack	= { &request->pc, !!request->pc, UNWIND_UNFINISHED },
-		.user.limit	= ULONG_MAX,
-	};
-
-	if (user)
-		sample.user = *user;
-	if (sample.user.stack.nr > parked->max_user) {
-		sample.user.stack.nr = parked->max_user;
-		sample.user.stack.stop = UNWIND_DEPTH;
+	if (!user) {
+		unfinished = (struct sysprof_user_stack){
+			.stack.frames	= &request->state.pc,
+			.stack.nr	= request->state.pc < request->state.limit,
+			.stack.stop	= UNWIND_UNFINISHED,
+			.limit		= ULONG_MAX,
+		};
+		user = &unfinished;
 	}
-
-	raw_write_seqcount_begin(&sampler->seq);
-	sysprof_deliver(sampler, &sample);
-	sampler->stats.counts[SYSPROF_PENDING]--;
-	raw_write_seqcount_end(&sampler->seq);
-
-	list_del(&parked->list);
-	gen_pool_free(sampler->pool, (unsigned long)parked, parked_size(parked->nr_kernel));
-	if (!list_empty(&request->samples))
+	sysprof_unpark(request->sampler, &request->parked, request->task, user);
+	if (request->parked.size)
 		return;
-	/* The task may now free the request, and exit. */
-	smp_store_release(&request->sampler, NULL);
+
+	request->sampler = NULL;
+	if (READ_ONCE(request->armed) && task_work_cancel(request->task, &request->work))
+		request_put(request);
+	request_put(request);
 }
 
-/* A walk in task context, with room for its frames. */
-struct task_walk {
-	struct sysprof_walk		walk;
-	struct sysprof_user_stack	user;
-	struct sysprof_mapping		map;
-	int				budget;
-	u32				layout_id;
-	unsigned long			frames[];
-};
-
-struct walk_result {
-	struct walk_request		*request;
+/**
+ * struct attempt - one try at a request, whose slot may be reused meanwhile
+ * @request: the slot
+ * @serial: the use of it that is meant
+ * @cpu: its owner
+ * @options: for the walk
+ * @start: the innermost frame
+ * @access: the task
+ * @user: the result, or NULL
+ * @cost: the nanoseconds that are still to be charged
+ * @postponed: leave the samples where they are
+ * @done: nothing more is to be delivered
+ */
+struct attempt {
+	struct sysprof_request		*request;
+	unsigned int			serial;
+	int				cpu;
+	struct sysprof_walk_options	options;
+	struct unwind_user_state	start;
+	struct sysprof_access		access;
 	const struct sysprof_user_stack	*user;
 	u64				cost;
+	bool				postponed;
+	bool				done;
 };
+
+static void attempt_init(struct attempt *attempt, struct sysprof_request *request)
+{
+	*attempt = (struct attempt){
+		.request	= request,
+		.serial		= request->serial,
+		.cpu		= request->cpu,
+		.options	= request->options,
+		.start		= request->state,
+		.access.task	= request->task,
+	};
+}
 
 static void deliver_result(void *data)
 {
-	struct walk_result *result = data;
-	struct sysprof_sampler *sampler = result->request->sampler;
+	struct attempt *attempt = data;
+	struct sysprof_request *request = attempt->request;
+	struct sysprof_sampler *sampler = request->sampler;
 	ktime_t start = ktime_get(), end;
 
-	if (!sampler)
+	attempt->done = true;
+	if (!sampler || request->serial != attempt->serial)
 		return;
-	sysprof_renew_preamble(sampler, start);
-	request_deliver(result->request, result->user);
+	if (!attempt->postponed) {
+		sysprof_renew_preamble(sampler, start);
+		request_deliver(request, attempt->user);
+		attempt->done = !request->sampler;
+	}
 	end = ktime_get();
-	sysprof_charge(sampler, end, result->cost + end - start);
-	result->cost = 0;
+	sysprof_charge_walk(&sampler->throttle, end, attempt->cost + end - start);
+	attempt->cost = 0;
 }
 
-/* Returns %UNWIND_OK if the walk can go on, or why it cannot. May sleep. */
-static enum unwind_stop meet_need(struct task_walk *tw)
+/* The task has to deliver something. Called and returns under rcu_read_lock(). */
+static bool walk_own_stack(struct attempt *attempt, struct sysprof_slow_walk *slow)
 {
-	struct sysprof_walk *walk = &tw->walk;
+	struct sysprof_access *access = &attempt->access;
+	unsigned long deadline = 0;
 
-	switch (walk->need) {
-	case SYSPROF_NEED_MAPPING:
-		switch (sysprof_space_learn(walk->state.pc, &walk->state)) {
-		case 0:
-		case -EAGAIN:
-			return UNWIND_OK;
-		case -EFAULT:
-			return UNWIND_BAD_ADDRESS;
-		default:
-			return UNWIND_UNFINISHED;
-		}
-	case SYSPROF_NEED_RULE:
-		walk->given = sysprof_rules_find(&tw->map, &walk->state, true, &tw->budget,
-						 &walk->rule);
-		return UNWIND_OK;
-	case SYSPROF_NEED_PAGE:
-		return sysprof_fault_in(walk->fault) ? UNWIND_OK : UNWIND_UNREADABLE;
-	default:
-		return UNWIND_UNFINISHED;
+	for (;;) {
+		access->may_wait = !(current->flags & PF_EXITING) && !fatal_signal_pending(current);
+		if (sysprof_slow_walk(slow, access, &attempt->start))
+			return true;
+		deadline = deadline ?: jiffies + EXIT_TIMEOUT;
+		if (!access->blocked || time_after(jiffies, deadline))
+			return false;
+		rcu_read_unlock();
+		schedule_timeout_uninterruptible(1);
+		rcu_read_lock();
 	}
 }
 
-/*
- * Takes up the current layout after a sleep. Returns false if the frames so far
- * were found under another ID, which a sample cannot express.
- */
-static bool refresh_layout(struct task_walk *tw)
-{
-	const struct sysprof_layout *layout = sysprof_current_layout();
-	u32 before = tw->layout_id;
-
-	tw->user.layout = layout;
-	tw->layout_id = layout ? layout->id : 0;
-	return !before || before == tw->layout_id;
-}
-
-/* Returns false if the walk must start over. Drops the RCU lock to sleep. */
-static bool walk_to_end(struct task_walk *tw)
-{
-	struct sysprof_walk *walk = &tw->walk;
-	unsigned int nr = 0, needs = 0;
-	const struct sysprof_range *range;
-	enum unwind_stop stop;
-	bool done;
-
-	tw->layout_id = 0;
-	refresh_layout(tw);
-	do {
-		local_irq_disable();
-		done = sysprof_walk_run(walk);
-		local_irq_enable();
-		if (done)
-			return true;
-
-		needs = nr == tw->user.stack.nr ? needs + 1 : 1;
-		nr = tw->user.stack.nr;
-		if (needs > MAX_NEEDS_PER_FRAME) {
-			stop = walk->need == SYSPROF_NEED_PAGE ? UNWIND_UNREADABLE :
-								 UNWIND_UNFINISHED;
-			break;
-		}
-		if (walk->need == SYSPROF_NEED_RULE) {
-			range = sysprof_layout_find(tw->user.layout, walk->state.pc);
-			stop = UNWIND_OK;
-			if (!range)
-				continue;
-			tw->map = *range->mapping;
-		}
-
-		rcu_read_unlock();
-		stop = meet_need(tw);
-		cond_resched();
-		rcu_read_lock();
-		if (!refresh_layout(tw))
-			return false;
-	} while (!stop);
-
-	sysprof_walk_give_up(walk, stop);
-	return true;
-}
-
-static void request_finish(struct walk_request *request, bool resuming)
+static void attempt_run(struct attempt *attempt)
 {
 	unsigned long switches = current->nvcsw + current->nivcsw;
 	u64 start = ktime_get_ns(), runtime = task_sched_runtime(current);
-	struct walk_result result = { .request = request };
-	unsigned int i, max = READ_ONCE(request->max);
-	struct task_walk *tw = NULL;
-
-	if (READ_ONCE(request->sampler))
-		tw = kmalloc(struct_size(tw, frames, request->places ? 2 * max : max), SYSPROF_GFP);
+	struct sysprof_slow_walk *slow = sysprof_slow_walk_alloc(&attempt->options);
+	bool in_task = attempt->access.task == current;
 
 	rcu_read_lock();
-	if (tw) {
-		tw->user.stack.frames = tw->frames;
-		tw->user.places = request->places ? tw->frames + max : NULL;
-		tw->walk.out = &tw->user;
-		tw->walk.max = max;
-		tw->walk.by_frame_pointer = request->by_frame_pointer;
-		tw->walk.in_task = true;
-		tw->budget = TASK_BUDGET;
-		for (i = 0; i < MAX_RESTARTS && !result.user; i++) {
-			sysprof_walk_start(&tw->walk, resuming);
-			if (walk_to_end(tw))
-				result.user = &tw->user;
-		}
-	}
+	if (slow && (in_task ? walk_own_stack(attempt, slow) :
+			       sysprof_slow_walk(slow, &attempt->access, &attempt->start)))
+		attempt->user = &slow->user;
+	attempt->postponed = !attempt->user && !in_task;
 
 	/* Time asleep costs the CPU nothing; the scheduler's clock may be coarser. */
-	result.cost = ktime_get_ns() - start;
+	attempt->cost = ktime_get_ns() - start;
 	if (switches != current->nvcsw + current->nivcsw)
-		result.cost = min(result.cost, task_sched_runtime(current) - runtime);
+		attempt->cost = min(attempt->cost, task_sched_runtime(current) - runtime);
 
 	/* A CPU flushes its samples before it goes offline. */
-	while (smp_load_acquire(&request->sampler))
-		smp_call_function_single(request->cpu, deliver_result, &result, true);
+	while (!attempt->done)
+		if (smp_call_function_single(attempt->cpu, deliver_result, attempt, true))
+			break;
 	rcu_read_unlock();
-	request_free(request);
-	kfree(tw);
+	kfree(slow);
 }
 
-static void request_work(struct callback_head *work)
+static void finish_own_request(struct callback_head *work, bool resuming)
 {
-	request_finish(container_of(work, struct walk_request, work), true);
+	struct sysprof_request *request = container_of(work, struct sysprof_request, work);
+	bool wanted = READ_ONCE(request->sampler);
+	struct unwind_user_state now;
+	struct attempt attempt;
+
+	attempt_init(&attempt, request);
+	WRITE_ONCE(request->armed, false);
+	request_put(request);
+	if (!wanted)
+		return;
+
+	/* The interrupt may have recovered registers that the system call did not save. */
+	unwind_user_start(&now, task_pt_regs(current), resuming);
+	if (!now.regs_partial || now.pc != attempt.start.pc || now.sp != attempt.start.sp)
+		attempt.start = now;
+	attempt_run(&attempt);
+}
+
+static void task_work_fn(struct callback_head *work)
+{
+	struct task_struct **mark = sysprof_overhead_begin();
+
+	/*
+	 * The way back to user mode clears this flag first. Others, such as io_uring,
+	 * run task work in the middle of a system call.
+	 */
+	finish_own_request(work, !test_thread_flag(TIF_NOTIFY_RESUME));
+	sysprof_overhead_end(mark);
 }
 
 void __sysprof_mm_release(void)
 {
+	struct task_struct **mark = sysprof_overhead_begin();
 	struct callback_head *work;
 
-	while ((work = task_work_cancel_func(current, request_work)))
-		request_finish(container_of(work, struct walk_request, work), false);
+	while ((work = task_work_cancel_func(current, task_work_fn)))
+		finish_own_request(work, false);
 	sysprof_space_leave();
+	sysprof_overhead_end(mark);
 }
 
-static struct walk_request *request_find(struct sysprof_sampler *sampler)
+static bool requests_low(const struct cpu_requests *requests)
 {
-	struct walk_requests *requests = __this_cpu_read(walk_requests);
+	return bitmap_weight(requests->busy, NR_REQUESTS) > NR_REQUESTS * 3 / 4;
+}
+
+/*
+ * Tasks that wait for a stalled file system keep their samples parked. When room
+ * runs short, the oldest of these go out unfinished, so that others are not starved.
+ */
+static bool evict_one(void)
+{
+	struct sysprof_request *request, *oldest = NULL;
+	struct cpu_requests *requests;
+	unsigned int i;
+	bool crowded;
+
+	guard(irqsave)();
+	requests = __this_cpu_read(cpu_requests);
+	crowded = requests_low(requests);
+	for_each_request(request, requests, i)
+		if ((crowded || sysprof_pool_low(request->sampler)) &&
+		    (!oldest || request->since < oldest->since))
+			oldest = request;
+	if (oldest)
+		request_deliver(oldest, NULL);
+	return oldest;
+}
+
+/* Sets up @attempt with @regs, and returns a reference to its address space; or NULL. */
+static struct mm_struct *take_overdue(struct attempt *attempt, struct pt_regs *regs, ktime_t now)
+{
+	struct sysprof_request *request;
+	struct cpu_requests *requests;
+	ktime_t next = KTIME_MAX;
+	unsigned int i;
+
+	guard(irqsave)();
+	requests = __this_cpu_read(cpu_requests);
+	for_each_request(request, requests, i) {
+		if (!READ_ONCE(request->armed))
+			continue;
+		if (request->due > now) {
+			next = min(next, request->due);
+			continue;
+		}
+		/* If this try is blocked, the next ones come ever more slowly. */
+		request->due = now + max_t(s64, WORKER_DELAY_NS, (now - request->since) >> 2);
+		attempt_init(attempt, request);
+		*regs = *task_pt_regs(request->task);
+		attempt->start.regs = regs;
+		get_task_struct(request->task);
+		mmget(request->task->mm);
+		return request->task->mm;
+	}
+	requests->due = next;
+	return NULL;
+}
+
+static void walk_for_task(struct attempt *attempt, struct mm_struct *mm)
+{
+	struct mem_cgroup *memcg = get_mem_cgroup_from_mm(mm);
+	struct mem_cgroup *old = set_active_memcg(memcg);
+
+	kthread_use_mm(mm);
+	attempt_run(attempt);
+	kthread_unuse_mm(mm);
+	set_active_memcg(old);
+	mem_cgroup_put(memcg);
+	mmput_async(mm);
+	put_task_struct(attempt->access.task);
+}
+
+static void worker_fn(struct work_struct *work)
+{
+	struct task_struct **mark = sysprof_overhead_begin();
+	ktime_t now = ktime_get();
+	struct attempt attempt;
+	struct mm_struct *mm;
+	struct pt_regs regs;
+
+	while ((mm = take_overdue(&attempt, &regs, now))) {
+		walk_for_task(&attempt, mm);
+		cond_resched();
+	}
+	while (evict_one())
+		cond_resched();
+	sysprof_overhead_end(mark);
+}
+
+/**
+ * sysprof_wake_worker - have this CPU's overdue requests seen to, if there are any
+ * @sampler: this CPU's
+ * @now: the time
+ *
+ * Context: Interrupts off.
+ */
+void sysprof_wake_worker(struct sysprof_sampler *sampler, ktime_t now)
+{
+	struct cpu_requests *requests = __this_cpu_read(cpu_requests);
+	struct sysprof_request *request;
+	unsigned int i;
+
+	if (now < requests->due)
+		return;
+	/* The request that set the time has usually been finished by its task. */
+	requests->due = KTIME_MAX;
+	for_each_request(request, requests, i)
+		if (READ_ONCE(request->armed))
+			requests->due = min(requests->due, request->due);
+	if (now >= requests->due || requests_low(requests) || sysprof_pool_low(sampler))
+		queue_work_on(smp_processor_id(), system_highpri_wq, &requests->worker);
+}
+
+struct hurry {
+	struct sysprof_sampler	*sampler;
+	bool			pending;
+};
+
+static void hurry_requests(void *data)
+{
+	struct cpu_requests *requests = __this_cpu_read(cpu_requests);
+	struct sysprof_request *request;
+	struct hurry *hurry = data;
+	unsigned int i;
+
+	for_each_request(request, requests, i) {
+		if (request->sampler != hurry->sampler)
+			continue;
+		request->due = 0;
+		requests->due = 0;
+		hurry->pending = true;
+	}
+	sysprof_wake_worker(hurry->sampler, ktime_get());
+}
+
+/**
+ * sysprof_hurry - have a sampler's parked samples finished now
+ * @sampler: the sampler
+ * @cpu: its CPU, which the caller keeps online
+ *
+ * Context: Process.
+ * Return: False if it has none.
+ */
+bool sysprof_hurry(struct sysprof_sampler *sampler, int cpu)
+{
+	struct hurry hurry = { .sampler = sampler };
+
+	smp_call_function_single(cpu, hurry_requests, &hurry, true);
+	return hurry.pending;
+}
+
+/**
+ * sysprof_find_request - find the samples that the current task has parked
+ * @sampler: this CPU's
+ *
+ * Context: Hard interrupt.
+ * Return: Their request, or NULL.
+ */
+struct sysprof_request *sysprof_find_request(struct sysprof_sampler *sampler)
+{
+	struct cpu_requests *requests = __this_cpu_read(cpu_requests);
+	struct sysprof_request *request;
 	unsigned int i;
 
 	if (!sampler->stats.counts[SYSPROF_PENDING])
 		return NULL;
-	for_each_set_bit(i, requests->busy, NR_REQUESTS)
-		if (requests->slots[i].task == current && requests->slots[i].sampler == sampler)
-			return &requests->slots[i];
+	for_each_request(request, requests, i)
+		if (request->task == current && request->sampler == sampler)
+			return request;
 	return NULL;
 }
 
-static struct walk_request *request_create(struct sysprof_sampler *sampler,
-					   const struct sysprof_walk *walk)
+static bool request_create(struct sysprof_sampler *sampler, const struct sysprof_sample *sample,
+			   const struct sysprof_walk *walk, ktime_t now)
 {
-	struct walk_requests *requests = __this_cpu_read(walk_requests);
+	struct cpu_requests *requests = __this_cpu_read(cpu_requests);
 	unsigned int i = find_first_zero_bit(requests->busy, NR_REQUESTS);
-	unsigned long pc = instruction_pointer(task_pt_regs(current));
-	struct walk_request *request = &requests->slots[i];
+	struct sysprof_request *request = &requests->slots[i];
 
 	if (i == NR_REQUESTS || test_and_set_bit_lock(i, requests->busy))
-		return NULL;
+		return false;
 	request->task = current;
+	request->since = now;
+	request->due = now + WORKER_DELAY_NS;
+	request->serial++;
 	request->cpu = smp_processor_id();
-	request->pc = pc < walk->state.limit ? pc : 0;
-	request->max = READ_ONCE(sampler->session->settings.max_depth);
-	request->by_frame_pointer = walk->by_frame_pointer;
-	request->places = walk->out->places;
-	INIT_LIST_HEAD(&request->samples);
-	init_task_work(&request->work, request_work);
+	request->options = (struct sysprof_walk_options){
+		.max			= READ_ONCE(sampler->session->settings.max_depth),
+		.by_frame_pointer	= walk->by_frame_pointer,
+		.places			= walk->out->places,
+	};
+	request->armed = true;
+	refcount_set(&request->users, 1);
+	INIT_LIST_HEAD(&request->parked.samples);
+	unwind_user_start(&request->state, task_pt_regs(current), !sample->kernel.nr);
+	sysprof_arch_recover_regs(get_irq_regs(), &request->state);
+
+	init_task_work(&request->work, task_work_fn);
 	if (task_work_add(current, &request->work, TWA_RESUME | TWAF_NO_ALLOC)) {
-		request_free(request);
-		return NULL;
+		request_put(request);
+		return false;
 	}
+	/* Without a sample, the task work has nothing to do but free the request. */
+	if (!sysprof_park(sampler, &request->parked, sample, walk->max))
+		return false;
+	refcount_inc(&request->users);
 	request->sampler = sampler;
-	return request;
+	requests->due = min(requests->due, request->due);
+	return true;
 }
 
 /**
- * sysprof_walk_pending - has the current task parked a sample with this sampler?
+ * sysprof_defer - park a sample of the current task, and see that it is finished
  * @sampler: this CPU's
- *
- * Context: Hard interrupt.
- */
-bool sysprof_walk_pending(struct sysprof_sampler *sampler)
-{
-	return request_find(sampler);
-}
-
-/**
- * sysprof_park - keep a sample until the current task can finish it
- * @sampler: this CPU's
+ * @request: from sysprof_find_request()
  * @sample: the sample; its user stack is ignored
  * @walk: the walk that could not go on
+ * @now: the time
  *
  * Context: Hard interrupt, in a write section of @sampler->seq.
  * Return: False if there is no room.
  */
-bool sysprof_park(struct sysprof_sampler *sampler, const struct sysprof_sample *sample,
-		  const struct sysprof_walk *walk)
+bool sysprof_defer(struct sysprof_sampler *sampler, struct sysprof_request *request,
+		   const struct sysprof_sample *sample, const struct sysprof_walk *walk,
+		   ktime_t now)
 {
-	size_t size = parked_size(sample->kernel.nr);
-	struct parked_sample *parked = (void *)gen_pool_alloc(sampler->pool, size);
-	struct walk_request *request;
-
-	if (!parked)
-		return false;
-	request = request_find(sampler) ?: request_create(sampler, walk);
-	if (!request) {
-		gen_pool_free(sampler->pool, (unsigned long)parked, size);
-		return false;
-	}
-
-	parked->thread = sample->thread;
-	parked->time = sysprof_trace_clock(sampler);
-	parked->max_user = walk->max;
-	parked->nr_kernel = sample->kernel.nr;
-	parked->kernel_stop = sample->kernel.stop;
-	memcpy(parked->kernel, sample->kernel.frames, sample->kernel.nr * sizeof(long));
-	list_add_tail(&parked->list, &request->samples);
-	sampler->stats.counts[SYSPROF_PENDING]++;
-	return true;
+	if (!request)
+		return request_create(sampler, sample, walk, now);
+	if (request->state.pc == walk->state.pc && request->state.sp == walk->state.sp)
+		sysprof_arch_recover_regs(get_irq_regs(), &request->state);
+	return sysprof_park(sampler, &request->parked, sample, walk->max);
 }
 
 /**
@@ -390,55 +504,36 @@ bool sysprof_park(struct sysprof_sampler *sampler, const struct sysprof_sample *
  */
 bool sysprof_flush_one(struct sysprof_sampler *sampler)
 {
-	struct walk_requests *requests = __this_cpu_read(walk_requests);
+	struct cpu_requests *requests = __this_cpu_read(cpu_requests);
+	struct sysprof_request *request;
 	unsigned int i;
 
-	for_each_set_bit(i, requests->busy, NR_REQUESTS) {
-		struct walk_request *request = &requests->slots[i];
-		bool cancelled;
-
-		if (request->sampler != sampler)
-			continue;
-		/* The task is alive: it cannot exit while it has samples parked. */
-		cancelled = list_is_singular(&request->samples) &&
-			    task_work_cancel(request->task, &request->work);
-		request_deliver(request, NULL);
-		if (cancelled)
-			request_free(request);
-		return true;
+	for_each_request(request, requests, i) {
+		if (request->sampler == sampler) {
+			request_deliver(request, NULL);
+			return true;
+		}
 	}
 	return false;
 }
 
 /**
- * sysprof_pool_create - give a sampler room for parked samples
- * @sampler: the sampler
- * @cpu: its CPU
+ * sysprof_requests_alloc - give a CPU its requests, unless it has them
+ * @cpu: the CPU
  *
  * Context: Process, one caller at a time. May sleep.
- * Return: 0, or -ENOMEM; call sysprof_pool_destroy() in either case.
+ * Return: 0, or -ENOMEM.
  */
-int sysprof_pool_create(struct sysprof_sampler *sampler, int cpu)
+int sysprof_requests_alloc(int cpu)
 {
-	struct walk_requests **requests = per_cpu_ptr(&walk_requests, cpu);
-	int node = cpu_to_node(cpu);
+	struct cpu_requests *requests;
 
-	if (!*requests)
-		*requests = kvzalloc_node(sizeof(**requests), GFP_KERNEL, node);
-	sampler->pool = gen_pool_create(POOL_UNIT_SHIFT, node);
-	sampler->pool_memory = kvmalloc_node(POOL_SIZE, GFP_KERNEL, node);
-	if (!*requests || !sampler->pool || !sampler->pool_memory)
+	if (per_cpu(cpu_requests, cpu))
+		return 0;
+	requests = kvzalloc_node(sizeof(*requests), GFP_KERNEL, cpu_to_node(cpu));
+	if (!requests)
 		return -ENOMEM;
-	return gen_pool_add(sampler->pool, (unsigned long)sampler->pool_memory, POOL_SIZE, node);
-}
-
-/**
- * sysprof_pool_destroy - undo sysprof_pool_create()
- * @sampler: a sampler that has been flushed
- */
-void sysprof_pool_destroy(struct sysprof_sampler *sampler)
-{
-	if (sampler->pool)
-		gen_pool_destroy(sampler->pool);
-	kvfree(sampler->pool_memory);
+	INIT_WORK(&requests->worker, worker_fn);
+	per_cpu(cpu_requests, cpu) = requests;
+	return 0;
 }

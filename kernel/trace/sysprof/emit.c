@@ -98,6 +98,7 @@ static __always_inline bool emit_packed(struct sysprof_emitter *emitter, int typ
 	field->user_stop = user->stop;
 	field->flags = flags;
 	field->widths = kwidth << 4 | uwidth;
+	field->weight = sample->weight;
 
 	data = field->data;
 	if (flags & SYSPROF_DEFERRED) {
@@ -189,4 +190,23 @@ bool sysprof_emit(struct sysprof_sampler *sampler, struct sysprof_sample *sample
 	if (packed)
 		return emit_any(emitter, TRACE_SYSPROF_SAMPLE, sample);
 	return emit_classic(emitter, sample);
+}
+
+/**
+ * sysprof_emit_overhead - write a tick that fell in the tracer's own work
+ * @sampler: this CPU's
+ * @weight: the periods that it stands for
+ *
+ * Context: Interrupts off.
+ */
+void sysprof_emit_overhead(struct sysprof_sampler *sampler, u32 weight)
+{
+	struct sysprof_overhead_entry *field;
+	struct sysprof_entry entry;
+
+	field = sysprof_reserve(&entry, sampler->emitter, TRACE_SYSPROF_OVERHEAD, sizeof(*field), 0);
+	if (!field)
+		return;
+	field->weight = weight;
+	sysprof_commit(&entry);
 }

@@ -20,17 +20,19 @@ FTRACE_ENTRY(special, special_entry, TRACE_SPECIAL,
 		 __field(u8, user_stop)		\
 		 __field(u8, flags)		\
 		 __field(u8, widths)		\
+		 __field(u32, weight)		\
 		 __dynamic_array(u8, data))
 
 FTRACE_ENTRY(sysprof_sample, sysprof_sample_entry, TRACE_SYSPROF_SAMPLE,
 	     SYSPROF_SAMPLE_FIELDS,
-	     F_printk("space=%u flags=%u nr_kernel=%u nr_user=%u",
-		      __entry->space, __entry->flags, __entry->nr_kernel, __entry->nr_user));
+	     F_printk("space=%u weight=%u flags=%u nr_kernel=%u nr_user=%u",
+		      __entry->space, __entry->weight, __entry->flags, __entry->nr_kernel,
+		      __entry->nr_user));
 
 FTRACE_ENTRY_DUP(sysprof_context, sysprof_sample_entry, TRACE_SYSPROF_CONTEXT,
 		 SYSPROF_SAMPLE_FIELDS,
-		 F_printk("space=%u flags=%u kernel_stop=%u user_stop=%u",
-			  __entry->space, __entry->flags, __entry->kernel_stop,
+		 F_printk("space=%u weight=%u flags=%u kernel_stop=%u user_stop=%u",
+			  __entry->space, __entry->weight, __entry->flags, __entry->kernel_stop,
 			  __entry->user_stop));
 
 FTRACE_ENTRY(sysprof_kernel, sysprof_kernel_entry, TRACE_SYSPROF_KERNEL,
@@ -41,6 +43,7 @@ FTRACE_ENTRY(sysprof_kernel, sysprof_kernel_entry, TRACE_SYSPROF_KERNEL,
 		      __field(u8, build_id_len)
 		      __array(u8, build_id, 20)
 		      __array(char, machine, 16)
+		      __field(unsigned long, etext)
 		      __dynamic_array(char, release)),
 	     F_printk("version=%u word=%u stext=%lx machine=%s release=%s",
 		      __entry->version, __entry->word, __entry->stext,
@@ -70,6 +73,7 @@ FTRACE_ENTRY(sysprof_space, sysprof_space_entry, TRACE_SYSPROF_SPACE,
 	     F_STRUCT(__field(u64, cgroup)
 		      __field(u32, space)
 		      __field(u32, mnt_ns)
+		      __field(u32, uid)
 		      __dynamic_array(char, paths)),
 	     F_printk("space=%u mnt_ns=%u cgroup=%llu cgroup_path=%s",
 		      __entry->space, __entry->mnt_ns, __entry->cgroup, __entry->paths));
@@ -102,3 +106,7 @@ FTRACE_ENTRY(sysprof_cpu, sysprof_cpu_entry, TRACE_SYSPROF_CPU,
 	     F_printk("period=%u samples=%llu idle=%llu filtered=%llu throttled=%llu lost=%llu",
 		      __entry->period, __entry->samples, __entry->idle, __entry->filtered,
 		      __entry->throttled, __entry->lost));
+
+FTRACE_ENTRY(sysprof_overhead, sysprof_overhead_entry, TRACE_SYSPROF_OVERHEAD,
+	     F_STRUCT(__field(u32, weight)),
+	     F_printk("weight=%u", __entry->weight));

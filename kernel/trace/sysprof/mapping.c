@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Describes the current task's mappings: what a reader needs to name their
+ * Describes a sampled task's mappings: what a reader needs to name their
  * code, and which memory their unwind rules may be trusted to stay true to.
  */
 #include <linux/cgroup.h>
@@ -19,9 +19,9 @@
 /* No linker spreads the read-only part of a file over more mappings. */
 #define MAX_SEGMENTS	8
 
-static u32 mount_namespace(void)
+static u32 mount_namespace(struct task_struct *task)
 {
-	struct ns_common *ns = mntns_operations.get(current);
+	struct ns_common *ns = mntns_operations.get(task);
 	u32 inum;
 
 	if (!ns)
@@ -31,48 +31,60 @@ static u32 mount_namespace(void)
 	return inum;
 }
 
-static void cgroup_name_current(char *buf, size_t size)
+static void task_cgroup_name(struct task_struct *task, char *buf, size_t size)
 {
 	buf[0] = '\0';
 #ifdef CONFIG_CGROUPS
 	guard(rcu)();
-	if (cgroup_path(task_dfl_cgroup(current), buf, size) < 0)
+	if (cgroup_path(task_dfl_cgroup(task), buf, size) < 0)
 		buf[0] = '\0';
 #endif
 }
 
+/* Returns the task's root directory, somewhere in @buf, or "" if that is nothing special. */
+static const char *task_root_name(struct task_struct *task, char *buf, size_t size)
+{
+	struct path path = {};
+	const char *root;
+
+	task_lock(task);
+	if (task->fs)
+		get_fs_root(task->fs, &path);
+	task_unlock(task);
+	if (!path.dentry)
+		return "";
+	root = d_absolute_path(&path, buf, size);
+	path_put(&path);
+	return IS_ERR(root) || !strcmp(root, "/") ? "" : root;
+}
+
 /**
- * sysprof_origin_create - describe where the current task lives
+ * sysprof_origin_create - describe where a task lives
+ * @task: the task
  *
  * Context: Process. May sleep.
  * Return: The description, to kfree(), or NULL.
  */
-struct sysprof_origin *sysprof_origin_create(void)
+struct sysprof_origin *sysprof_origin_create(struct task_struct *task)
 {
 	char *cgroup __free(kfree) = kmalloc(SYSPROF_PATH_MAX, SYSPROF_GFP);
 	const size_t half = SYSPROF_PATH_MAX / 2;
 	struct sysprof_origin *origin;
 	size_t cgroup_size, size;
 	const char *root;
-	struct path path;
 
 	if (!cgroup)
 		return NULL;
-	cgroup_name_current(cgroup, half);
-
-	get_fs_root(current->fs, &path);
-	root = d_absolute_path(&path, cgroup + half, half);
-	path_put(&path);
-	if (IS_ERR(root) || !strcmp(root, "/"))
-		root = "";
+	task_cgroup_name(task, cgroup, half);
+	root = task_root_name(task, cgroup + half, half);
 
 	cgroup_size = strlen(cgroup) + 1;
 	size = cgroup_size + strlen(root) + 1;
 	origin = kmalloc(struct_size(origin, paths, size), SYSPROF_GFP);
 	if (!origin)
 		return NULL;
-	origin->cgroup = sysprof_current_cgroup();
-	origin->mnt_ns = mount_namespace();
+	origin->cgroup = sysprof_task_cgroup(task);
+	origin->mnt_ns = mount_namespace(task);
 	origin->size = size;
 	memcpy(origin->paths, cgroup, cgroup_size);
 	memcpy(origin->paths + cgroup_size, root, size - cgroup_size);
@@ -143,6 +155,7 @@ static unsigned long find_image(struct vm_area_struct *vma)
 
 /**
  * sysprof_mapping_create - describe the executable mapping at an address
+ * @access: the walk's
  * @addr: the address
  * @file: set to a reference to the mapped file, if there is one
  *
@@ -150,20 +163,20 @@ static unsigned long find_image(struct vm_area_struct *vma)
  * Return: The description, to kfree(); ERR_PTR(-EFAULT) if no code is mapped
  * there; or another error.
  */
-struct sysprof_mapping *sysprof_mapping_create(unsigned long addr, struct file **file)
+struct sysprof_mapping *sysprof_mapping_create(struct sysprof_access *access, unsigned long addr,
+					       struct file **file)
 {
 	char *buf __free(kfree) = kmalloc(SYSPROF_PATH_MAX, SYSPROF_GFP);
 	struct mm_struct *mm = current->mm;
 	struct sysprof_mapping *map, head = {};
 	struct vm_area_struct *vma;
 	const char *name = buf;
-	u32 build_id_len;
 	size_t size;
 
 	if (!buf)
 		return ERR_PTR(-ENOMEM);
-	if (mmap_read_lock_killable(mm))
-		return ERR_PTR(-EINTR);
+	if (!sysprof_mmap_read_lock(access))
+		return ERR_PTR(-EBUSY);
 	vma = vma_lookup(mm, addr);
 	if (!vma || !(vma->vm_flags & VM_EXEC)) {
 		mmap_read_unlock(mm);
@@ -186,12 +199,12 @@ struct sysprof_mapping *sysprof_mapping_create(unsigned long addr, struct file *
 		head.dev = inode->i_sb->s_dev;
 		head.ino = inode->i_ino;
 		name = file_name(*file, buf, &head.flags);
-		if (!build_id_parse_file(*file, head.build_id, &build_id_len))
-			head.build_id_len = build_id_len;
+		head.build_id_len = sysprof_read_build_id(access, *file, head.build_id);
 	}
 
 	size = strlen(name) + 1;
-	map = kmalloc(struct_size(map, path, size), SYSPROF_GFP);
+	head.size = kmalloc_size_roundup(struct_size(map, path, size));
+	map = kmalloc(head.size, SYSPROF_GFP);
 	if (!map)
 		return ERR_PTR(-ENOMEM);
 	*map = head;

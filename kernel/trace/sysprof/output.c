@@ -161,6 +161,8 @@ static void print_sample(struct trace_iterator *iter)
 	trace_seq_printf(s, " context=%s space=%u",
 			 is_guest ? "guest" : field->flags & SYSPROF_SOFTIRQ ? "softirq" : "task",
 			 field->space);
+	if (field->weight != 1)
+		trace_seq_printf(s, " weight=%u", field->weight);
 	if (field->flags & SYSPROF_DEFERRED) {
 		print_time(iter, get_unaligned((const u64 *)data));
 		data += sizeof(u64);
@@ -184,8 +186,9 @@ static void print_kernel(struct trace_iterator *iter)
 	const struct sysprof_kernel_entry *field = (void *)iter->ent;
 	struct trace_seq *s = &iter->seq;
 
-	trace_seq_printf(s, " version=%u word=%u big_endian=%u stext=%lx",
-			 field->version, field->word, field->big_endian, field->stext);
+	trace_seq_printf(s, " version=%u word=%u big_endian=%u stext=%lx etext=%lx",
+			 field->version, field->word, field->big_endian, field->stext,
+			 field->etext);
 	print_string(s, "machine", field->machine);
 	print_string(s, "release", field->release);
 	print_build_id(s, field->build_id, field->build_id_len);
@@ -215,8 +218,8 @@ static void print_space(struct trace_iterator *iter)
 	const struct sysprof_space_entry *field = (void *)iter->ent;
 	struct trace_seq *s = &iter->seq;
 
-	trace_seq_printf(s, " space=%u mnt_ns=%u cgroup=%llu",
-			 field->space, field->mnt_ns, field->cgroup);
+	trace_seq_printf(s, " space=%u mnt_ns=%u uid=%u cgroup=%llu",
+			 field->space, field->mnt_ns, field->uid, field->cgroup);
 	print_string(s, "cgroup_path", field->paths);
 	print_string(s, "root", field->paths + strlen(field->paths) + 1);
 }
@@ -242,6 +245,13 @@ static void print_cpu(struct trace_iterator *iter)
 			 field->filtered);
 	trace_seq_printf(&iter->seq, " missed=%llu throttled=%llu lost=%llu",
 			 field->missed, field->throttled, field->lost);
+}
+
+static void print_overhead(struct trace_iterator *iter)
+{
+	const struct sysprof_overhead_entry *field = (void *)iter->ent;
+
+	trace_seq_printf(&iter->seq, " weight=%u", field->weight);
 }
 
 /* An entry that prints as its name and then name=value pairs. */
@@ -277,6 +287,7 @@ static struct named_event named_events[] = {
 	NAMED_EVENT(TRACE_SYSPROF_SPACE, "space", print_space),
 	NAMED_EVENT(TRACE_SYSPROF_MAPPING, "mapping", print_mapping),
 	NAMED_EVENT(TRACE_SYSPROF_CPU, "cpu", print_cpu),
+	NAMED_EVENT(TRACE_SYSPROF_OVERHEAD, "overhead", print_overhead),
 };
 
 static enum print_line_t special_text(struct trace_iterator *iter, int flags,
@@ -360,7 +371,7 @@ enum print_line_t sysprof_print_line(struct trace_iterator *iter)
 {
 	unsigned int flags = iter->tr->trace_flags, type = iter->ent->type;
 
-	if (type < TRACE_SPECIAL || type > TRACE_SYSPROF_CPU)
+	if (type < TRACE_SPECIAL || type > TRACE_SYSPROF_OVERHEAD)
 		return TRACE_TYPE_UNHANDLED;
 	/* Readers of these forms expect three longs, and not even a prefix besides. */
 	if (flags & (TRACE_ITER_RAW | TRACE_ITER_HEX | TRACE_ITER_BIN))

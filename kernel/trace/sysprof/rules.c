@@ -8,7 +8,6 @@
  */
 #include <linux/mm.h>
 #include <linux/slab.h>
-#include <linux/userfaultfd_k.h>
 
 #include "rules.h"
 
@@ -20,41 +19,11 @@ DEFINE_PER_CPU(struct sysprof_rule_set *, sysprof_rule_cache);
 struct code_reader {
 	struct unwind_user_code		code;
 	const struct sysprof_mapping	*map;
+	struct sysprof_access		*access;
+	struct file			*file;
 	bool				failed;
 	bool				unwatched;
 };
-
-/**
- * sysprof_fault_in - make a page of the current task readable
- * @addr: an address in it
- *
- * A walk may be handed any address. Unlike a plain access, this grows no stack,
- * touches no device, and never waits for a userfaultfd handler, which could be
- * this very thread.
- *
- * Context: Process. May sleep.
- * Return: True if a read is now worth trying.
- */
-bool sysprof_fault_in(unsigned long addr)
-{
-	struct mm_struct *mm = current->mm;
-	struct vm_area_struct *vma;
-	bool unlocked = false, ok;
-
-	if (mmap_read_lock_killable(mm))
-		return false;
-	vma = vma_lookup(mm, addr);
-	ok = vma && vma->vm_flags & VM_READ && !(vma->vm_flags & (VM_IO | VM_PFNMAP)) &&
-	     !userfaultfd_armed(vma);
-	/* A task that is being killed waits for nothing, but can have what is in memory. */
-	if (ok && fatal_signal_pending(current))
-		ok = !(handle_mm_fault(vma, addr, FAULT_FLAG_ALLOW_RETRY | FAULT_FLAG_RETRY_NOWAIT,
-				       NULL) & (VM_FAULT_ERROR | VM_FAULT_RETRY));
-	else if (ok)
-		ok = !fixup_user_fault(mm, addr, 0, &unlocked);
-	mmap_read_unlock(mm);
-	return ok;
-}
 
 static int code_read(struct unwind_user_code *code, unsigned long addr, void *buf, size_t len)
 {
@@ -64,12 +33,15 @@ static int code_read(struct unwind_user_code *code, unsigned long addr, void *bu
 
 	if (addr < reader->map->watch_start || addr + len > reader->map->watch_end)
 		reader->unwatched = true;
+	/* A search can be long, and reads all the way. */
+	if (code->may_sleep)
+		cond_resched();
 	if (!copy_from_user_nofault(buf, from, len))
 		return 0;
 
 	if (code->may_sleep && access_ok(from, len)) {
 		for (page = addr & PAGE_MASK; page < addr + len; page += PAGE_SIZE)
-			if (!sysprof_fault_in(page))
+			if (!sysprof_fault_in(reader->access, page))
 				break;
 		if (!copy_from_user_nofault(buf, from, len))
 			return 0;
@@ -78,8 +50,18 @@ static int code_read(struct unwind_user_code *code, unsigned long addr, void *bu
 	return -EFAULT;
 }
 
+static int code_read_file(struct unwind_user_code *code, u64 offset, void *buf, size_t len)
+{
+	struct code_reader *reader = container_of(code, struct code_reader, code);
+	int err = sysprof_read_file(reader->access, reader->file, offset, buf, len);
+
+	reader->failed |= err == -EIO;
+	return err;
+}
+
 static void reader_init(struct code_reader *reader, const struct sysprof_mapping *map,
-			const struct unwind_user_state *state, bool may_sleep, int budget)
+			const struct unwind_user_state *state, struct sysprof_access *access,
+			int budget)
 {
 	*reader = (struct code_reader){
 		.code = {
@@ -90,9 +72,10 @@ static void reader_init(struct code_reader *reader, const struct sysprof_mapping
 			.budget		= budget,
 			.word		= state->word,
 			.abi		= state->abi,
-			.may_sleep	= may_sleep,
+			.may_sleep	= access,
 		},
-		.map = map,
+		.map	= map,
+		.access	= access,
 	};
 }
 
@@ -101,18 +84,22 @@ static void reader_init(struct code_reader *reader, const struct sysprof_mapping
  * @map: the mapping, not yet published
  * @file: the mapped file, or NULL
  * @state: the walk that met it
+ * @access: that walk's
  *
- * Context: The sampled task's own. May sleep.
+ * Context: Process. May sleep.
  */
 void sysprof_rules_open(struct sysprof_mapping *map, struct file *file,
-			const struct unwind_user_state *state)
+			const struct unwind_user_state *state, struct sysprof_access *access)
 {
 	struct code_reader reader;
 
 	if (!SYSPROF_HAVE_FINDER)
 		return;
-	reader_init(&reader, map, state, true, OPEN_BUDGET);
-	unwind_user_open(&map->tables, &reader.code, file);
+	reader_init(&reader, map, state, access, OPEN_BUDGET);
+	reader.file = file;
+	reader.code.read_file = file ? code_read_file : NULL;
+	unwind_user_open(&map->tables, &reader.code);
+	map->unread = reader.failed;
 }
 
 static void rule_keep(const struct sysprof_rule *rule, unsigned long pc)
@@ -122,7 +109,7 @@ static void rule_keep(const struct sysprof_rule *rule, unsigned long pc)
 	unsigned int i;
 
 	guard(irqsave)();
-	cache = __this_cpu_read(sysprof_rule_cache);
+	cache = READ_ONCE(*this_cpu_ptr(&sysprof_rule_cache));
 	if (!cache)
 		return;
 	if (rule->key & 1)
@@ -155,17 +142,17 @@ static bool is_plain(const struct unwind_user_rule *rule)
 
 /**
  * sysprof_rules_find - work out a rule, and cache it if that is safe
- * @map: the mapping that holds @state->pc; if @may_sleep, the caller's own copy
+ * @map: the mapping that holds @state->pc; with @access, the caller's own copy
  * @state: the frame
- * @may_sleep: pages may be faulted in
+ * @access: the means to fault pages in; NULL where nothing may sleep
  * @budget: the work left for this sample
  * @found: the answer
  *
- * Context: The sampled task's own, or an interrupt on top of it.
+ * Context: Any, in the sampled task's address space. May sleep if there is @access.
  * Return: False if only a call that may sleep can answer.
  */
 bool sysprof_rules_find(const struct sysprof_mapping *map, const struct unwind_user_state *state,
-			bool may_sleep, int *budget, struct sysprof_rule *found)
+			struct sysprof_access *access, int *budget, struct sysprof_rule *found)
 {
 	const unsigned long block = state->interrupted ? BIT(SYSPROF_BLOCK_BITS) - 1 : 0;
 	const unsigned long pc = state->pc;
@@ -175,16 +162,17 @@ bool sysprof_rules_find(const struct sysprof_mapping *map, const struct unwind_u
 
 	if (!SYSPROF_HAVE_FINDER)
 		return false;
-	reader_init(&reader, map, state, may_sleep, *budget);
-	stop = unwind_user_frame(&reader.code, &map->tables, pc, state->interrupted,
-				 &found->rule, &span);
+	reader_init(&reader, map, state, access, *budget);
+	stop = map->unread ? UNWIND_UNREADABLE :
+			     unwind_user_frame(&reader.code, &map->tables, pc, state->interrupted,
+					       &found->rule, &span);
 	*budget = reader.code.budget;
 	found->stop = stop;
 	found->plain = false;
 
 	if (reader.failed || stop == UNWIND_UNREADABLE || stop == UNWIND_BUDGET ||
 	    stop == UNWIND_UNFINISHED)
-		return may_sleep;
+		return access;
 
 	if (map->key && !reader.unwatched) {
 		found->key = map->key + state->interrupted;
@@ -192,7 +180,7 @@ bool sysprof_rules_find(const struct sysprof_mapping *map, const struct unwind_u
 		found->extent = min(span.last, pc | block) - found->first;
 		found->plain = !stop && is_plain(&found->rule);
 		rule_keep(found, pc);
-		/* Only what comes out of the cache shows that there is one. */
+		/* The fast path needs the cache, so only cached rules may use it. */
 		found->plain = false;
 	}
 	return true;

@@ -59,10 +59,9 @@ DECLARE_PER_CPU(struct sysprof_rule_set *, sysprof_rule_cache);
 int sysprof_rules_alloc(void);
 void sysprof_rules_free(void);
 void sysprof_rules_open(struct sysprof_mapping *map, struct file *file,
-			const struct unwind_user_state *state);
+			const struct unwind_user_state *state, struct sysprof_access *access);
 bool sysprof_rules_find(const struct sysprof_mapping *map, const struct unwind_user_state *state,
-			bool may_sleep, int *budget, struct sysprof_rule *found);
-bool sysprof_fault_in(unsigned long addr);
+			struct sysprof_access *access, int *budget, struct sysprof_rule *found);
 
 static __always_inline struct sysprof_rule *
 sysprof_rule_ways(struct sysprof_rule_set *cache, u64 key, unsigned long block)

@@ -82,7 +82,7 @@ static __always_inline void reload_fp(struct unwind_user_state *state, unsigned 
 static noinline bool run_plain(struct sysprof_walk *walk, const struct sysprof_mapping *map,
 			       const struct sysprof_rule *rule)
 {
-	struct sysprof_rule_set *cache = __this_cpu_read(sysprof_rule_cache);
+	struct sysprof_rule_set *cache = walk->cache;
 	struct unwind_user_state *state = &walk->state;
 	struct sysprof_stack *stack = &walk->out->stack;
 	unsigned long *next = stack->frames + stack->nr, *end = stack->frames + walk->max - 1;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A sample: all that an emitter needs, with no reference to the task. */
+/* A sample: all that an emitter needs. */
 #ifndef _SYSPROF_SAMPLE_H
 #define _SYSPROF_SAMPLE_H
 
@@ -9,6 +9,7 @@
 #include "space.h"
 
 #define SYSPROF_MAX_DEPTH	512
+#define SYSPROF_MAX_WEIGHT	(1U << 20)
 
 /* The values appear in traces. */
 #define SYSPROF_SOFTIRQ		BIT(0)
@@ -41,7 +42,7 @@ struct sysprof_stack {
  * @places: where each caller's frame is on the stack; NULL if not wanted
  * @limit: all frames lie below this
  * @layout: the mappings that they lie in, or NULL; valid under RCU
- * @touched: which slots of @layout they lie in
+ * @touched: which slots of @layout they lie in; words past its slots mean nothing
  */
 struct sysprof_user_stack {
 	struct sysprof_stack		stack;
@@ -65,8 +66,10 @@ struct sysprof_guest {
 
 /**
  * struct sysprof_sample - what one tick found
- * @thread: who was running; all zero for softirq work
+ * @task: who was running
+ * @thread: the same, as it was then; all zero for softirq work
  * @flags: SYSPROF_SOFTIRQ, SYSPROF_DEFERRED and SYSPROF_GUEST
+ * @weight: the periods that it stands for
  * @time: when, on the trace clock, if deferred
  * @guest: which guest, if it is a guest's
  * @kernel: the kernel frames
@@ -75,20 +78,22 @@ struct sysprof_guest {
  * A sample is always emitted on the CPU that took it.
  */
 struct sysprof_sample {
+	struct task_struct		*task;
 	struct sysprof_thread		thread;
 	unsigned int			flags;
+	u32				weight;
 	u64				time;
 	struct sysprof_guest		guest;
 	struct sysprof_stack		kernel;
 	struct sysprof_user_stack	user;
 };
 
-/* The ID of the current task's version 2 cgroup, or 0. */
-static inline u64 sysprof_current_cgroup(void)
+/* The ID of a task's version 2 cgroup, or 0. */
+static inline u64 sysprof_task_cgroup(struct task_struct *task)
 {
 #ifdef CONFIG_CGROUPS
 	guard(rcu)();
-	return cgroup_id(task_dfl_cgroup(current));
+	return cgroup_id(task_dfl_cgroup(task));
 #else
 	return 0;
 #endif

@@ -8,6 +8,8 @@
 #include <linux/pid.h>
 #include <linux/ptrace.h>
 
+#include "defer.h"
+#include "overhead.h"
 #include "sampler.h"
 #include "walk.h"
 
@@ -33,7 +35,7 @@ static __always_inline void describe_thread(struct sysprof_thread *thread)
 	/* A task that has been reaped runs on for a moment, without its PIDs. */
 	struct pid *tgid = task_tgid(current);
 
-	thread->cgroup = sysprof_current_cgroup();
+	thread->cgroup = sysprof_task_cgroup(current);
 	memcpy(thread->comm, current->comm, sizeof(thread->comm));
 	thread->tid = current->pid;
 	thread->tgid = current->tgid;
@@ -96,35 +98,95 @@ static bool has_user_stack(void)
 	       !(current->flags & (PF_KTHREAD | PF_USER_WORKER | PF_EXITING));
 }
 
-/* Returns false if the sample has been parked. */
+/* Returns false if the sample has been parked or skipped. */
+static noinline bool defer_sample(struct sysprof_sampler *sampler, struct sysprof_request *request,
+				  struct sysprof_sample *sample, struct sysprof_walk *walk,
+				  ktime_t now)
+{
+	/* Sharing a walk that is pending anyway costs nothing. */
+	if (!request)
+		sample->weight *= sysprof_choose_walk(&sampler->throttle, now,
+						      sample->weight * sampler->period);
+	if (!sample->weight) {
+		sampler->stats.counts[SYSPROF_THROTTLED]++;
+		return false;
+	}
+	if (sysprof_defer(sampler, request, sample, walk, now))
+		return false;
+	sysprof_walk_give_up(walk, UNWIND_UNFINISHED);
+	return true;
+}
+
+/* Returns false if the sample is not to be delivered now. */
 static __always_inline bool add_user_stack(struct sysprof_sampler *sampler,
-					   struct sysprof_sample *sample, unsigned int max_depth)
+					   struct sysprof_sample *sample, unsigned int max_depth,
+					   ktime_t now)
 {
 	const struct sysprof_settings *settings = &sampler->session->settings;
+	struct sysprof_user_stack *user = &sample->user;
 	struct sysprof_walk walk __uninitialized;
+	struct sysprof_request *request = NULL;
 
-	sample->user.stack.frames = sampler->frames + sample->kernel.nr;
+	user->stack.frames = sampler->frames + sample->kernel.nr;
 	if (!READ_ONCE(settings->packed))
-		sample->user.places = sampler->frames + SYSPROF_MAX_DEPTH;
-	walk.out = &sample->user;
+		user->places = sampler->frames + SYSPROF_MAX_DEPTH;
+	walk.out = user;
+	walk.task = current;
 	walk.max = max_depth - sample->kernel.nr;
 	walk.by_frame_pointer = UNWIND_USER_FRAME_POINTER && !READ_ONCE(settings->eh_frame);
 	walk.in_task = false;
-	sysprof_walk_start(&walk, !sample->kernel.nr);
+	walk.regs_final = false;
+	unwind_user_start(&walk.state, task_pt_regs(current), !sample->kernel.nr);
+	sysprof_walk_start(&walk, SYSPROF_INTERRUPT_BUDGET);
 	if (!walk.max) {
-		sample->user.stack.stop = UNWIND_DEPTH;
+		user->stack.stop = UNWIND_DEPTH;
 		return true;
 	}
 
 	/* Later ticks of a system call wait for the walk that the first one needs. */
-	if (!sample->kernel.nr || !sysprof_walk_pending(sampler)) {
-		sample->user.layout = sysprof_current_layout();
+	if (sample->kernel.nr)
+		request = sysprof_find_request(sampler);
+	if (!request) {
+		user->layout = sysprof_current_layout();
+		for (unsigned int i = 0; i < sysprof_slot_words(user->layout); i++)
+			user->touched[i] = 0;
 		if (likely(sysprof_walk_run(&walk)))
 			return true;
 	}
-	if (sysprof_park(sampler, sample, &walk))
+	return defer_sample(sampler, request, sample, &walk, now);
+}
+
+/* Returns false if the tick yields no sample. Sets @softirq otherwise. */
+static __always_inline bool tick_wanted(struct sysprof_sampler *sampler, struct pt_regs *regs,
+					bool *softirq)
+{
+	unsigned long cgroup = READ_ONCE(sampler->session->settings.cgroup);
+	u64 *counts = sampler->stats.counts;
+	u32 weight = sampler->weight;
+
+	if (unlikely(!regs)) {
+		counts[SYSPROF_MISSED] += weight;
 		return false;
-	sysprof_walk_give_up(&walk, UNWIND_UNFINISHED);
+	}
+	*softirq = __this_cpu_read(sysprof_in_irq_exit);
+	if (is_idle_task(current)) {
+		*softirq = in_serving_softirq();
+		if (!*softirq) {
+			counts[SYSPROF_IDLE] += weight;
+			return false;
+		}
+	}
+	if (sysprof_filtered(sampler, *softirq) ||
+	    (cgroup && (*softirq || outside_cgroup(cgroup)))) {
+		counts[SYSPROF_FILTERED] += weight;
+		return false;
+	}
+	if (!user_mode(regs) && !*softirq && unlikely(sysprof_in_overhead())) {
+		counts[SYSPROF_FILTERED] += weight;
+		counts[SYSPROF_OVERHEAD] += weight;
+		sysprof_emit_overhead(sampler, weight);
+		return false;
+	}
 	return true;
 }
 
@@ -132,33 +194,22 @@ static __always_inline bool add_user_stack(struct sysprof_sampler *sampler,
  * sysprof_take_sample - sample what a tick interrupted
  * @sampler: this CPU's
  * @regs: the interrupted registers
+ * @now: the time
  *
  * Context: Hard interrupt, in a write section of @sampler->seq.
  */
-void sysprof_take_sample(struct sysprof_sampler *sampler, struct pt_regs *regs)
+void sysprof_take_sample(struct sysprof_sampler *sampler, struct pt_regs *regs, ktime_t now)
 {
-	const struct sysprof_settings *settings = &sampler->session->settings;
-	unsigned int max_depth = READ_ONCE(settings->max_depth);
-	unsigned long cgroup = READ_ONCE(settings->cgroup);
-	bool softirq = __this_cpu_read(sysprof_in_irq_exit);
-	u64 *counts = sampler->stats.counts;
+	unsigned int max_depth = READ_ONCE(sampler->session->settings.max_depth);
 	struct sysprof_sample sample __uninitialized;
+	bool softirq;
 
-	if (unlikely(!regs)) {
-		counts[SYSPROF_MISSED]++;
+	if (!tick_wanted(sampler, regs, &softirq))
 		return;
-	}
-	if (is_idle_task(current)) {
-		softirq = in_serving_softirq();
-		if (!softirq) {
-			counts[SYSPROF_IDLE]++;
-			return;
-		}
-	}
-	if (sysprof_filtered(sampler, softirq) || (cgroup && (softirq || outside_cgroup(cgroup)))) {
-		counts[SYSPROF_FILTERED]++;
-		return;
-	}
+	sample.task = current;
+	sample.weight = sampler->weight;
+	if (unlikely(sample.weight > 1))
+		sampler->stats.counts[SYSPROF_THROTTLED] += sample.weight - 1;
 
 	sample.kernel = (struct sysprof_stack){ .frames = sampler->frames };
 	sample.user.stack = (struct sysprof_stack){};
@@ -184,7 +235,7 @@ void sysprof_take_sample(struct sysprof_sampler *sampler, struct pt_regs *regs)
 	} else {
 		sample.flags = 0;
 		describe_thread(&sample.thread);
-		if (has_user_stack() && !add_user_stack(sampler, &sample, max_depth))
+		if (has_user_stack() && !add_user_stack(sampler, &sample, max_depth, now))
 			return;
 	}
 	deliver(sampler, &sample);

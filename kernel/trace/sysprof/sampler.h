@@ -9,10 +9,10 @@
 
 #include "hooks.h"
 #include "sample.h"
+#include "throttle.h"
 
 struct gen_pool;
 struct sysprof_emitter;
-struct sysprof_walk;
 
 /* Every tick is one of the first seven; every sample one of the next five. */
 enum sysprof_count {
@@ -32,6 +32,7 @@ enum sysprof_count {
 
 	SYSPROF_TICKS,
 	SYSPROF_LATE,
+	SYSPROF_OVERHEAD,
 	SYSPROF_WAS_DEFERRED,
 	SYSPROF_USER_STACKS,
 	SYSPROF_USER_STACKS_WHOLE,
@@ -102,8 +103,8 @@ struct sysprof_session {
  * @emitter: the tracer's own state for this CPU
  * @timer: the tick
  * @period: in nanoseconds; 0 while @timer is stopped
- * @paid_until: no tick before this time keeps the cost within its share
- * @random: the jitter's state
+ * @weight: the periods that the next tick stands for
+ * @throttle: what it has spent
  * @frames: room for %SYSPROF_MAX_DEPTH addresses, then as many places
  * @pool: hands out @pool_memory
  * @pool_memory: memory for parked samples
@@ -117,8 +118,8 @@ struct sysprof_sampler {
 	struct sysprof_emitter	*emitter;
 	struct hrtimer		timer;
 	u64			period;
-	ktime_t			paid_until;
-	u32			random;
+	u32			weight;
+	struct sysprof_throttle	throttle;
 	unsigned long		*frames;
 	struct gen_pool		*pool;
 	void			*pool_memory;
@@ -135,11 +136,12 @@ void sysprof_session_stats(struct sysprof_session *session, struct sysprof_stats
 
 /* timer.c */
 void sysprof_timer_init(struct sysprof_sampler *sampler);
-void sysprof_timer_set(struct sysprof_sampler *sampler, int cpu, u64 period);
-void sysprof_charge(struct sysprof_sampler *sampler, ktime_t end, u64 cost);
+void sysprof_timer_start(struct sysprof_sampler *sampler, int cpu, u64 period);
+void sysprof_timer_cancel(struct sysprof_sampler *sampler, int cpu);
+void sysprof_timer_close(struct sysprof_sampler *sampler, int cpu);
 
 /* sampler.c */
-void sysprof_take_sample(struct sysprof_sampler *sampler, struct pt_regs *regs);
+void sysprof_take_sample(struct sysprof_sampler *sampler, struct pt_regs *regs, ktime_t now);
 void sysprof_deliver(struct sysprof_sampler *sampler, struct sysprof_sample *sample);
 
 /* guest.c */
@@ -147,14 +149,6 @@ bool sysprof_sample_guest(struct sysprof_sampler *sampler, struct sysprof_sample
 			  unsigned int max_depth);
 void sysprof_count_guest(struct sysprof_sampler *sampler, const struct sysprof_sample *sample,
 			 bool lost);
-
-/* defer.c */
-int sysprof_pool_create(struct sysprof_sampler *sampler, int cpu);
-void sysprof_pool_destroy(struct sysprof_sampler *sampler);
-bool sysprof_walk_pending(struct sysprof_sampler *sampler);
-bool sysprof_park(struct sysprof_sampler *sampler, const struct sysprof_sample *sample,
-		  const struct sysprof_walk *walk);
-bool sysprof_flush_one(struct sysprof_sampler *sampler);
 
 /* The tracer provides the rest. These may sleep: */
 struct sysprof_emitter *sysprof_emitter_create(struct sysprof_session *session, int cpu);
@@ -165,6 +159,8 @@ void sysprof_emit_counts(struct sysprof_sampler *sampler);
 void sysprof_emit_preamble(struct sysprof_sampler *sampler, ktime_t now);
 void sysprof_renew_preamble(struct sysprof_sampler *sampler, ktime_t now);
 bool sysprof_emit(struct sysprof_sampler *sampler, struct sysprof_sample *sample);
+void sysprof_emit_overhead(struct sysprof_sampler *sampler, u32 weight);
+u32 sysprof_reader_stride(struct sysprof_sampler *sampler);
 bool sysprof_filtered(struct sysprof_sampler *sampler, bool softirq);
 u64 sysprof_trace_clock(struct sysprof_sampler *sampler);
 

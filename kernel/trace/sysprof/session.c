@@ -3,16 +3,22 @@
  * Sessions: each has a sampler on every CPU, whose timer runs while that CPU is traced.
  *
  * Whatever decides where timers run (the tracer, tracing_on, the CPU mask,
- * the period, hotplug) changes its own state and then calls sync_cpu(), which
+ * the period, hotplug) changes its own state and then calls sync_session(), which
  * may be called at any time and any number of times.
  */
 #include <linux/cpu.h>
+#include <linux/delay.h>
 #include <linux/irq_work.h>
 #include <linux/slab.h>
 #include <linux/workqueue.h>
 
+#include "defer.h"
+#include "park.h"
 #include "rules.h"
 #include "sampler.h"
+
+/* How long a timer that stops waits for its parked samples, should a file system stall. */
+#define DRAIN_TIMEOUT	(HZ / 2)
 
 DEFINE_STATIC_KEY_FALSE(sysprof_running);
 DEFINE_PER_CPU(bool, sysprof_in_irq_exit);
@@ -22,30 +28,62 @@ static DEFINE_MUTEX(sessions_mutex);
 static LIST_HEAD(sessions);
 static struct cpumask usable_cpus;
 
-static void sync_cpu(struct sysprof_session *session, int cpu, const struct cpumask *allowed)
+static bool wants_timer(struct sysprof_session *session, int cpu, const struct cpumask *allowed)
 {
-	u64 period = 0;
+	return cpumask_test_cpu(cpu, allowed) && cpumask_test_cpu(cpu, &usable_cpus) &&
+	       sysprof_cpu_traced(session, cpu);
+}
 
-	lockdep_assert_held(&sessions_mutex);
+/* All stop ticking first, and then have their parked samples finished side by side. */
+static void stop_timers(struct sysprof_session *session, const struct cpumask *cpus)
+{
+	unsigned long deadline = jiffies + DRAIN_TIMEOUT;
+	bool pending;
+	int cpu;
 
-	if (cpumask_test_cpu(cpu, allowed) && cpumask_test_cpu(cpu, &usable_cpus) &&
-	    sysprof_cpu_traced(session, cpu))
-		period = (u64)READ_ONCE(session->settings.period_us) * NSEC_PER_USEC;
-	sysprof_timer_set(per_cpu_ptr(session->samplers, cpu), cpu, period);
+	for_each_cpu(cpu, cpus)
+		sysprof_timer_cancel(per_cpu_ptr(session->samplers, cpu), cpu);
+	do {
+		pending = false;
+		for_each_cpu(cpu, cpus)
+			pending |= sysprof_hurry(per_cpu_ptr(session->samplers, cpu), cpu);
+		if (pending)
+			fsleep(USEC_PER_MSEC);
+	} while (pending && time_before(jiffies, deadline));
+	for_each_cpu(cpu, cpus)
+		sysprof_timer_close(per_cpu_ptr(session->samplers, cpu), cpu);
 }
 
 static void sync_session(struct sysprof_session *session, const struct cpumask *allowed)
 {
+	u64 period = (u64)READ_ONCE(session->settings.period_us) * NSEC_PER_USEC;
+	static struct cpumask stopping;
+	struct sysprof_sampler *sampler;
 	int cpu;
 
-	for_each_online_cpu(cpu)
-		sync_cpu(session, cpu, allowed);
+	lockdep_assert_held(&sessions_mutex);
+
+	/* A weight counts periods, so a timer stops before it gets a new period. */
+	cpumask_clear(&stopping);
+	for_each_online_cpu(cpu) {
+		sampler = per_cpu_ptr(session->samplers, cpu);
+		if (sampler->period &&
+		    (sampler->period != period || !wants_timer(session, cpu, allowed)))
+			cpumask_set_cpu(cpu, &stopping);
+	}
+	stop_timers(session, &stopping);
+
+	for_each_online_cpu(cpu) {
+		sampler = per_cpu_ptr(session->samplers, cpu);
+		if (!sampler->period && wants_timer(session, cpu, allowed))
+			sysprof_timer_start(sampler, cpu, period);
+	}
 }
 
 /**
  * sysprof_session_sync - bring a session's timers in line with its settings
  * @session: the session, which need not be started
- * @allowed: no timer runs outside these CPUs. Stopping one flushes its parked
+ * @allowed: no timer runs outside these CPUs. Stopping one finishes its parked
  *	samples, so this is a way to do that before a buffer is shut.
  *
  * Context: Process. May sleep.
@@ -95,7 +133,7 @@ static int set_cpu_usable(unsigned int cpu, bool usable)
 	guard(mutex)(&sessions_mutex);
 	cpumask_assign_cpu(cpu, &usable_cpus, usable);
 	list_for_each_entry(session, &sessions, list)
-		sync_cpu(session, cpu, cpu_possible_mask);
+		sync_session(session, cpu_possible_mask);
 	return 0;
 }
 
@@ -182,7 +220,8 @@ static int alloc_samplers(struct sysprof_session *session)
 		sampler->emitter = sysprof_emitter_create(session, cpu);
 		sampler->frames = kmalloc_array_node(2 * SYSPROF_MAX_DEPTH, sizeof(long),
 						     GFP_KERNEL, cpu_to_node(cpu));
-		if (!sampler->emitter || !sampler->frames || sysprof_pool_create(sampler, cpu)) {
+		if (!sampler->emitter || !sampler->frames || sysprof_requests_alloc(cpu) ||
+		    sysprof_pool_create(sampler, cpu)) {
 			free_samplers(session);
 			return -ENOMEM;
 		}
@@ -196,6 +235,10 @@ int __weak sysprof_arch_start(void)
 }
 
 void __weak sysprof_arch_stop(void)
+{
+}
+
+void __weak sysprof_arch_recover_regs(struct pt_regs *regs, struct unwind_user_state *state)
 {
 }
 

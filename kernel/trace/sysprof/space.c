@@ -2,7 +2,7 @@
 /*
  * One record for each sampled address space.
  *
- * An interrupt may not look at VMAs, so task work copies those that samples
+ * An interrupt may not look at VMAs, so deferred walks copy those that samples
  * touch into a layout, which interrupts read under RCU. An mmu_notifier marks
  * the copies that no longer hold, and the next sample to need one is deferred
  * to make it anew.
@@ -11,10 +11,15 @@
 #include <linux/hashtable.h>
 #include <linux/mm.h>
 #include <linux/mmu_notifier.h>
+#include <linux/sched/signal.h>
 #include <linux/slab.h>
+#include <linux/workqueue.h>
 
 #include "rules.h"
 #include "space.h"
+
+/* Past this, a process forgets the mappings that the walk in hand has not touched. */
+#define MAX_LAYOUT_SIZE	SZ_512K
 
 struct sysprof_space {
 	struct hlist_node		node;
@@ -74,16 +79,22 @@ static void space_drop(struct sysprof_space *space)
 static int space_invalidate(struct mmu_notifier *notifier,
 			    const struct mmu_notifier_range *range)
 {
+	const struct sysprof_range *near, *end;
 	const struct sysprof_layout *layout;
-	unsigned int i;
 
 	guard(rcu)();
 	/* Pairs with the barrier in sysprof_space_learn(). */
 	smp_mb();
 	layout = rcu_dereference(to_space(notifier)->layout);
-	for (i = 0; layout && i < layout->nr; i++) {
-		struct sysprof_mapping *map = layout->ranges[i].mapping;
+	if (!layout)
+		return 0;
 
+	near = sysprof_layout_search(layout, range->start - min(range->start, layout->reach));
+	for (end = layout->ranges + layout->nr; near < end; near++) {
+		struct sysprof_mapping *map = near->mapping;
+
+		if (near->start - min(near->start, layout->reach) >= range->end)
+			break;
 		if (range->start < map->watch_end && range->end > map->watch_start)
 			WRITE_ONCE(map->stale, true);
 	}
@@ -112,7 +123,7 @@ static void space_free(struct mmu_notifier *notifier)
 
 	for (i = 0; layout && i < layout->nr; i++)
 		kfree_rcu(layout->ranges[i].mapping, rcu);
-	kfree_rcu(layout, rcu);
+	kvfree_rcu(layout, rcu);
 	kfree_rcu(space->origin, rcu);
 	kfree_rcu(space, rcu);
 }
@@ -124,23 +135,45 @@ static const struct mmu_notifier_ops space_ops = {
 	.free_notifier		= space_free,
 };
 
-/*
- * Registering takes only locks, but gives up at any pending signal, and task
- * work runs just before signals are delivered.
- */
-static struct mmu_notifier *get_notifier(struct mm_struct *mm)
-{
-	bool signalled = test_and_clear_thread_flag(TIF_SIGPENDING);
-	struct mmu_notifier *notifier = mmu_notifier_get_locked(&space_ops, mm);
+struct registration {
+	struct work_struct	work;
+	struct mm_struct	*mm;
+	struct mmu_notifier	*notifier;
+};
 
-	if (signalled)
-		set_thread_flag(TIF_SIGPENDING);
-	return notifier;
+static void register_for_task(struct work_struct *work)
+{
+	struct registration *job = container_of(work, struct registration, work);
+
+	job->notifier = mmu_notifier_get(&space_ops, job->mm);
 }
 
-static int space_create(void)
+static struct mmu_notifier *get_notifier(struct sysprof_access *access)
 {
-	struct sysprof_origin *origin __free(kfree) = sysprof_origin_create();
+	struct registration job = { .mm = current->mm };
+
+	/*
+	 * Registering takes only locks, but gives up at any pending signal, and task
+	 * work runs just before signals are delivered. A worker has none.
+	 */
+	if (signal_pending(current)) {
+		INIT_WORK_ONSTACK(&job.work, register_for_task);
+		queue_work(system_highpri_wq, &job.work);
+		flush_work(&job.work);
+		destroy_work_on_stack(&job.work);
+		return job.notifier;
+	}
+
+	if (!sysprof_mmap_write_lock(access))
+		return ERR_PTR(-EBUSY);
+	job.notifier = mmu_notifier_get_locked(&space_ops, job.mm);
+	mmap_write_unlock(job.mm);
+	return job.notifier;
+}
+
+static int space_create(struct sysprof_access *access)
+{
+	struct sysprof_origin *origin __free(kfree) = sysprof_origin_create(access->task);
 	struct mm_struct *mm = current->mm;
 	struct mmu_notifier *notifier;
 	struct sysprof_space *space;
@@ -148,11 +181,8 @@ static int space_create(void)
 
 	if (!origin)
 		return -ENOMEM;
-	if (mmap_write_lock_killable(mm))
-		return -EINTR;
-	notifier = get_notifier(mm);
-	mmap_write_unlock(mm);
-	/* A signal came in the meantime. The next try will set it aside. */
+	notifier = get_notifier(access);
+	/* A signal came in the meantime, so the next try goes to a worker. */
 	if (notifier == ERR_PTR(-EINTR))
 		return -EAGAIN;
 	if (IS_ERR(notifier))
@@ -178,7 +208,7 @@ static bool overlaps(const struct sysprof_range *range, const struct sysprof_map
 
 /*
  * Finds the range that @map gets under the ID of @old. Returns false if there
- * is none, because an address would change its meaning or the slots ran out.
+ * is none, because an address would change its meaning.
  */
 static bool layout_place(const struct sysprof_layout *old, struct sysprof_range *new)
 {
@@ -199,23 +229,44 @@ static bool layout_place(const struct sysprof_layout *old, struct sysprof_range 
 		new->start = min(new->start, range->start);
 		new->end = max(new->end, range->end);
 	}
-	return new->slot < SYSPROF_MAX_MAPPINGS;
+	return true;
+}
+
+/* A full layout sheds the mappings that are not @in_use, if it has any such. */
+static bool layout_must_shed(const struct sysprof_layout *old, const unsigned long *in_use)
+{
+	return old->nr_slots == SYSPROF_MAX_MAPPINGS ||
+	       (old->size > MAX_LAYOUT_SIZE && bitmap_weight(in_use, old->nr_slots) < old->nr);
+}
+
+static void layout_measure(struct sysprof_layout *layout)
+{
+	const struct sysprof_range *range;
+
+	for (range = layout->ranges; range < layout->ranges + layout->nr; range++) {
+		const struct sysprof_mapping *map = range->mapping;
+
+		layout->size += map->size;
+		layout->reach = max3(layout->reach, map->start - map->watch_start,
+				     map->watch_end - map->end);
+	}
 }
 
 static void layout_replace(struct sysprof_space *space, struct sysprof_layout *old,
-			   struct sysprof_layout *layout, struct sysprof_mapping *map)
+			   struct sysprof_layout *layout, struct sysprof_mapping *map,
+			   const unsigned long *in_use)
 {
 	struct sysprof_range new = { map->start, map->end, map };
-	bool same_id = old && layout_place(old, &new);
+	bool shed = old && layout_must_shed(old, in_use);
+	bool same_id = old && !shed && layout_place(old, &new);
 	unsigned int i, nr_old = old ? old->nr : 0;
 	DECLARE_BITMAP(dropped, SYSPROF_MAX_MAPPINGS) = {};
 
 	for (i = 0; i < nr_old; i++) {
 		const struct sysprof_range *range = &old->ranges[i];
 
-		if (overlaps(range, map) ||
-		    (!same_id && (READ_ONCE(range->mapping->stale) ||
-				  nr_old == SYSPROF_MAX_MAPPINGS)))
+		if (overlaps(range, map) || (shed && !test_bit(range->slot, in_use)) ||
+		    (!same_id && READ_ONCE(range->mapping->stale)))
 			__set_bit(i, dropped);
 		else
 			layout->ranges[layout->nr++] = *range;
@@ -227,6 +278,7 @@ static void layout_replace(struct sysprof_space *space, struct sysprof_layout *o
 		layout->ranges[i] = layout->ranges[i - 1];
 	layout->ranges[i] = new;
 
+	layout_measure(layout);
 	layout->origin = space->origin;
 	if (same_id) {
 		layout->id = old->id;
@@ -240,13 +292,17 @@ static void layout_replace(struct sysprof_space *space, struct sysprof_layout *o
 	rcu_assign_pointer(space->layout, layout);
 	for_each_set_bit(i, dropped, nr_old)
 		kfree_rcu(old->ranges[i].mapping, rcu);
-	kfree_rcu(old, rcu);
+	kvfree_rcu(old, rcu);
 }
 
-/* Takes over @map and @layout, which has room for @room ranges, if it succeeds. */
+/*
+ * Takes over @map and @layout, which has room for @room ranges, if it succeeds.
+ * @in_use are slots under @id.
+ */
 static bool space_publish(struct sysprof_mapping *map, struct sysprof_layout *layout,
-			  unsigned int room)
+			  unsigned int room, u32 id, const unsigned long *in_use)
 {
+	static const DECLARE_BITMAP(none, SYSPROF_MAX_MAPPINGS);
 	struct sysprof_layout *old = NULL;
 	struct sysprof_space *space;
 	bool fits;
@@ -257,34 +313,41 @@ static bool space_publish(struct sysprof_mapping *map, struct sysprof_layout *la
 		old = rcu_dereference_protected(space->layout, lockdep_is_held(&spaces_lock));
 	fits = space && (!old || old->nr < room);
 	if (fits)
-		layout_replace(space, old, layout, map);
+		layout_replace(space, old, layout, map, old && old->id == id ? in_use : none);
 	spin_unlock(&spaces_lock);
 	return fits;
 }
 
 /**
- * sysprof_space_learn - add the mapping at an address to the current layout
- * @addr: the address
- * @state: the walk that met it
+ * sysprof_space_learn - add the mapping that a walk has met to the current layout
+ * @access: the walk's
+ * @state: the frame that lies in the mapping
+ * @id: the layout that the walk has used so far
+ * @in_use: the slots that it has touched there, which a full layout keeps
  *
- * Context: The sampled task's own. May sleep.
+ * Context: Process, in the sampled task's address space. May sleep.
  * Return: 0, or -EAGAIN, after which the caller should look again; -EFAULT if
  * no code is mapped there; or another negative errno.
  */
-int sysprof_space_learn(unsigned long addr, const struct unwind_user_state *state)
+int sysprof_space_learn(struct sysprof_access *access, const struct unwind_user_state *state,
+			u32 id, const unsigned long *in_use)
 {
-	struct sysprof_layout *layout __free(kfree) = NULL;
+	struct sysprof_layout *layout __free(kvfree) = NULL;
 	struct file *file __free(fput) = NULL;
 	const struct sysprof_layout *old;
+	unsigned long addr = state->pc;
 	struct sysprof_mapping *map;
 	unsigned int room;
 	bool known;
 	int err;
 
-	map = sysprof_mapping_create(addr, &file);
+	map = sysprof_mapping_create(access, addr, &file);
 	if (IS_ERR(map))
 		return PTR_ERR(map);
-	sysprof_rules_open(map, file, state);
+	sysprof_rules_open(map, file, state, access);
+	err = -EBUSY;
+	if (access->blocked)
+		goto free;
 
 	rcu_read_lock();
 	known = current_space();
@@ -292,21 +355,21 @@ int sysprof_space_learn(unsigned long addr, const struct unwind_user_state *stat
 	room = old ? old->nr + 1 : 1;
 	rcu_read_unlock();
 
-	err = known ? 0 : space_create();
+	err = known ? 0 : space_create(access);
 	if (err)
 		goto free;
 	err = -ENOMEM;
-	layout = kzalloc(struct_size(layout, ranges, room), SYSPROF_GFP);
+	layout = kvzalloc(struct_size(layout, ranges, room), SYSPROF_GFP);
 	if (!layout)
 		goto free;
 
 	/* The lock keeps the mapping in place until the notifier can see it. */
-	err = mmap_read_lock_killable(current->mm);
-	if (err)
+	err = -EBUSY;
+	if (!sysprof_mmap_read_lock(access))
 		goto free;
 	err = -EAGAIN;
 	rcu_read_lock();
-	if (sysprof_mapping_watch(map, file) && space_publish(map, layout, room)) {
+	if (sysprof_mapping_watch(map, file) && space_publish(map, layout, room, id, in_use)) {
 		/*
 		 * A debugger needs only the read lock to patch code. Either its
 		 * notifier sees the new layout, or we see its anon_vma.

@@ -7,8 +7,10 @@
 #include <linux/fs.h>
 #include <linux/unwind_user.h>
 
-/* Mappings that one layout can tell apart. Only sampled ones count. */
-#define SYSPROF_MAX_MAPPINGS	128
+#include "access.h"
+
+/* Mappings that one layout can tell apart: twice what the deepest stack can touch. */
+#define SYSPROF_MAX_MAPPINGS	1024
 /* Escaped, a path must still fit in one line of text. */
 #define SYSPROF_PATH_MAX	1024
 
@@ -23,6 +25,8 @@
  * @start: its first address
  * @end: the address after its last
  * @stale: it has changed or gone since
+ * @unread: a read failed while @tables were filled in, so they are not to be believed
+ * @size: the bytes that this takes
  * @key: its rules' key in the cache, never reused; 0 if they are not cached
  * @inode: the file, if @key depends on it; valid while not @stale
  * @ctime: the file's last change
@@ -43,6 +47,8 @@ struct sysprof_mapping {
 	unsigned long		start;
 	unsigned long		end;
 	bool			stale;
+	bool			unread;
+	u16			size;
 	u64			key;
 	struct inode		*inode;
 	struct timespec64	ctime;
@@ -98,6 +104,8 @@ struct sysprof_range {
  *	its meaning
  * @nr_slots: the slots given out under @id
  * @nr: the length of @ranges
+ * @size: the bytes that their mappings take
+ * @reach: no mapping is watched further than this from its range
  * @ranges: sorted and disjoint
  */
 struct sysprof_layout {
@@ -106,6 +114,8 @@ struct sysprof_layout {
 	u32				id;
 	unsigned int			nr_slots;
 	unsigned int			nr;
+	unsigned int			size;
+	unsigned long			reach;
 	struct sysprof_range		ranges[];
 };
 
@@ -114,13 +124,41 @@ void sysprof_spaces_open(void);
 void sysprof_spaces_close(void);
 void sysprof_space_leave(void);
 const struct sysprof_layout *sysprof_current_layout(void);
-int sysprof_space_learn(unsigned long addr, const struct unwind_user_state *state);
+int sysprof_space_learn(struct sysprof_access *access, const struct unwind_user_state *state,
+			u32 id, const unsigned long *in_use);
+
+/* build_id.c */
+u8 sysprof_read_build_id(struct sysprof_access *access, struct file *file, u8 *id);
 
 /* mapping.c */
-struct sysprof_origin *sysprof_origin_create(void);
-struct sysprof_mapping *sysprof_mapping_create(unsigned long addr, struct file **file);
+struct sysprof_origin *sysprof_origin_create(struct task_struct *task);
+struct sysprof_mapping *sysprof_mapping_create(struct sysprof_access *access, unsigned long addr,
+					       struct file **file);
 bool sysprof_mapping_watch(struct sysprof_mapping *map, struct file *file);
 bool sysprof_mapping_same(const struct sysprof_mapping *a, const struct sysprof_mapping *b);
+
+/* The words of a set of mappings that @layout, which may be NULL, has slots in. */
+static inline unsigned int sysprof_slot_words(const struct sysprof_layout *layout)
+{
+	return layout ? BITS_TO_LONGS(layout->nr_slots) : 0;
+}
+
+/* The last range that starts at or below @addr, or else the first. */
+static inline const struct sysprof_range *
+sysprof_layout_search(const struct sysprof_layout *layout, unsigned long addr)
+{
+	const struct sysprof_range *range = layout->ranges;
+	unsigned int nr = layout->nr;
+
+	while (nr > 1) {
+		unsigned int half = nr / 2;
+
+		if (addr >= range[half].start)
+			range += half;
+		nr -= half;
+	}
+	return range;
+}
 
 /**
  * sysprof_mapping_current - does a mapping still hold what it held?
@@ -152,18 +190,9 @@ static inline bool sysprof_mapping_current(const struct sysprof_mapping *map)
 static inline const struct sysprof_range *
 sysprof_layout_find(const struct sysprof_layout *layout, unsigned long addr)
 {
-	const struct sysprof_range *range = layout->ranges;
-	const struct sysprof_mapping *map;
-	unsigned int nr = layout->nr;
+	const struct sysprof_range *range = sysprof_layout_search(layout, addr);
+	const struct sysprof_mapping *map = range->mapping;
 
-	while (nr > 1) {
-		unsigned int half = nr / 2;
-
-		if (addr >= range[half].start)
-			range += half;
-		nr -= half;
-	}
-	map = range->mapping;
 	if (addr < map->start || addr >= map->end || !sysprof_mapping_current(map))
 		return NULL;
 	return range;

@@ -1,56 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * The tick: a pinned, hard hrtimer for each sampler, with the jitter that keeps
- * it out of step with the work, and the throttle that bounds its cost.
+ * it out of step with the work.
  */
-#include <linux/prandom.h>
 #include <linux/random.h>
 #include <linux/smp.h>
 
 #include <asm/irq_regs.h>
 
+#include "defer.h"
 #include "sampler.h"
 
 /*
- * Sampling gets a sixth of a CPU. That leaves room, below the promised quarter,
- * for the interrupt's entry and exit, which are not timed, and for the burst.
+ * Ticks that are late time after time show that taking an interrupt is itself
+ * expensive, as under emulation. So a late tick pays for its delay, up to this much.
+ * A period of more than twice this leaves room enough, and its lateness has other causes.
  */
-#define THROTTLE_SHARE		6
-/* Unused share is kept for this long, which lets cold caches fill. */
-#define THROTTLE_BURST_NS	(100 * NSEC_PER_MSEC)
-/*
- * No one piece of work stops the ticks for longer. If it took that long, a hypervisor
- * probably had the CPU for most of it, and paying for that would only blind the profile.
- */
-#define THROTTLE_PAUSE_NS	(100 * NSEC_PER_MSEC)
-/*
- * Ticks that are late time after time show that taking an interrupt is itself dear,
- * as under emulation. So a late tick pays for its delay, up to this much. A period
- * of more than twice this leaves room enough, and its lateness has other causes.
- */
-#define THROTTLE_ENTRY_NS	(200 * NSEC_PER_USEC)
-
-/* The sessions that tick on a CPU divide its share between them. */
-static DEFINE_PER_CPU(unsigned int, nr_ticking);
-
-/**
- * sysprof_charge - count work against the sampler's share of its CPU
- * @sampler: this CPU's
- * @end: when the work ended
- * @cost: how long it took, in nanoseconds
- *
- * Context: Interrupts off.
- */
-void sysprof_charge(struct sysprof_sampler *sampler, ktime_t end, u64 cost)
-{
-	u64 sharers = __this_cpu_read(nr_ticking);
-
-	sampler->paid_until = max_t(ktime_t, sampler->paid_until, end - cost - THROTTLE_BURST_NS) +
-			      cost * THROTTLE_SHARE * sharers;
-	if (unlikely(cost > THROTTLE_PAUSE_NS / THROTTLE_SHARE))
-		sampler->paid_until = min_t(ktime_t, sampler->paid_until,
-					    end + THROTTLE_PAUSE_NS * sharers);
-}
+#define MAX_ENTRY_NS	(200 * NSEC_PER_USEC)
+/* A tick that took longer lost the CPU to a hypervisor. */
+#define MAX_TICK_NS	(10 * NSEC_PER_MSEC)
+#define JITTER_BITS	20
 
 /*
  * From a half to one and a half periods. The spread is exactly one period, so
@@ -58,109 +27,163 @@ void sysprof_charge(struct sysprof_sampler *sampler, ktime_t end, u64 cost)
  */
 static u64 next_interval(struct sysprof_sampler *sampler)
 {
+	u64 period = sampler->period;
+
 	if (!READ_ONCE(sampler->session->settings.jitter))
-		return sampler->period;
-	sampler->random = next_pseudo_random32(sampler->random);
-	return sampler->period / 2 + ((sampler->period * (sampler->random >> 12)) >> 20);
+		return period;
+	return period / 2 +
+	       ((period * sysprof_random(&sampler->throttle, BIT(JITTER_BITS))) >> JITTER_BITS);
 }
 
-/* Drops the ticks from @next up to @until, and returns the one after them. */
-static ktime_t skip_ticks(struct sysprof_sampler *sampler, ktime_t next, ktime_t until,
-			  enum sysprof_count why)
+/* Sets the weight of the next tick that is to be taken, and returns its time. */
+static __always_inline ktime_t next_tick(struct sysprof_sampler *sampler, ktime_t last, ktime_t now)
+{
+	u32 stride = sysprof_reader_stride(sampler);
+	u32 skip = sysprof_choose_tick(&sampler->throttle, now, sampler->period, &stride);
+
+	sampler->weight = stride;
+	return last + next_interval(sampler) + skip * sampler->period;
+}
+
+/* Moves @next past @until by whole periods, and returns how many. */
+static u64 skip_periods(struct sysprof_sampler *sampler, ktime_t *next, ktime_t until)
 {
 	u64 skipped;
 
-	if (likely(next > until))
-		return next;
-	skipped = div64_u64(until - next, sampler->period) + 1;
-	sampler->stats.counts[why] += skipped;
-	sampler->stats.counts[SYSPROF_TICKS] += skipped;
-	return next + skipped * sampler->period;
+	if (*next > until)
+		return 0;
+	skipped = div64_u64(until - *next, sampler->period) + 1;
+	*next += skipped * sampler->period;
+	return skipped;
+}
+
+/*
+ * The next tick is already due. Periods that passed before the interrupt came are
+ * missed. Those that it took itself go to the next sample, like all of its time:
+ * leaving them out would undercount the code that is slow to sample.
+ */
+static noinline ktime_t catch_up(struct sysprof_sampler *sampler, ktime_t next, ktime_t start,
+				 ktime_t end)
+{
+	u64 missed = skip_periods(sampler, &next, end - start > MAX_TICK_NS ? end : start);
+
+	sampler->stats.counts[SYSPROF_MISSED] += missed;
+	sampler->stats.counts[SYSPROF_TICKS] += missed;
+	sampler->weight += skip_periods(sampler, &next, end);
+	return next;
 }
 
 static enum hrtimer_restart sysprof_tick(struct hrtimer *timer)
 {
 	struct sysprof_sampler *sampler = container_of(timer, struct sysprof_sampler, timer);
-	ktime_t next = hrtimer_get_expires(timer), start = ktime_get(), end;
-	/* A deferred walk may have run one up since this tick was set. */
-	bool in_debt = start < sampler->paid_until;
+	ktime_t due = hrtimer_get_expires(timer), start = ktime_get(), end, next;
 
 	raw_write_seqcount_begin(&sampler->seq);
 	sysprof_renew_preamble(sampler, start);
-	sampler->stats.counts[SYSPROF_TICKS]++;
-	if (unlikely(start - next > (s64)(sampler->period / 2))) {
+	if (unlikely(start - due > (s64)(sampler->period / 2))) {
 		sampler->stats.counts[SYSPROF_LATE]++;
-		if (sampler->period <= 2 * THROTTLE_ENTRY_NS)
-			sysprof_charge(sampler, start, min_t(u64, start - next, THROTTLE_ENTRY_NS));
+		if (sampler->period <= 2 * MAX_ENTRY_NS)
+			sysprof_charge_tick(&sampler->throttle, start,
+					    min_t(u64, start - due, MAX_ENTRY_NS));
 	}
 
-	if (unlikely(in_debt))
-		sampler->stats.counts[SYSPROF_THROTTLED]++;
-	else
-		sysprof_take_sample(sampler, get_irq_regs());
+	sampler->stats.counts[SYSPROF_TICKS] += sampler->weight;
+	sysprof_take_sample(sampler, get_irq_regs(), start);
+	if (unlikely(sampler->stats.counts[SYSPROF_PENDING]))
+		sysprof_wake_worker(sampler, start);
 
 	end = ktime_get();
-	sysprof_charge(sampler, end, end - start);
-	next = skip_ticks(sampler, next + next_interval(sampler), start, SYSPROF_MISSED);
-	next = skip_ticks(sampler, next, max(end, sampler->paid_until), SYSPROF_THROTTLED);
+	sysprof_charge_tick(&sampler->throttle, end, end - start);
+	next = next_tick(sampler, due, end);
+	if (unlikely(next <= end))
+		next = catch_up(sampler, next, start, end);
 	raw_write_seqcount_end(&sampler->seq);
 
 	hrtimer_set_expires(timer, next);
 	return HRTIMER_RESTART;
 }
 
-struct timer_change {
+/* These run on the timer's own CPU with interrupts off, so no tick is under way. */
+
+struct timer_start {
 	struct sysprof_sampler	*sampler;
 	u64			period;
 };
 
-/*
- * This runs on the timer's own CPU with interrupts off, so no tick is under way.
- * Stopping takes one call for each parked sample, and one more.
- */
-static void change_timer(void *data)
+static void start_timer(void *data)
 {
-	struct timer_change *change = data;
-	struct sysprof_sampler *sampler = change->sampler;
+	struct timer_start *start = data;
+	struct sysprof_sampler *sampler = start->sampler;
 	ktime_t now = ktime_get();
 
-	if (!change->period) {
-		hrtimer_try_to_cancel(&sampler->timer);
-		if (sysprof_flush_one(sampler))
-			return;
-		sysprof_emit_counts(sampler);
-		sampler->period = 0;
-		__this_cpu_dec(nr_ticking);
-		return;
-	}
-
-	if (!sampler->period)
-		__this_cpu_inc(nr_ticking);
-	sampler->period = change->period;
+	sampler->period = start->period;
+	sysprof_throttle_join(&sampler->throttle);
 	sysprof_emit_preamble(sampler, now);
-	hrtimer_start(&sampler->timer, max(now + (s64)next_interval(sampler), sampler->paid_until),
-		      HRTIMER_MODE_ABS_PINNED_HARD);
+	hrtimer_start(&sampler->timer, next_tick(sampler, now, now), HRTIMER_MODE_ABS_PINNED_HARD);
+}
+
+static void cancel_timer(void *data)
+{
+	struct sysprof_sampler *sampler = data;
+
+	hrtimer_try_to_cancel(&sampler->timer);
+}
+
+/* This takes one call for each parked sample, and one more. */
+static void close_timer(void *data)
+{
+	struct sysprof_sampler *sampler = data;
+
+	if (sysprof_flush_one(sampler))
+		return;
+	sysprof_emit_counts(sampler);
+	sampler->period = 0;
+	sysprof_throttle_leave();
 }
 
 /**
- * sysprof_timer_set - start a sampler's timer, stop it, or change its period
- * @sampler: the sampler
+ * sysprof_timer_start - start a sampler's timer
+ * @sampler: a sampler whose period is 0
  * @cpu: its CPU, which the caller keeps online
- * @period: in nanoseconds; 0 stops the timer and flushes the parked samples
+ * @period: in nanoseconds
  *
  * Context: Process. The caller serializes the calls for one sampler.
  */
-void sysprof_timer_set(struct sysprof_sampler *sampler, int cpu, u64 period)
+void sysprof_timer_start(struct sysprof_sampler *sampler, int cpu, u64 period)
 {
-	struct timer_change change = { .sampler = sampler, .period = period };
+	struct timer_start start = { .sampler = sampler, .period = period };
 
-	while (period != sampler->period)
-		smp_call_function_single(cpu, change_timer, &change, true);
+	smp_call_function_single(cpu, start_timer, &start, true);
+}
+
+/**
+ * sysprof_timer_cancel - take no more ticks; sysprof_timer_close() must follow
+ * @sampler: a sampler whose timer runs
+ * @cpu: its CPU, which the caller keeps online
+ *
+ * Context: As for sysprof_timer_start().
+ */
+void sysprof_timer_cancel(struct sysprof_sampler *sampler, int cpu)
+{
+	smp_call_function_single(cpu, cancel_timer, sampler, true);
+}
+
+/**
+ * sysprof_timer_close - emit what is still parked and the counts, and clear the period
+ * @sampler: a sampler whose timer has been cancelled
+ * @cpu: its CPU, which the caller keeps online
+ *
+ * Context: As for sysprof_timer_start().
+ */
+void sysprof_timer_close(struct sysprof_sampler *sampler, int cpu)
+{
+	while (sampler->period)
+		smp_call_function_single(cpu, close_timer, sampler, true);
 }
 
 void sysprof_timer_init(struct sysprof_sampler *sampler)
 {
-	sampler->random = get_random_u32();
+	sampler->throttle.random = get_random_u32();
 	hrtimer_init(&sampler->timer, CLOCK_MONOTONIC, HRTIMER_MODE_ABS_PINNED_HARD);
 	sampler->timer.function = sysprof_tick;
 }

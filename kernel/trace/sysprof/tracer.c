@@ -130,10 +130,33 @@ static void sysprof_start_stop(struct trace_array *tr)
 	sysprof_set_cpus(tr, cpu_possible_mask);
 }
 
-/* An earlier reader may have taken the announcements with it. */
 static void sysprof_pipe_open(struct trace_iterator *iter)
 {
+	struct sysprof_instance *instance = iter->tr->sysprof;
+
+	WRITE_ONCE(instance->nr_pipes, instance->nr_pipes + 1);
+	/* An earlier reader may have taken the announcements with it. */
 	sysprof_announce_again();
+}
+
+static void sysprof_pipe_close(struct trace_iterator *iter)
+{
+	struct sysprof_instance *instance = iter->tr->sysprof;
+
+	WRITE_ONCE(instance->nr_pipes, instance->nr_pipes - 1);
+}
+
+/* A result of 0 leaves the reading itself to ftrace. */
+static ssize_t sysprof_read(struct trace_iterator *iter, struct file *file, char __user *buf,
+			    size_t count, loff_t *pos)
+{
+	return sysprof_wait_for_batch(iter, file);
+}
+
+static ssize_t sysprof_splice_read(struct trace_iterator *iter, struct file *file, loff_t *pos,
+				   struct pipe_inode_info *pipe, size_t len, unsigned int flags)
+{
+	return sysprof_wait_for_batch(iter, file);
 }
 
 static struct tracer sysprof_tracer __read_mostly = {
@@ -143,6 +166,9 @@ static struct tracer sysprof_tracer __read_mostly = {
 	.start		 = sysprof_start_stop,
 	.stop		 = sysprof_start_stop,
 	.pipe_open	 = sysprof_pipe_open,
+	.pipe_close	 = sysprof_pipe_close,
+	.read		 = sysprof_read,
+	.splice_read	 = sysprof_splice_read,
 	.print_line	 = sysprof_print_line,
 #ifdef CONFIG_FTRACE_STARTUP_TEST
 	.selftest	 = sysprof_selftest,

@@ -6,7 +6,7 @@
 #include "../trace.h"
 #include "sampler.h"
 
-#define SYSPROF_FORMAT_VERSION	1
+#define SYSPROF_FORMAT_VERSION	2
 
 /* arg1 of the classic stream's entries. */
 enum {
@@ -17,9 +17,11 @@ enum {
 	SYSPROF_END,
 };
 
+/* @nr_pipes counts the open trace_pipe files. */
 struct sysprof_instance {
 	struct sysprof_session	session;
 	struct trace_array	*tr;
+	unsigned int		nr_pipes;
 };
 
 #define SYSPROF_SEEN	32
@@ -55,7 +57,9 @@ struct sysprof_seen {
  * @buffer: the buffer that they went to; a snapshot swaps it
  * @cleared: when that was last cleared
  * @round: the value of sysprof_round that they were made under
- * @seen: what they were
+ * @lag_pages: a reader lags if it has left more sub-buffers than this unread
+ * @nr_pages: how many there are
+ * @seen: what has been announced
  */
 struct sysprof_emitter {
 	struct trace_array	*tr;
@@ -65,6 +69,8 @@ struct sysprof_emitter {
 	struct trace_buffer	*buffer;
 	u64			cleared;
 	int			round;
+	unsigned int		lag_pages;
+	unsigned int		nr_pages;
 	struct sysprof_seen	seen;
 };
 
@@ -81,6 +87,10 @@ struct sysprof_instance *sysprof_instance_get(struct trace_array *tr);
 
 /* announce.c */
 void sysprof_announce_again(void);
+
+/* readers.c */
+void sysprof_measure_buffer(struct sysprof_emitter *emitter);
+int sysprof_wait_for_batch(struct trace_iterator *iter, struct file *file);
 
 /* output.c */
 int __init sysprof_output_init(void);

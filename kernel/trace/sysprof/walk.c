@@ -3,7 +3,7 @@
  * The user stack walk: find the rule for an address, apply it, repeat.
  *
  * It runs with interrupts off and never faults. When it needs something that
- * takes sleeping, it says what and returns; task work provides that and calls
+ * takes sleeping, it says what and returns; slow_walk.c provides that and calls
  * it again. Every value that it reads is the process's to forge, so a caller is
  * recorded only if it lies in executable memory of that process.
  */
@@ -23,12 +23,12 @@ static enum unwind_stop wait_for(struct sysprof_walk *walk, enum sysprof_need ne
 static enum unwind_stop undo_uprobes(struct sysprof_walk *walk)
 {
 	struct unwind_user_state *state = &walk->state;
-	struct uprobe_task *utask = current->utask;
+	struct uprobe_task *utask = READ_ONCE(walk->task->utask);
 	struct return_instance *ri;
 
 	if (likely(!utask) || (state->pc & PAGE_MASK) != uprobe_get_trampoline_vaddr())
 		return UNWIND_OK;
-	/* The interrupt may have come while the task was changing its list. */
+	/* The task may be changing its list. */
 	if (!walk->in_task)
 		return wait_for(walk, SYSPROF_NEED_TASK);
 
@@ -90,7 +90,7 @@ static const struct sysprof_rule wide_chain = FRAME_POINTER_RULE(8);
 static const struct sysprof_rule *find_rule(struct sysprof_walk *walk,
 					    const struct sysprof_mapping *map)
 {
-	struct sysprof_rule_set *cache = __this_cpu_read(sysprof_rule_cache);
+	struct sysprof_rule_set *cache = walk->cache;
 	const struct unwind_user_state *state = &walk->state;
 	const struct sysprof_rule *rule;
 
@@ -104,7 +104,7 @@ static const struct sysprof_rule *find_rule(struct sysprof_walk *walk,
 		if (rule)
 			return rule;
 	}
-	if (walk->budget > 0 && sysprof_rules_find(map, state, false, &walk->budget, &walk->rule))
+	if (walk->budget > 0 && sysprof_rules_find(map, state, NULL, &walk->budget, &walk->rule))
 		return &walk->rule;
 	return NULL;
 }
@@ -155,7 +155,7 @@ static __always_inline enum unwind_stop step(struct sysprof_walk *walk,
 	} else if (walk->fault >= PAGE_SIZE) {
 		stack->nr--;
 		return wait_for(walk, SYSPROF_NEED_PAGE);
-	} else if (stop == UNWIND_NO_RULE && walk->state.regs_partial && !walk->in_task) {
+	} else if (stop == UNWIND_NO_RULE && walk->state.regs_partial && !walk->regs_final) {
 		stack->nr--;
 		return wait_for(walk, SYSPROF_NEED_TASK);
 	}
@@ -218,6 +218,8 @@ bool sysprof_walk_run(struct sysprof_walk *walk)
 		return false;
 	}
 
+	/* Read once: another CPU may be taking it away, and frees it after a grace period. */
+	walk->cache = READ_ONCE(*this_cpu_ptr(&sysprof_rule_cache));
 	pagefault_disable();
 	do {
 		stop = enter_mapping(walk, &map);

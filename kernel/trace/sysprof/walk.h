@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The walk of the current task's user stack. */
+/* The walk of a user stack in the current address space. */
 #ifndef _SYSPROF_WALK_H
 #define _SYSPROF_WALK_H
 
@@ -24,9 +24,12 @@ enum sysprof_need {
  * struct sysprof_walk - a walk, which can be interrupted and taken up again
  * @state: the next frame to record
  * @out: the frames so far
+ * @task: whose stack it is
+ * @cache: this CPU's rules, while the walk runs; NULL if there are none
  * @max: the depth limit
  * @by_frame_pointer: use no rule finder
- * @in_task: this is the task's own context, not an interrupt
+ * @in_task: this is the task's own context, not an interrupt or the worker
+ * @regs_final: waiting for the task would bring no more registers
  * @given: @rule is the answer for @state
  * @need: why the walk returned before its end
  * @fault: the stack address that could not be read
@@ -36,9 +39,12 @@ enum sysprof_need {
 struct sysprof_walk {
 	struct unwind_user_state	state;
 	struct sysprof_user_stack	*out;
+	struct task_struct		*task;
+	struct sysprof_rule_set		*cache;
 	unsigned int			max;
 	bool				by_frame_pointer;
 	bool				in_task;
+	bool				regs_final;
 	bool				given;
 	enum sysprof_need		need;
 	unsigned long			fault;
@@ -47,24 +53,22 @@ struct sysprof_walk {
 };
 
 /**
- * sysprof_walk_start - set a walk to the current task's innermost user frame
- * @walk: with @out, @max, @by_frame_pointer and @in_task set
- * @resuming: the task is on its way back to user mode
+ * sysprof_walk_start - empty a walk, but for the set of mappings that it has touched
+ * @walk: with @state at the innermost frame, and @out set
+ * @budget: the work that it may spend on finding rules by itself
  *
  * Context: Any.
  */
-static __always_inline void sysprof_walk_start(struct sysprof_walk *walk, bool resuming)
+static __always_inline void sysprof_walk_start(struct sysprof_walk *walk, int budget)
 {
 	struct sysprof_user_stack *out = walk->out;
 
-	unwind_user_start(&walk->state, task_pt_regs(current), resuming);
 	walk->given = false;
 	walk->need = SYSPROF_NEED_NOTHING;
-	walk->budget = walk->in_task ? 0 : SYSPROF_INTERRUPT_BUDGET;
+	walk->budget = budget;
 	out->stack.nr = 0;
 	out->limit = walk->state.limit;
 	out->layout = NULL;
-	bitmap_zero(out->touched, SYSPROF_MAX_MAPPINGS);
 }
 
 bool sysprof_walk_run(struct sysprof_walk *walk);

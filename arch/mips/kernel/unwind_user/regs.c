@@ -24,7 +24,6 @@ bool unwind_user_reg(const struct unwind_user_state *state, unsigned int reg, un
 	return !state->regs_partial || ALWAYS_SAVED & BIT(reg);
 }
 
-void unwind_user_open(struct unwind_user_tables *tables, struct unwind_user_code *code,
-		      struct file *file)
+void unwind_user_open(struct unwind_user_tables *tables, struct unwind_user_code *code)
 {
 }

@@ -5,7 +5,6 @@
  * which are not mapped, say where .eh_frame is.
  */
 #include <linux/elf.h>
-#include <linux/fs.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
 
@@ -19,7 +18,6 @@
 
 struct elf {
 	struct unwind_user_code	*code;
-	struct file		*file;
 	unsigned long		bias;	/* what loading added to the file's addresses */
 	bool			wide;
 	union {
@@ -71,9 +69,7 @@ static bool read_segments(struct elf *elf, struct unwind_user_tables *tables, un
 
 static bool read_file(struct elf *elf, u64 offset, void *buf, size_t len)
 {
-	loff_t pos = offset;
-
-	return pos >= 0 && kernel_read(elf->file, buf, len, &pos) == (ssize_t)len;
+	return !elf->code->read_file(elf->code, offset, buf, len);
 }
 
 static bool read_section(struct elf *elf, unsigned int index, union shdr *sh)
@@ -101,17 +97,9 @@ static bool find_eh_frame(struct elf *elf, union shdr *sh)
 	return false;
 }
 
-/* Reading a device could have effects, and kernel_read() warns of the rest. */
-static bool may_read(const struct file *file)
+void unwind_user_open(struct unwind_user_tables *tables, struct unwind_user_code *code)
 {
-	return file && S_ISREG(file_inode(file)->i_mode) && file->f_mode & FMODE_READ &&
-	       file->f_op->read_iter && !file->f_op->read;
-}
-
-void unwind_user_open(struct unwind_user_tables *tables, struct unwind_user_code *code,
-		      struct file *file)
-{
-	struct elf elf = { .code = code, .file = file };
+	struct elf elf = { .code = code };
 	const unsigned char *ident = elf.ehdr.h32.e_ident;
 	unsigned long hdr = 0;
 	struct eh_cursor c;
@@ -137,7 +125,7 @@ void unwind_user_open(struct unwind_user_tables *tables, struct unwind_user_code
 	eh_cursor_init(&c, code, tables->ptr_size);
 	if (hdr)
 		eh_open_hdr(&c, tables, elf.bias + hdr);
-	else if (may_read(file) && find_eh_frame(&elf, &sh))
+	else if (code->read_file && find_eh_frame(&elf, &sh))
 		eh_open_section(&c, tables, elf.bias + FIELD(&elf, sh, sh_addr),
 				FIELD(&elf, sh, sh_size));
 	if (c.stop)

@@ -7,7 +7,7 @@ top=$(cd ../../../.. && pwd)
 . "$top/tools/testing/selftests/sysprof/lib.sh"
 
 pristine=$O/pristine
-files=$(printf '%s\n' Makefile include/linux/buildid.h &&
+files=$(printf '%s\n' Makefile &&
 	sed -n 's,^+++ b/\([^[:space:]]*\).*,\1,p' "$top"/patches/*.patch)
 tarball=${KERNEL_TARBALL:-/usr/src/linux-source-6.12.tar.xz}
 if [ "$(cat "$O/files" 2>/dev/null)" != "$files" ] ||
@@ -100,12 +100,6 @@ refuses_another_version() {
 	expect_refusal 'is Linux 6\.1; .* needs 6\.12'
 }
 
-refuses_an_early_stable_release() {
-	new_tree
-	sed -i /build_id_parse_file/d "$tree/include/linux/buildid.h"
-	expect_refusal 'take a recent stable release'
-}
-
 refuses_to_replace_a_file_of_the_users() {
 	new_tree
 	mkdir -p "$tree/include/linux"
@@ -128,6 +122,5 @@ refuses_a_folder_that_is_no_kernel() {
 
 run_tests adds_the_files_and_hooks a_second_run_changes_nothing keeps_the_users_own_edits \
 	an_update_equals_a_first_run refuses_a_tree_that_a_hook_does_not_fit \
-	refuses_another_version refuses_an_early_stable_release \
-	refuses_to_replace_a_file_of_the_users \
+	refuses_another_version refuses_to_replace_a_file_of_the_users \
 	refuses_a_tree_whose_hooks_were_edited refuses_a_folder_that_is_no_kernel

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "memory.h"
 
@@ -14,6 +15,13 @@ static int read_memory(struct unwind_user_code *code, unsigned long addr, void *
 		return -EFAULT;
 	memcpy(buf, memory->bytes + (addr - memory->base), len);
 	return 0;
+}
+
+static int read_file(struct unwind_user_code *code, u64 offset, void *buf, size_t len)
+{
+	struct memory *memory = container_of(code, struct memory, code);
+
+	return pread(memory->fd, buf, len, offset) == (ssize_t)len ? 0 : -EIO;
 }
 
 void memory_wrap(struct memory *memory, void *bytes, size_t size, unsigned long where)
@@ -29,7 +37,6 @@ void memory_wrap(struct memory *memory, void *bytes, size_t size, unsigned long 
 
 void memory_load(struct memory *memory, const char *path, unsigned long where)
 {
-	static const struct file_operations readable = { .read_iter = "" };
 	unsigned long low = ULONG_MAX, high = 0;
 	int fd = open(path, O_RDONLY);
 	GElf_Phdr segment;
@@ -37,7 +44,7 @@ void memory_load(struct memory *memory, const char *path, unsigned long where)
 	elf_version(EV_CURRENT);
 	*memory = (struct memory){
 		.elf = elf_begin(fd, ELF_C_READ_MMAP, NULL),
-		.file = { &readable, { S_IFREG }, FMODE_READ, fd },
+		.fd = fd,
 	};
 	if (!gelf_getehdr(memory->elf, &memory->header))
 		errx(1, "%s is no ELF file", path);
@@ -49,6 +56,7 @@ void memory_load(struct memory *memory, const char *path, unsigned long where)
 	}
 	memory->bias = memory->header.e_type == ET_DYN ? where - low : 0;
 	memory_wrap(memory, calloc(1, high - low), high - low, low + memory->bias);
+	memory->code.read_file = read_file;
 	memory->code.image = memory->base;
 	memory->code.word = memory->header.e_ident[EI_CLASS] == ELFCLASS64 ? 8 : 4;
 

@@ -8,11 +8,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include <linux/fs.h>
 #include <linux/kernel.h>
 #include <linux/unwind_user.h>
 
-/* What task work gives a finder; see kernel/trace/sysprof/defer.c. */
+/* What a deferred walk gives a finder; see kernel/trace/sysprof/slow_walk.c. */
 #define TASK_BUDGET	(1 << 22)
 
 /* @size bytes that the program has at @base. @code is its executable part. */
@@ -25,7 +24,7 @@ struct memory {
 	Elf				*elf;
 	GElf_Ehdr			header;
 	unsigned long			bias;
-	struct file			file;
+	int				fd;
 };
 
 /* Lays a file out as the loader would: at @where, unless it is linked for a fixed address. */

@@ -76,7 +76,7 @@ static struct memory *find_mapping(unsigned long pc)
 		map->code = (struct unwind_user_code){
 			read_code, start, end, image, TASK_BUDGET, sizeof(long), 0, true,
 		};
-		unwind_user_open(&map->tables, &map->code, NULL);
+		unwind_user_open(&map->tables, &map->code);
 	}
 	fclose(maps);
 	return map;

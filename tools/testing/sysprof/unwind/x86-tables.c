@@ -168,7 +168,7 @@ static bool measure(const char *path)
 	bool ok;
 
 	memory_load(&memory, path, WHERE);
-	unwind_user_open(&memory.tables, &memory.code, &memory.file);
+	unwind_user_open(&memory.tables, &memory.code);
 	tables = dwarf_getcfi_elf(memory.elf);
 	word = memory.code.word;
 	reg_sp = word == 8 ? 7 : 4;

@@ -16,10 +16,7 @@
 #define PAGE_MASK	(~(PAGE_SIZE - 1))
 #endif
 
-struct file;
-
-void unwind_user_open(struct unwind_user_tables *tables, struct unwind_user_code *code,
-		      struct file *file);
+void unwind_user_open(struct unwind_user_tables *tables, struct unwind_user_code *code);
 enum unwind_stop unwind_user_frame(struct unwind_user_code *code,
 				   const struct unwind_user_tables *tables,
 				   unsigned long pc, bool interrupted,

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Walks that an interrupt cannot finish. */
+#ifndef _SYSPROF_DEFER_H
+#define _SYSPROF_DEFER_H
+
+#include "sampler.h"
+
+struct sysprof_request;
+struct sysprof_walk;
+
+/* These may sleep: */
+int sysprof_requests_alloc(int cpu);
+bool sysprof_hurry(struct sysprof_sampler *sampler, int cpu);
+
+/* These are for the sampler's CPU, with interrupts off: */
+struct sysprof_request *sysprof_find_request(struct sysprof_sampler *sampler);
+bool sysprof_defer(struct sysprof_sampler *sampler, struct sysprof_request *request,
+		   const struct sysprof_sample *sample, const struct sysprof_walk *walk,
+		   ktime_t now);
+void sysprof_wake_worker(struct sysprof_sampler *sampler, ktime_t now);
+bool sysprof_flush_one(struct sysprof_sampler *sampler);
+
+#endif /* _SYSPROF_DEFER_H */
