@@ -1,4 +1,5 @@
 gcc
+libarchive-dev
 libc6-dev
 libdw-dev
 libiberty-dev

@@ -7,7 +7,7 @@ PREFIX ?= /usr/local
 PLUGIN_DIR ?= $(PREFIX)/lib/traceevent/plugins
 PKG_CONFIG ?= pkg-config
 
-LIBRARIES := libtracefs libtraceevent libtracecmd libdw sysprof-capture-4 zlib
+LIBRARIES := libarchive libtracefs libtraceevent libtracecmd libdw sysprof-capture-4 zlib
 CFLAGS ?= -O2 -g -flto=auto
 override CFLAGS += -std=gnu11 -Wall -Wextra -Werror -fPIC -fvisibility=hidden
 override CPPFLAGS += -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DVERSION='"$(VERSION)"' -I. \

@@ -18,7 +18,7 @@ programs := $(sort $(foreach corpus,$(FUZZERS),$(O)/$(call program,$(corpus))))
 pairs := $(foreach corpus,$(FUZZERS),$(corpus)=$(call program,$(corpus)))
 
 SANITIZE := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
-LIBRARIES := libtracefs libtraceevent libtracecmd libdw sysprof-capture-4 zlib
+LIBRARIES := libarchive libtracefs libtraceevent libtracecmd libdw sysprof-capture-4 zlib
 
 check: $(programs)
 	@./run 0 $(pairs)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Buffered input that a signal ends without losing what has arrived, as gzread() would. */
+/* Buffered input that a signal ends without losing what has arrived. */
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -7,10 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "read/input.h"
+#include "read/unpack.h"
 
-#define GZIP_MAGIC	"\x1f\x8b"
-#define GZIP_ONLY	16
 #define WAKE_MS		200
 /* After a signal, a writer that goes on is read for this long. */
 #define DRAIN_TIME	(200 * NSEC_PER_MSEC)
@@ -31,7 +29,7 @@ static bool wait_for_bytes(struct input *input)
 
 static size_t read_raw(struct input *input, void *to, size_t room)
 {
-	while (!input->ended && (input->size || wait_for_bytes(input))) {
+	while (input->size || wait_for_bytes(input)) {
 		ssize_t got = read(input->fd, to, room);
 
 		if (got > 0) {
@@ -45,57 +43,46 @@ static size_t read_raw(struct input *input, void *to, size_t room)
 			input->failed = fail("cannot read %s: %s", input->name, strerror(errno));
 		break;
 	}
-	input->ended = true;
 	return 0;
-}
-
-static size_t read_gzip(struct input *input, void *to, size_t room)
-{
-	z_stream *zlib = &input->zlib;
-
-	zlib->next_out = to;
-	zlib->avail_out = room;
-	while (zlib->avail_out == room) {
-		int status;
-
-		if (!zlib->avail_in) {
-			zlib->next_in = input->compressed;
-			zlib->avail_in = read_raw(input, input->compressed, INPUT_BUFFER);
-		}
-		if (!zlib->avail_in && !input->in_member)
-			break;
-		status = inflate(zlib, Z_NO_FLUSH);
-		input->in_member = status == Z_OK;
-		if (status == Z_STREAM_END) {
-			inflateReset(zlib);
-		} else if (status != Z_OK) {
-			warning("%s: the compressed data %s; reading stops there", input->name,
-				status == Z_BUF_ERROR ? "is cut short" : "is damaged");
-			input->ended = true;
-			zlib->avail_in = 0;
-		}
-	}
-	return room - zlib->avail_out;
 }
 
 bool input_need(struct input *input, size_t len)
 {
-	size_t have = input->end - input->at, got = 1;
+	size_t have = input->end - input->at;
 
 	if (have >= len)
 		return true;
 	input->at = memmove(input->buffer, input->at, have);
-	while (have < len && got) {
-		got = (input->compressed ? read_gzip : read_raw)(input, input->at + have,
-								 INPUT_BUFFER - have);
+	while (have < len && !input->ended && !input->failed) {
+		size_t got = input->layer->read(input, input->at + have, INPUT_BUFFER - have);
+
+		input->ended |= !got;
+		input->failed |= input->below && input->below->failed;
 		have += got;
 	}
 	input->end = input->at + have;
 	return have >= len;
 }
 
+static void set_layer(struct input *input, const struct input_layer *layer, void *state)
+{
+	input->layer = layer;
+	input->state = state;
+	input->ended = false;
+	input->buffer = xmalloc(INPUT_BUFFER + 1);
+	input->at = input->buffer;
+	input->end = input->buffer;
+}
+
+void input_push(struct input *input, const struct input_layer *layer, void *state)
+{
+	input->below = memcpy(xmalloc(sizeof(*input)), input, sizeof(*input));
+	set_layer(input, layer, state);
+}
+
 int input_open(struct input *input, const char *path)
 {
+	static const struct input_layer raw = { read_raw, free };
 	bool is_stdin = !strcmp(path, "-");
 	struct stat st;
 
@@ -106,30 +93,24 @@ int input_open(struct input *input, const char *path)
 	if (input->fd < 0 || fstat(input->fd, &st))
 		return fail("cannot read %s: %s", input->name, strerror(errno));
 	input->size = S_ISREG(st.st_mode) ? st.st_size : 0;
-	/* One more, for a null after the last line. */
-	input->buffer = xmalloc(INPUT_BUFFER + 1);
-	input->at = input->buffer;
-	input->end = input->buffer;
-	if (!input_need(input, 2) || memcmp(input->at, GZIP_MAGIC, 2))
-		return 0;
-
-	input->compressed = (u8 *)input->buffer;
-	input->zlib.next_in = input->compressed;
-	input->zlib.avail_in = input->end - input->at;
-	input->buffer = xmalloc(INPUT_BUFFER + 1);
-	input->at = input->buffer;
-	input->end = input->buffer;
-	input->failed = inflateInit2(&input->zlib, MAX_WBITS + GZIP_ONLY) != Z_OK;
-	input->ended |= input->failed;
+	input->from_start = input->size && !lseek(input->fd, 0, SEEK_CUR);
+	set_layer(input, &raw, NULL);
+	unpack(input);
 	return 0;
+}
+
+static void free_layers(struct input *input)
+{
+	input->layer->free(input->state);
+	free(input->buffer);
+	if (input->below)
+		free_layers(input->below);
+	free(input->below);
 }
 
 void input_close(struct input *input)
 {
-	if (input->compressed)
-		inflateEnd(&input->zlib);
-	free(input->compressed);
-	free(input->buffer);
+	free_layers(input);
 	close(input->fd);
 	progress_clear();
 }
@@ -138,8 +119,7 @@ int input_as_file(struct input *input)
 {
 	int fd;
 
-	if (input->size && !input->compressed &&
-	    lseek(input->fd, 0, SEEK_CUR) == (off_t)input->done)
+	if (input->from_start && !input->decoded)
 		return lseek(input->fd, 0, SEEK_SET) ?: dup(input->fd);
 	fd = open_temporary();
 	while (fd >= 0 && input_need(input, 1)) {
@@ -153,4 +133,43 @@ int input_as_file(struct input *input)
 	if (fd >= 0)
 		lseek(fd, 0, SEEK_SET);
 	return fd;
+}
+
+static ssize_t read_stream(void *cookie, char *to, size_t room)
+{
+	struct input *input = cookie;
+	size_t len = 0;
+
+	input_need(input, 1);
+	for (; len < room && input->at < input->end; input->at++)
+		to[len++] = *input->at == '\r' ? '\n' : *input->at;
+	return len;
+}
+
+static int close_stream(void *cookie)
+{
+	struct input *input = cookie;
+	bool failed = input->failed;
+
+	input_close(input);
+	free(input);
+	return failed ? EOF : 0;
+}
+
+FILE *input_open_text(const char *path)
+{
+	static const cookie_io_functions_t calls = { .read = read_stream, .close = close_stream };
+	struct input *input = xmalloc(sizeof(*input));
+	FILE *file;
+
+	if (input_open(input, path)) {
+		free(input);
+		return NULL;
+	}
+	file = fopencookie(input, "r", calls);
+	if (!file) {
+		fail("cannot read %s: %s", path, strerror(errno));
+		close_stream(input);
+	}
+	return file;
 }

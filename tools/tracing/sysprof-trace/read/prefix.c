@@ -138,7 +138,7 @@ static bool parse_raw(struct cursor c, struct prefix *prefix, u64 *cpu)
 	return c.at == c.start;
 }
 
-bool prefix_parse(struct prefix *prefix, const char *line, const char *body)
+static bool parse_prefix(struct prefix *prefix, const char *line, const char *body)
 {
 	struct cursor c = { line, body };
 	bool parsed;
@@ -151,4 +151,14 @@ bool prefix_parse(struct prefix *prefix, const char *line, const char *body)
 		parsed = back_text(&c, " ") && parse_raw(c, prefix, &cpu);
 	prefix->cpu = cpu;
 	return parsed;
+}
+
+const char *prefix_find(struct prefix *prefix, const char *line, const char *from)
+{
+	for (const char *body = from; (body = strpbrk(body, "#s")); body++) {
+		if (starts_with(body, *body == '#' ? "# " : "sysprof_") &&
+		    parse_prefix(prefix, line, body))
+			return body;
+	}
+	return NULL;
 }

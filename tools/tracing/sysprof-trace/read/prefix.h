@@ -18,8 +18,11 @@ struct prefix {
 	bool		relative;
 };
 
-/* Reads backward from @body, so whatever noise comes first in @line does no harm. */
-bool prefix_parse(struct prefix *prefix, const char *line, const char *body);
+/*
+ * Returns where the text of an entry of the tracer begins, at or after @from; or NULL.
+ * The prefix is read backward from there, so noise at the start of @line does no harm.
+ */
+const char *prefix_find(struct prefix *prefix, const char *line, const char *from);
 
 /* Seconds with a fraction as nanoseconds, or a bare count as it is. */
 bool take_time(const char **at, u64 *time);

@@ -29,12 +29,6 @@ static const struct kind {
 	{ TAR_MAGIC_AT, MAGIC("ustar"), read_tar, NULL },
 	{ 0, MAGIC("PERFILE2"), NULL, "it is perf's; use perf report" },
 	{ 0, MAGIC("\177ELF"), NULL, "it is a program, not a trace; did you mean --vmlinux?" },
-	{ 0, MAGIC("\xff\xfe"), NULL, "it is UTF-16; convert it with iconv -f utf-16" },
-	{ 0, MAGIC("\xfe\xff"), NULL, "it is UTF-16; convert it with iconv -f utf-16" },
-	{ 0, MAGIC("\3757zXZ"), NULL, "it is compressed with xz; pipe it through xzcat" },
-	{ 0, MAGIC("\x28\xb5\x2f\xfd"), NULL,
-	  "it is compressed with zstd; pipe it through zstdcat" },
-	{ 0, MAGIC("BZh"), NULL, "it is compressed with bzip2; pipe it through bzcat" },
 	{ 0, MAGIC("PK\3\4"), NULL, "it is a zip archive; unpack it" },
 	{ 0, MAGIC(""), read_text, NULL },
 };

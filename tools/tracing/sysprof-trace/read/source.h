@@ -20,7 +20,7 @@ void source_free(struct source *source);
 /**
  * source_read - deliver all the samples of a file
  * @source: may read any number of files; its totals add up
- * @path: a capture, a trace.dat, a tar of raw pages or text, gzipped or not;
+ * @path: a capture, a trace.dat, a tar of raw pages or text, compressed or not;
  *	"-" is standard input
  * @fn: called for each sample
  * @data: passed to @fn

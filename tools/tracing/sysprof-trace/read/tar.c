@@ -8,17 +8,16 @@
  *	kallsyms		if the kernel has them
  *	cpuN/PART		whole pages of per_cpu/cpuN/trace_pipe_raw
  */
+#include <archive.h>
+#include <archive_entry.h>
 #include <elf.h>
 #include <stdlib.h>
 
 #include "read/entries.h"
 #include "read/fields.h"
 #include "read/formats.h"
+#include "read/unpack.h"
 
-#define BLOCK		512
-#define NAME_SIZE	100
-#define SIZE_AT		124
-#define SIZE_DIGITS	12
 #define MAX_FORMAT	(64 * 1024)
 #define MAX_KALLSYMS	(64 << 20)
 #define MAX_FORMATS	64
@@ -28,6 +27,7 @@
 
 struct tar {
 	struct input		*input;
+	struct archive		*archive;
 	struct trace		*trace;
 	struct tep_handle	*tep;
 	struct entries		*entries;
@@ -36,26 +36,15 @@ struct tar {
 	u64			left;		/* of the member */
 	u64			damaged;	/* pages */
 	bool			has_order;
+	bool			cut_short;
 	u8			*page;
 };
 
 static bool take(struct tar *tar, void *to, size_t len)
 {
-	struct input *input = tar->input;
-
-	while (len) {
-		size_t part;
-
-		if (!input_need(input, 1))
-			return false;
-		part = MIN(len, (size_t)(input->end - input->at));
-		if (to)
-			to = mempcpy(to, input->at, part);
-		input->at += part;
-		tar->left -= part;
-		len -= part;
-	}
-	return true;
+	tar->left -= len;
+	tar->cut_short |= archive_read_data(tar->archive, to, len) != (la_ssize_t)len;
+	return !tar->cut_short;
 }
 
 static const char *embedded_symbol(void *kallsyms, u64 addr)
@@ -144,29 +133,46 @@ static int take_member(struct tar *tar, const char *name)
 
 static int take_members(struct tar *tar)
 {
-	char header[BLOCK], size[SIZE_DIGITS + 1] = "";
+	const struct sink *sink = tar->trace->sink;
+	struct archive *archive = tar->archive;
+	struct archive_entry *entry;
+	bool damaged = false;
+	const char *name;
+	int status;
 
-	while (take(tar, header, BLOCK) && !tar->trace->sink->stopped) {
-		u64 padding;
-
-		if (!*header)
-			return 0;
-		header[NAME_SIZE] = '\0';
-		tar->left = strtoull(memcpy(size, header + SIZE_AT, SIZE_DIGITS), NULL, 8);
-		padding = -tar->left % BLOCK;
-		if (take_member(tar, header + (starts_with(header, "./") ? 2 : 0)))
-			return -1;
-		if (!tar->trace->sink->stopped && !take(tar, NULL, tar->left + padding))
+	archive_read_support_format_tar(archive);
+	if (archive_open_input(archive, tar->input))
+		return fail("%s is damaged: its first tar header is not valid", tar->input->name);
+	while (!sink->stopped && !tar->cut_short &&
+	       (status = archive_read_next_header(archive, &entry)) != ARCHIVE_EOF) {
+		tar->cut_short = status <= ARCHIVE_FAILED;
+		if (tar->cut_short)
 			break;
+		/* libarchive looks for the next header. Holes would be pages without end. */
+		if (status == ARCHIVE_RETRY || archive_entry_sparse_count(entry)) {
+			damaged = true;
+			continue;
+		}
+		name = archive_entry_pathname(entry) ?: "";
+		tar->left = archive_entry_size(entry);
+		if (take_member(tar, name + (starts_with(name, "./") ? 2 : 0)))
+			return -1;
 	}
-	if (!tar->trace->sink->stopped)
+	if (damaged)
+		warning("%s: skipped members whose tar headers are damaged", tar->input->name);
+	/* A whole archive has blocks of zeros where the next header would be. */
+	if (!sink->stopped && (tar->cut_short || archive_filter_bytes(archive, 0) ==
+						 archive_read_header_position(archive)))
 		warning("%s is cut short; reading stops there", tar->input->name);
 	return 0;
 }
 
 int read_tar(struct sink *sink, struct input *input)
 {
-	struct tar tar = { .input = input, .trace = trace_new(sink), .tep = tep_alloc() };
+	struct tar tar = {
+		.input = input, .archive = archive_read_new(), .trace = trace_new(sink),
+		.tep = tep_alloc(),
+	};
 	int err;
 
 	tep_set_loglevel(TEP_LOG_NONE);
@@ -183,6 +189,7 @@ int read_tar(struct sink *sink, struct input *input)
 	if (tar.entries)
 		entries_free(tar.entries);
 	symtab_free(&tar.kallsyms);
+	archive_read_free(tar.archive);
 	tep_free(tar.tep);
 	free(tar.page);
 	return err;

@@ -3,15 +3,17 @@
  * Kernel names come from the first of these that is the traced kernel's:
  * --vmlinux, --kallsyms, the trace's own table, and /proc/kallsyms.
  */
-#include <errno.h>
 #include <stdlib.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "read/input.h"
 #include "resolve/kernel.h"
 
 #define NOTE_ALIGN	4
 #define PAGE_MASK	UINT64_C(4095)
+/* Where an x86-64 kernel is unless KASLR has moved it. */
+#define X86_STEXT	UINT64_C(0xffffffff81000000)
 
 struct kernel_names {
 	struct resolver		*resolver;
@@ -34,11 +36,12 @@ int kernel_symbols_read(struct kernel_symbols *symbols, struct finder *finder, c
 		symbols->stext = symbols->image->stext;
 		return symbols->image->symbols.nr ? 0 : fail("%s has no symbols", path);
 	}
-	file = fopen(path, "re");
+	file = input_open_text(path);
 	if (!file)
-		return fail("cannot read %s: %s", path, strerror(errno));
+		return -1;
 	symbols->stext = symtab_read_kallsyms(&symbols->text, file);
-	fclose(file);
+	if (fclose(file))
+		return -1;
 	if (symbols->text.nr)
 		return 0;
 	return fail("%s has no addresses: use vmlinux, System.map, or %s", path,
@@ -140,6 +143,14 @@ static bool first_warning(struct kernel_names *names, const void *about,
 	return first;
 }
 
+static bool size_differs(const struct kernel_symbols *symbols, const struct machine *machine)
+{
+	u64 etext = symbols->image ? symbols->image->symbols.etext : symbols->text.etext;
+
+	return machine->etext && etext && symbols->stext &&
+	       (u32)(etext - symbols->stext) != (u32)(machine->etext - machine->stext);
+}
+
 /* Is a file that the user gave this kernel's? KASLR moves a kernel by whole pages. */
 static bool fits(struct kernel_names *names, const struct kernel_symbols *symbols,
 		 const struct machine *machine)
@@ -156,6 +167,8 @@ static bool fits(struct kernel_names *names, const struct kernel_symbols *symbol
 		why = "its build ID differs from the traced kernel's";
 	else if (machine->stext && symbols->stext && (machine->stext ^ symbols->stext) & PAGE_MASK)
 		why = "its _stext is not where the traced kernel's is";
+	else if (size_differs(symbols, machine))
+		why = "it is of another build, since the size of its code differs from the traced kernel's";
 	if (why && first_warning(names, symbols, machine))
 		warning("%s is not used: %s", symbols->path, why);
 	return !why;
@@ -194,6 +207,32 @@ static void look_up_core(struct kernel_symbols *symbols, const struct machine *m
 	if (!symbol || (symbol->module && machine->stext))
 		return;
 	*found = (struct lookup){ symbol->name, symbols->image, addr };
+}
+
+/* Does anything show that a file which fits is of the very build that was traced? */
+static bool is_verified(struct kernel_names *names, const struct kernel_symbols *symbols,
+			const struct machine *machine)
+{
+	if (symbols->image)
+		return *machine->build_id && *symbols->image->build_id;
+	if (!machine->stext || symbols->stext != machine->stext)
+		return false;
+	/* Only the kallsyms of that boot has the address that KASLR chose. */
+	if (!strcmp(machine->arch, "x86_64") && machine->stext != X86_STEXT)
+		return true;
+	return !strcmp(symbols->path, "/proc/kallsyms") && same_build(names, machine);
+}
+
+static void look_up_given(struct kernel_names *names, struct kernel_symbols *symbols,
+			  struct object *object, u64 offset, struct lookup *found)
+{
+	const struct machine *machine = object->key.machine;
+
+	object->unverified = !is_verified(names, symbols, machine);
+	if (object->unverified && first_warning(names, symbols, machine))
+		warning("the kernel's names, from %s, are unverified: %s has no build ID, and the names of another build would be wrong",
+			symbols->path, *machine->build_id ? "that file" : "the traced kernel");
+	look_up_core(symbols, machine, offset, found);
 }
 
 /* A module's symbols hold only for the boot and the load that they were read in. */
@@ -257,9 +296,9 @@ void kernel_look_up(struct kernel_names *names, struct object *object, u64 offse
 	if (object_is_module(object)) {
 		look_up_module(names, object, offset, found);
 	} else if (fits(names, &names->vmlinux, machine)) {
-		look_up_core(&names->vmlinux, machine, offset, found);
+		look_up_given(names, &names->vmlinux, object, offset, found);
 	} else if (fits(names, &names->kallsyms, machine)) {
-		look_up_core(&names->kallsyms, machine, offset, found);
+		look_up_given(names, &names->kallsyms, object, offset, found);
 	} else if (embedded_symbol(names->resolver, machine, machine->stext ?: offset)) {
 		found->name = embedded_symbol(names->resolver, machine, machine->stext + offset);
 	} else {

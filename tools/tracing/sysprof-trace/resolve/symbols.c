@@ -80,6 +80,8 @@ static void add_symbol(struct image *image, const struct elf_symbol *found, stru
 	symbol.start -= image->bias;
 	if (!strcmp(name, "_stext"))
 		image->stext = symbol.start;
+	if (!strcmp(name, "_etext"))
+		image->symbols.etext = symbol.start;
 	type = GELF_ST_TYPE(sym.st_info);
 	if (type != STT_FUNC && type != STT_GNU_IFUNC && type != STT_NOTYPE)
 		return;

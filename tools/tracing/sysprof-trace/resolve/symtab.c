@@ -104,6 +104,8 @@ u64 symtab_read_kallsyms(struct symtab *symtab, FILE *file)
 			continue;
 		if (!strcmp(symbol.name, "_stext"))
 			stext = symbol.start;
+		if (!strcmp(symbol.name, "_etext") && !symbol.module)
+			symtab->etext = symbol.start;
 		/* These only end the symbol before them. */
 		if (!strchr("tTwW", *type) || !strcmp(symbol.name, "_etext") ||
 		    !strcmp(symbol.name, "_einittext")) {

@@ -28,6 +28,7 @@ struct symtab {
 	size_t		nr;
 	size_t		room;
 	struct arena	names;
+	u64		etext;	/* a kernel's _etext, or 0 */
 };
 
 /* Copies the strings. */

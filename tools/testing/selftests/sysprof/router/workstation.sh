@@ -55,8 +55,21 @@ system_map_and_several_sysroots_do_too() {
 	find "$obj" -name '*.ko' -exec cp -t modules/lib/modules {} +
 	fold --kallsyms System.map --sysroot programs --sysroot modules "$saved/trace.tar"
 	expect_named_forwarding
+	expect_match log "kernel's names, from System.map, are unverified"
+}
+
+# The other build has 64 bytes more in its first function.
+a_system_map_of_another_build_is_not_used() {
+	cd "$scratch" || exit
+	while read -r address type name; do
+		[ "$name" = _stext ] || address=$(printf %08x $((0x${address#ffffffff} + 64)))
+		echo "${address#ffffffff} $type $name"
+	done <"$obj/System.map" >System.map
+	fold --kallsyms System.map "$saved/trace.tar"
+	expect_match log 'System.map is not used: it is of another build'
+	expect_stacks folded 'udp_sendmsg' 0 0
 }
 
 run_tests thirty_seconds_fit_in_four_megabytes \
 	vmlinux_and_its_build_folder_name_the_kernel_and_modules \
-	system_map_and_several_sysroots_do_too
+	system_map_and_several_sysroots_do_too a_system_map_of_another_build_is_not_used

@@ -156,11 +156,9 @@ unusable_forms_are_named() {
 	refused 'not a trace' sysprof-trace report "$chains"
 	refused 'is empty' sysprof-trace report /dev/null
 	refused 'No such file' sysprof-trace report missing
-	iconv -t utf-16 "$saved/trace1" >wide
-	refused 'UTF-16' sysprof-trace report wide
 	printf '# tracer: function\n' >other
 	refused 'of the function tracer' sysprof-trace report other
-	sed 's/version=1 /version=9 /' "$saved/trace1" >later
+	sed 's/version=[0-9]* /version=9 /' "$saved/trace1" >later
 	refused 'format 9' sysprof-trace report later
 	refused 'first 16 MiB' sh -c 'ulimit -v 400000; timeout 20 sysprof-trace report /dev/zero'
 	fold "$saved/trace0.raw"
