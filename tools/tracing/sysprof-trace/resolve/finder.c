@@ -13,7 +13,7 @@
 #include "resolve/finder.h"
 #include "resolve/folders.h"
 #include "resolve/kernel.h"
-#include "resolve/namespace.h"
+#include "resolve/perf-map.h"
 #include "resolve/vdso.h"
 
 struct finder {
@@ -346,32 +346,5 @@ void finder_look_up(struct finder *finder, struct object *object, u64 offset, st
 
 void finder_read_perf_map(struct finder *finder, struct object *object)
 {
-	const struct name_options *options = finder->resolver->options;
-	char *path = xasprintf("%s/tmp/perf-%d.map", object->key.root, object->key.pid);
-	int fd = finder->resolver->live ? namespace_open(&finder->namespaces, object, path) : -1;
-	struct stat st;
-	FILE *file;
-
-	for (unsigned int i = 0; fd < 0 && i < options->nr_sysroots; i++) {
-		char *full = xasprintf("%s%s", options->sysroots[i],
-				       path + strlen(object->key.root));
-
-		fd = open_regular(full);
-		free(full);
-	}
-	/* A PID means nothing on another machine, or after a reboot. */
-	if (fd < 0 && !finder->resolver->live &&
-	    kernel_is_running(finder->resolver->kernel, object->key.machine))
-		fd = open_regular(path);
-	free(path);
-
-	file = fd < 0 ? NULL : fdopen(fd, "r");
-	if (!file)
-		return;
-	if (!fstat(fd, &st) && (u64)st.st_size > object->symbols_size) {
-		/* JITs only append, and a line that is half written is read again. */
-		fseeko(file, object->symbols_size, SEEK_SET);
-		object->symbols_size = symtab_read_perf_map(&object->symbols, file);
-	}
-	fclose(file);
+	perf_map_read(finder->resolver, &finder->namespaces, object);
 }

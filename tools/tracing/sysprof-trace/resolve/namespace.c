@@ -24,10 +24,10 @@ static bool in_namespace(int pid, u32 mnt_ns)
 }
 
 /* A link in the container must not lead to a file of ours. */
-static int open_in_process(int pid, u32 mnt_ns, const char *path)
+static int find_in_process(int pid, u32 mnt_ns, const char *path, int flags)
 {
-	struct open_how how = { .flags = O_PATH | O_CLOEXEC, .resolve = RESOLVE_IN_ROOT };
-	int root, place, fd;
+	struct open_how how = { .flags = flags, .resolve = RESOLVE_IN_ROOT };
+	int root, handle;
 	char name[64];
 
 	if (pid <= 0 || !in_namespace(pid, mnt_ns))
@@ -36,24 +36,19 @@ static int open_in_process(int pid, u32 mnt_ns, const char *path)
 	root = open(name, O_PATH | O_CLOEXEC);
 	if (root < 0)
 		return -1;
-	place = syscall(SYS_openat2, root, path, &how, sizeof(how));
+	handle = syscall(SYS_openat2, root, path, &how, sizeof(how));
 	close(root);
-	if (place < 0)
-		return -1;
-	snprintf(name, sizeof(name), "/proc/self/fd/%d", place);
-	fd = open_regular(name);
-	close(place);
-	return fd;
+	return handle;
 }
 
-static int open_in_any(struct namespaces *namespaces, u32 mnt_ns, const char *path)
+static int find_in_any(struct namespaces *namespaces, u32 mnt_ns, const char *path, int flags)
 {
 	int pid = (uintptr_t)map_get(&namespaces->roots, mnt_ns, 0);
 	struct dirent *entry;
 	DIR *proc;
 
 	if (pid && in_namespace(pid, mnt_ns))
-		return open_in_process(pid, mnt_ns, path);
+		return find_in_process(pid, mnt_ns, path, flags);
 	proc = opendir("/proc");
 	for (pid = 0; proc && !pid && (entry = readdir(proc));) {
 		pid = atoi(entry->d_name);
@@ -63,21 +58,35 @@ static int open_in_any(struct namespaces *namespaces, u32 mnt_ns, const char *pa
 		closedir(proc);
 	if (pid)
 		map_set(&namespaces->roots, mnt_ns, 0, (void *)(uintptr_t)pid);
-	return open_in_process(pid, mnt_ns, path);
+	return find_in_process(pid, mnt_ns, path, flags);
+}
+
+int namespace_find(struct namespaces *namespaces, const struct object *object, const char *path,
+		   int flags)
+{
+	const struct object_key *key = &object->key;
+	const char *inside = path + (starts_with(path, key->root) ? strlen(key->root) : 0);
+	int handle;
+
+	flags |= O_PATH | O_CLOEXEC;
+	handle = find_in_process(object->pid, key->mnt_ns, inside, flags);
+	if (handle >= 0)
+		return handle;
+	if (!in_namespace(0, key->mnt_ns))
+		return find_in_any(namespaces, key->mnt_ns, inside, flags);
+	handle = open(path, flags);
+	return handle < 0 ? open(inside, flags) : handle;
 }
 
 int namespace_open(struct namespaces *namespaces, const struct object *object, const char *path)
 {
-	const struct object_key *key = &object->key;
-	const char *inside = path + (starts_with(path, key->root) ? strlen(key->root) : 0);
-	int fd = open_in_process(object->pid, key->mnt_ns, inside);
+	int handle = namespace_find(namespaces, object, path, 0), fd;
 
-	if (fd >= 0)
-		return fd;
-	if (!in_namespace(0, key->mnt_ns))
-		return open_in_any(namespaces, key->mnt_ns, inside);
-	fd = open_regular(path);
-	return fd < 0 ? open_regular(inside) : fd;
+	if (handle < 0)
+		return -1;
+	fd = reopen_regular(handle);
+	close(handle);
+	return fd;
 }
 
 const char *cgroup_of_thread(struct strings *strings, int tid)

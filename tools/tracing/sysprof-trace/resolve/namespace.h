@@ -9,7 +9,14 @@ struct namespaces {
 	struct map	roots;
 };
 
-/* Opens a regular file by a path as the trace gives it for @object; or returns -1. */
+/*
+ * Looks up a path as the trace gives it for @object, with open()'s @flags. Returns an O_PATH
+ * descriptor, or -1.
+ */
+int namespace_find(struct namespaces *namespaces, const struct object *object, const char *path,
+		   int flags);
+
+/* The same, but opens a regular file for reading. */
 int namespace_open(struct namespaces *namespaces, const struct object *object, const char *path);
 
 /* The path of a running thread's version 2 cgroup, interned; or NULL. */

@@ -71,6 +71,7 @@ struct object_key {
  * @has_uid: the trace or the running process has told it
  * @foreign: it is from a capture of Sysprof's, which lists data as it does code
  * @opened: its file has been looked for
+ * @warned: a warning has said why its perf map is not used
  * @unverified: no build ID vouches for that file
  * @image: its ELF file, or NULL
  * @symbols: its symbols, if they come from text
@@ -86,6 +87,7 @@ struct object {
 	bool			has_uid;
 	bool			foreign;
 	bool			opened;
+	bool			warned;
 	bool			unverified;
 	struct image		*image;
 	struct symtab		symbols;

@@ -21,6 +21,14 @@ int open_regular(const char *path)
 	return open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
 }
 
+int reopen_regular(int handle)
+{
+	char path[32];
+
+	snprintf(path, sizeof(path), "/proc/self/fd/%d", handle);
+	return open_regular(path);
+}
+
 int open_temporary(void)
 {
 	int fd = open(getenv("TMPDIR") ?: "/tmp", O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);

@@ -77,6 +77,8 @@ static inline bool starts_with(const char *text, const char *start)
 
 /* Opens a regular file for reading, and never a device or a FIFO. Says nothing if it fails. */
 int open_regular(const char *path);
+/* The same for the file that an O_PATH descriptor stands for. */
+int reopen_regular(int handle);
 
 /* A file with no name, on disk where there is one. */
 int open_temporary(void);
