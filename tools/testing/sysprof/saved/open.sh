@@ -79,7 +79,8 @@ trace_cmd_prints_the_weights_that_the_kernel_does() {
 		for entry in sysprof_sample sysprof_overhead; do
 			expect_match "$scratch/text" " $entry: .*weight="
 			expect_eq "the weights of $entry in $file" \
-				"$(weights $entry "$scratch/printed")" "$(weights $entry "$scratch/text")"
+				"$(weights $entry "$scratch/printed")" \
+				"$(weights $entry "$scratch/text")"
 		done
 	done
 }
