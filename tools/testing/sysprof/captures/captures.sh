@@ -12,7 +12,8 @@ saved=$SYSPROF_TOP/tools/testing/sysprof/saved
 # entry TID TEXT
 entry() {
 	clock=$((clock + 1))
-	printf '  task-%d [000] d.h.. %d.%03d000: %s\n' "$1" $((clock / 1000)) $((clock % 1000)) "$2"
+	printf '  task-%d [000] d.h.. %d.%03d000: %s\n' \
+		"$1" $((clock / 1000)) $((clock % 1000)) "$2"
 }
 
 # begin_trace PERIOD
@@ -21,8 +22,8 @@ begin_trace() {
 	entry 0 'sysprof_kernel: version=2 word=8 big_endian=0 stext=ffffffff81000000 '\
 'machine="x86_64" release="6.12.0" build_id=-'
 	counts "$1" 0
-	for tid in 10 11; do
-		entry $tid "sysprof_thread: tid=$tid tgid=$tid ns_tgid=$tid cgroup=0 comm=\"job$tid\""
+	for id in 10 11; do
+		entry $id "sysprof_thread: tid=$id tgid=$id ns_tgid=$id cgroup=0 comm=\"job$id\""
 	done
 }
 
@@ -130,8 +131,8 @@ guest_frames_keep_their_names_and_markers() {
 	{
 		begin_trace 1000
 		for vcpu in 0 1; do
-			entry 1$vcpu "sysprof_sample: context=guest space=0 vm=10 vcpu=$vcpu root=1000 \
-kernel=root [ffffffff81000210 ffffffff81000110] user=no_rule [401136]"
+			entry 1$vcpu "sysprof_sample: context=guest space=0 vm=10 vcpu=$vcpu \
+root=1000 kernel=root [ffffffff81000210 ffffffff81000110] user=no_rule [401136]"
 		done
 	} >trace
 	convert --guest-kallsyms kallsyms trace

@@ -72,6 +72,7 @@ static void take_object(struct capture *capture, struct fields *fields)
 		.release	= get_string(capture, "release"),
 		.build_id	= get_string(capture, "kernel_id"),
 		.stext		= field_hex(fields, "stext"),
+		.etext		= field_find(fields, "etext") ? field_hex(fields, "etext") : 0,
 		.word		= field_dec(fields, "word"),
 		.big_endian	= field_dec(fields, "big_endian"),
 	};
@@ -86,10 +87,16 @@ static void take_object(struct capture *capture, struct fields *fields)
 		.pid		= field_dec(fields, "pid"),
 		.narrow		= field_dec(fields, "narrow"),
 	};
-	u64 id = field_dec(fields, "id");
+	bool has_uid = field_find(fields, "uid");
+	u64 id = field_dec(fields, "id"), uid = has_uid ? field_dec(fields, "uid") : 0;
+	struct object *object;
 
-	if (!fields->bad)
-		map_set(&capture->objects, id, 0, resolver_object(capture->resolver, key));
+	if (fields->bad)
+		return;
+	object = resolver_object(capture->resolver, key);
+	object->has_uid = has_uid;
+	object->uid = uid;
+	map_set(&capture->objects, id, 0, object);
 }
 
 /* The names in the file hold, unless the user asks for more than they give. */

@@ -27,7 +27,7 @@ static inline bool syscap_periods_differ(const struct syscap_periods *periods)
 }
 
 /* Adds the copies. @fd is the file of @writer. Returns false, with errno set, if it fails. */
-bool syscap_periods_level(SysprofCaptureWriter *writer, int fd,
+bool syscap_periods_level(struct _SysprofCaptureWriter *writer, int fd,
 			  const struct syscap_periods *periods);
 
 void syscap_periods_free(struct syscap_periods *periods);

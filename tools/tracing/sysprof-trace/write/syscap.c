@@ -136,11 +136,13 @@ static void add_object(struct syscap *syscap, const struct object *object)
 	out = meta_begin(syscap);
 	fprintf(out, " id=%u type=%u start=%" PRIx64 " size=%" PRIx64 " pid=%u narrow=%u",
 		object->id, key->type, key->start, key->size, key->pid, key->narrow);
+	if (object->has_uid)
+		fprintf(out, " uid=%u", object->uid);
 	put_name(out, "path", key->path);
 	put_name(out, "root", key->root);
 	put_name(out, "build_id", key->build_id);
-	fprintf(out, " stext=%" PRIx64 " word=%u big_endian=%u", machine->stext, machine->word,
-		machine->big_endian);
+	fprintf(out, " stext=%" PRIx64 " etext=%" PRIx64 " word=%u big_endian=%u", machine->stext,
+		machine->etext, machine->word, machine->big_endian);
 	put_name(out, "machine", machine->arch);
 	put_name(out, "release", machine->release);
 	put_name(out, "kernel_id", machine->build_id);
