@@ -125,6 +125,7 @@ static void read_formats(struct instance *instance, const char *dir)
 	text = tracefs_instance_file_read(instance->tracefs, "events/header_page", &size);
 	if (text)
 		tep_parse_header_page(instance->tep, text, size, sizeof(long));
+	tep_set_long_size(instance->tep, tep_get_header_page_size(instance->tep));
 	free(text);
 	for (const char * const *name = entry_names; *name; name++) {
 		text = tracefs_event_file_read(top, "ftrace", *name, "format", &size);

@@ -20,11 +20,14 @@ struct recording {
 	const struct record_options	*options;
 	struct instance			instance;
 	struct command			command;
+	struct source			*source;
 	struct sink			sink;
 	struct trace			*trace;
 	struct entries			*entries;
 	struct pages			*pages;		/* by CPU */
-	u64				deadline;
+	u64				start;
+	u64				deadline;	/* once it is halted, its end */
+	u64				limit;
 	bool				failed;
 	/* The CPUs, the caller's descriptor, and a pidfd for each process that we wait for. */
 	struct pollfd			*fds;
@@ -76,7 +79,7 @@ static int set_up(struct recording *recording)
 	recording->pages = xcalloc(instance->nr_cpus, sizeof(*recording->pages));
 	recording->fds = xcalloc(instance->nr_cpus + options->nr_pids + 2, sizeof(*recording->fds));
 	for (unsigned int cpu = 0; cpu < instance->nr_cpus; cpu++) {
-		pages_open(&recording->pages[cpu], cpu, instance->pipes[cpu]);
+		pages_open(&recording->pages[cpu], cpu, instance->pipes[cpu], instance->tep);
 		watch(recording, instance->pipes[cpu]);
 	}
 	watch(recording, -1);
@@ -84,7 +87,9 @@ static int set_up(struct recording *recording)
 	resolver_go_live(recording->sink.resolver);
 	if (choose_processes(recording) || instance_switch(instance, true))
 		return -1;
-	recording->deadline = options->duration ? now() + options->duration : NO_DEADLINE;
+	recording->start = now();
+	recording->deadline = options->duration ? recording->start + options->duration :
+						  NO_DEADLINE;
 	if (brake_arm(instance, recording->command.pid, recording->deadline))
 		return -1;
 	return recording->command.pid ? command_release(&recording->command) : 0;
@@ -140,6 +145,8 @@ struct recording *recording_start(const struct record_options *options, struct s
 	raise_file_limit();
 	raise_priority();
 	recording->options = options;
+	recording->source = source;
+	recording->limit = NO_LIMIT;
 	sink_begin(&recording->sink, source, fn, data);
 	recording->trace = trace_new(&recording->sink);
 	if (!set_up(recording))
@@ -159,7 +166,7 @@ static bool read_cpu(struct recording *recording, unsigned int cpu)
 	int got = 1;
 
 	for (int i = 0; i < PAGES_AT_ONCE && got > 0; i++)
-		got = pages_read(pages, recording->entries);
+		got = pages_read(pages, recording->entries, recording->limit);
 	/* A CPU that has never been online has no buffer, and would wake us at once. */
 	recording->fds[cpu].fd = got < 0 && errno == ENODEV ? -1 : pages->fd;
 	if (got < 0 && errno != ENODEV)
@@ -202,17 +209,67 @@ static bool processes_ended(struct recording *recording)
 
 int recording_poll(struct recording *recording, int timeout_ms, int wake_fd)
 {
-	u64 time = now();
+	u64 time = now(), until = MIN(recording->deadline, recording->limit);
 
-	if (time < recording->deadline && !interrupted) {
-		recording->fds[recording->instance.nr_cpus].fd = wake_fd;
-		poll(recording->fds, recording->nr_fds,
-		     MIN((u64)timeout_ms, (recording->deadline - time) / NSEC_PER_MSEC + 1));
-	}
+	recording->fds[recording->instance.nr_cpus].fd = wake_fd;
+	poll(recording->fds, recording->nr_fds, time >= until || interrupted ? 0 :
+	     MIN((u64)timeout_ms, (until - time) / NSEC_PER_MSEC + 1));
 	if (processes_ended(recording) || now() >= recording->deadline || interrupted)
 		return 0;
 	read_cpus(recording);
 	return recording->failed ? -1 : 1;
+}
+
+u64 recording_start_time(const struct recording *recording)
+{
+	return recording->start;
+}
+
+void recording_set_limit(struct recording *recording, u64 limit)
+{
+	recording->limit = limit;
+}
+
+bool recording_reach_limit(struct recording *recording)
+{
+	if (recording->failed || recording->limit >= MIN(now(), recording->deadline))
+		return false;
+	while (read_cpus(recording))
+		;
+	return !recording->failed;
+}
+
+void recording_replace_source(struct recording *recording, struct source *source)
+{
+	unsigned int nr_cpus = recording->instance.nr_cpus;
+	struct cpu_tally *tallies = xcalloc(nr_cpus, sizeof(*tallies));
+	struct sink *sink = &recording->sink;
+	u32 period = sink->totals->period;
+
+	for (unsigned int cpu = 0; cpu < nr_cpus; cpu++)
+		tallies[cpu] = trace_cpu(recording->trace, cpu)->tally;
+	trace_end(recording->trace);
+	entries_free(recording->entries);
+	source_free(recording->source);
+
+	recording->source = source;
+	sink_begin(sink, source, sink->fn, sink->data);
+	resolver_go_live(sink->resolver);
+	recording->trace = trace_new(sink);
+	recording->entries = entries_new(recording->trace, recording->instance.tep);
+	for (unsigned int cpu = 0; cpu < nr_cpus; cpu++) {
+		journal_replay(&recording->pages[cpu].journal, recording->entries, cpu);
+		trace_cpu(recording->trace, cpu)->tally = tallies[cpu];
+	}
+	sink_period(sink, period);
+	free(tallies);
+}
+
+u64 recording_halt(struct recording *recording)
+{
+	recording->failed |= instance_switch(&recording->instance, false);
+	recording->deadline = MIN(now(), recording->deadline);
+	return recording->deadline;
 }
 
 int recording_stop(struct recording *recording)
@@ -224,7 +281,8 @@ int recording_stop(struct recording *recording)
 	/* The terminal's signals have reached the command too. */
 	if ((signal == SIGINT || signal == SIGQUIT) && interrupted_by_kernel)
 		signal = 0;
-	recording->failed |= instance_switch(&recording->instance, false);
+	recording_halt(recording);
+	recording->limit = NO_LIMIT;
 	while (read_cpus(recording))
 		;
 	tear_down(recording);

@@ -7,6 +7,10 @@
 #include "util/ranges.h"
 
 #define MAX_TARGET_PIDS	256
+/* Soon enough to find the files of a short-lived container. */
+#define RECORD_POLL_MS		250
+/* A recorder that is killed loses no more than this of its capture. */
+#define RECORD_FLUSH_INTERVAL	NSEC_PER_SEC
 
 /* What to sample. All zero is the whole machine, with the tracer's defaults. */
 struct record_options {
@@ -69,6 +73,21 @@ void recording_fail(struct recording *recording);
  * processes have ended, or a signal has come; -1 on failure.
  */
 int recording_poll(struct recording *recording, int timeout_ms, int wake_fd);
+
+/* When the sampling began, as now() counts. */
+u64 recording_start_time(const struct recording *recording);
+
+/* What the tracer writes from @limit on is held back, until a later limit or recording_stop(). */
+void recording_set_limit(struct recording *recording, u64 limit);
+
+/* If the sampling has gone on past the limit, delivers all before it and returns true. */
+bool recording_reach_limit(struct recording *recording);
+
+/* Frees the recording's source, and goes on with another. It must have had a limit all along. */
+void recording_replace_source(struct recording *recording, struct source *source);
+
+/* Ends the sampling, as recording_stop() would, and returns when it ended. */
+u64 recording_halt(struct recording *recording);
 
 /**
  * recording_stop - deliver the last samples, remove the instance and free @recording

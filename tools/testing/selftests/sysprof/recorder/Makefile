@@ -1,9 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0
-TEST_PROGS_EXTENDED := crowds.sh
-TEST_GEN_FILES := crowd chains
+TEST_PROGS_EXTENDED := crowds.sh every.sh memory.sh
+TEST_GEN_FILES := crowd chains many-names
 
 include ../sysprof.mk
 
 $(OUTPUT)/crowd: LDLIBS += -pthread
 $(OUTPUT)/chains: ../tool/chains.c
 	$(CC) $(CFLAGS) -o $@ $<
+
+# The same, with symbols enough to make the recorder's memory grow by several megabytes.
+$(OUTPUT)/many-names: ../tool/chains.c
+	seq -f '.type f%0100.0f, %%function' 30000 | sed 'p; s/.type \(.*\),.*/\1: nop/' | \
+		$(CC) $(CFLAGS) -Wa,--noexecstack -o $@ $< -x assembler -
