@@ -17,15 +17,18 @@
 #include <linux/sysprof.h>
 #include <linux/unwind_user.h>
 
-#include <asm/inst.h>
 #include <asm/irq.h>
 #include <asm/sections.h>
+#include <asm/unistd.h>
 
 /* Decoded instructions for one sample. Unlike a user walk, this one cannot wait. */
 #define SCAN_BUDGET	8192
 
 /* A system call is not this deep, so a walk that is has lost its way. */
 #define MAX_RECOVERY_FRAMES	128
+
+/* The numbers that each ABI has for its system calls. */
+#define NR_ABI_SYSCALLS		1000
 
 #define CACHE_WAYS	4
 #define CACHE_SET_BITS	(CONFIG_SYSPROF_RULE_CACHE_SHIFT - 2)
@@ -466,14 +469,15 @@ enum unwind_stop sysprof_arch_walk_kernel(struct pt_regs *regs, bool softirq,
 	return unlikely(stop > UNWIND_DEPTH) && at_idle_root(&walk) ? UNWIND_ROOT : stop;
 }
 
-/* Entry code calls a system call through a register, and all else by name. */
-static bool returns_from_syscall(const struct kernel_walk *walk)
+/*
+ * v0 has the call's number until its result takes that place. A new thread and
+ * sigreturn() leave the kernel with other values in s8 and s1 than the program's.
+ */
+static bool syscall_under_way(void)
 {
-	const union mips_instruction *call = (const union mips_instruction *)walk->pc - 2;
+	unsigned long number = task_pt_regs(current)->regs[GPR_V0];
 
-	return !IS_ENABLED(CONFIG_CPU_MICROMIPS) && !walk->regs && walk->sp == task_stack_top() &&
-	       in_entry_code((unsigned long)call) &&
-	       call->r_format.opcode == spec_op && call->r_format.func == jalr_op;
+	return number >= __NR_O32_Linux && number < __NR_N32_Linux + NR_ABI_SYSCALLS;
 }
 
 /*
@@ -489,7 +493,8 @@ void sysprof_arch_recover_regs(struct pt_regs *regs, struct unwind_user_state *s
 	struct kernel_walk walk;
 	unsigned long sp;
 
-	if (!state->regs_partial || state->fp_known || resume_at(&walk, regs))
+	if (!state->regs_partial || state->fp_known || !syscall_under_way() ||
+	    resume_at(&walk, regs))
 		return;
 	for (int frames = 0; ; frames++) {
 		if (frames == MAX_RECOVERY_FRAMES)
@@ -497,7 +502,7 @@ void sysprof_arch_recover_regs(struct pt_regs *regs, struct unwind_user_state *s
 		rule = cached_rule(search.cache, walk.pc, walk.regs) ?:
 		       scan_for_rule(&search, walk.pc, walk.regs);
 		if (rule->flags & RULE_ENTRY) {
-			if (returns_from_syscall(&walk))
+			if (walk.sp == task_stack_top())
 				break;
 			/* A fault or an interrupt inside the call has saved them all. */
 			if (leave_entry_code(&walk, false))

@@ -35,6 +35,8 @@
 #define WORKER_DELAY_NS	(2 * NSEC_PER_MSEC)
 /* How long a dying task waits for a page or a lock. */
 #define EXIT_TIMEOUT	(HZ / 2)
+/* No more than this is made of the two functions in which a task begins the tracer's work. */
+#define ENTRY_SIZE	384
 
 /**
  * struct sysprof_request - the parked samples of one task, and the walk that they need
@@ -219,7 +221,7 @@ static void attempt_run(struct attempt *attempt)
 	kfree(slow);
 }
 
-static void finish_own_request(struct callback_head *work, bool resuming)
+static noinline void finish_own_request(struct callback_head *work, bool resuming)
 {
 	struct sysprof_request *request = container_of(work, struct sysprof_request, work);
 	bool wanted = READ_ONCE(request->sampler);
@@ -260,6 +262,21 @@ void __sysprof_mm_release(void)
 		finish_own_request(work, false);
 	sysprof_space_leave();
 	sysprof_overhead_end(mark);
+}
+
+/**
+ * sysprof_in_overhead - did a tick interrupt the tracer's own work?
+ * @regs: the interrupted registers, of kernel mode
+ *
+ * Context: Hard interrupt.
+ */
+bool sysprof_in_overhead(struct pt_regs *regs)
+{
+	unsigned long ip = instruction_pointer(regs);
+
+	/* Their first and last instructions lie outside the mark. */
+	return ip - (unsigned long)task_work_fn < ENTRY_SIZE ||
+	       ip - (unsigned long)__sysprof_mm_release < ENTRY_SIZE || sysprof_overhead_marked();
 }
 
 static bool requests_low(const struct cpu_requests *requests)

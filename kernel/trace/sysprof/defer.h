@@ -13,6 +13,7 @@ int sysprof_requests_alloc(int cpu);
 bool sysprof_hurry(struct sysprof_sampler *sampler, int cpu);
 
 /* These are for the sampler's CPU, with interrupts off: */
+bool sysprof_in_overhead(struct pt_regs *regs);
 struct sysprof_request *sysprof_find_request(struct sysprof_sampler *sampler);
 bool sysprof_defer(struct sysprof_sampler *sampler, struct sysprof_request *request,
 		   const struct sysprof_sample *sample, const struct sysprof_walk *walk,

@@ -38,7 +38,7 @@ static __always_inline void sysprof_overhead_end(struct task_struct **mark)
 		WRITE_ONCE(*mark, NULL);
 }
 
-static __always_inline bool sysprof_in_overhead(void)
+static __always_inline bool sysprof_overhead_marked(void)
 {
 	struct task_struct **ways = sysprof_overhead_ways();
 	unsigned int i;

@@ -9,7 +9,6 @@
 #include <linux/ptrace.h>
 
 #include "defer.h"
-#include "overhead.h"
 #include "sampler.h"
 #include "walk.h"
 
@@ -105,8 +104,8 @@ static noinline bool defer_sample(struct sysprof_sampler *sampler, struct syspro
 {
 	/* Sharing a walk that is pending anyway costs nothing. */
 	if (!request)
-		sample->weight *= sysprof_choose_walk(&sampler->throttle, now,
-						      sample->weight * sampler->period);
+		sample->weight = sysprof_choose_walk(&sampler->throttle, now, sampler->period,
+						     sample->weight);
 	if (!sample->weight) {
 		sampler->stats.counts[SYSPROF_THROTTLED]++;
 		return false;
@@ -137,7 +136,8 @@ static __always_inline bool add_user_stack(struct sysprof_sampler *sampler,
 	walk.in_task = false;
 	walk.regs_final = false;
 	unwind_user_start(&walk.state, task_pt_regs(current), !sample->kernel.nr);
-	sysprof_walk_start(&walk, SYSPROF_INTERRUPT_BUDGET);
+	sysprof_walk_start(&walk, sysprof_may_search(&sampler->throttle, now) ?
+				  SYSPROF_INTERRUPT_BUDGET : 0);
 	if (!walk.max) {
 		user->stack.stop = UNWIND_DEPTH;
 		return true;
@@ -181,7 +181,7 @@ static __always_inline bool tick_wanted(struct sysprof_sampler *sampler, struct 
 		counts[SYSPROF_FILTERED] += weight;
 		return false;
 	}
-	if (!user_mode(regs) && !*softirq && unlikely(sysprof_in_overhead())) {
+	if (!user_mode(regs) && !*softirq && unlikely(sysprof_in_overhead(regs))) {
 		counts[SYSPROF_FILTERED] += weight;
 		counts[SYSPROF_OVERHEAD] += weight;
 		sysprof_emit_overhead(sampler, weight);

@@ -97,6 +97,14 @@ struct sysprof_session {
 	u32				vms[SYSPROF_MAX_VMS];
 };
 
+#define SYSPROF_NR_SLOW		16
+
+/* The time that a thread has spent in slow ticks, and that no weight has stood for yet. */
+struct sysprof_slow_time {
+	u64	ns;
+	pid_t	pid;
+};
+
 /**
  * struct sysprof_sampler - a session's state on one CPU
  * @session: the session
@@ -105,6 +113,7 @@ struct sysprof_session {
  * @period: in nanoseconds; 0 while @timer is stopped
  * @weight: the periods that the next tick stands for
  * @throttle: what it has spent
+ * @slow: by the low bits of the thread ID
  * @frames: room for %SYSPROF_MAX_DEPTH addresses, then as many places
  * @pool: hands out @pool_memory
  * @pool_memory: memory for parked samples
@@ -120,6 +129,7 @@ struct sysprof_sampler {
 	u64			period;
 	u32			weight;
 	struct sysprof_throttle	throttle;
+	struct sysprof_slow_time slow[SYSPROF_NR_SLOW];
 	unsigned long		*frames;
 	struct gen_pool		*pool;
 	void			*pool_memory;

@@ -19,13 +19,11 @@
 
 /*
  * Sampling gets a sixth of a CPU. That leaves room, below the promised quarter,
- * for the interrupt's entry and exit, which are not timed, and for the burst.
+ * for the interrupt's entry and exit, which are not timed, and for the reserve.
  */
 #define TOTAL_SHARE	6
 /* Deferred walks slow down only some programs, so they get little of that. */
 #define WALK_SHARE	20
-/* Unused share is kept for this long, which lets cold caches fill. */
-#define BURST_NS	(100 * NSEC_PER_MSEC)
 /*
  * No one piece of work runs up a longer debt. If it took that long, a hypervisor
  * probably had the CPU for most of it, and paying for that would only blur the profile.
@@ -33,8 +31,8 @@
 #define MAX_DEBT_NS	(100 * NSEC_PER_MSEC)
 /* A debt is paid over about this many groups, which keeps their sizes even. */
 #define INSTALMENTS	4
-/* With SYSPROF_MAX_STRIDE, this keeps a weight below SYSPROF_MAX_WEIGHT. */
-#define MAX_WALK_GROUP	512
+#define MAX_WALK_GROUP	4096
+/* A group of walks that has not filled up by then is given up. */
 #define WALK_GROUP_NS	NSEC_PER_SEC
 
 /* The sessions that tick on a CPU divide its share between them. */
@@ -63,7 +61,7 @@ static __always_inline void charge(ktime_t *paid_until, ktime_t end, u64 cost, u
 {
 	u64 debt = min_t(u64, cost * share, cost + MAX_DEBT_NS) * __this_cpu_read(nr_ticking);
 
-	*paid_until = max_t(ktime_t, *paid_until, end - cost - BURST_NS) + debt;
+	*paid_until = max_t(ktime_t, *paid_until, end - cost - SYSPROF_RESERVE_NS) + debt;
 }
 
 /**
@@ -89,12 +87,12 @@ void sysprof_charge_walk(struct sysprof_throttle *throttle, ktime_t end, u64 cos
 	charge(&throttle->walks_paid_until, end, cost, WALK_SHARE);
 }
 
-/* The size of a group that pays one instalment, if its members are @interval apart. */
-static u32 group_size(ktime_t paid_until, ktime_t now, u64 interval, u32 max)
+/* The periods in a group that pays one instalment. */
+static u32 group_size(ktime_t paid_until, ktime_t now, u64 period, u32 max)
 {
 	if (paid_until <= now)
 		return 1;
-	return min_t(u64, div64_u64(paid_until - now, INSTALMENTS * interval) + 1, max);
+	return min_t(u64, div64_u64(paid_until - now, INSTALMENTS * period) + 1, max);
 }
 
 u32 __sysprof_choose_tick(struct sysprof_throttle *throttle, ktime_t now, u64 period, u32 *stride)
@@ -108,23 +106,42 @@ u32 __sysprof_choose_tick(struct sysprof_throttle *throttle, ktime_t now, u64 pe
 	return skip;
 }
 
+/* Counts @periods of the current group. Returns its size if the chosen one is among them. */
+static u32 pass_periods(struct sysprof_throttle *throttle, u32 periods)
+{
+	bool chosen = throttle->walks.left - throttle->walks.chosen < periods;
+
+	throttle->walks.left -= periods;
+	return chosen ? throttle->walks.size : 0;
+}
+
 /**
  * sysprof_choose_walk - decide on a tick that needs a deferred walk
  * @throttle: the sampler's
  * @now: the time
- * @interval: the nanoseconds that the tick stands for
+ * @period: in nanoseconds
+ * @weight: the tick's
  *
- * Return: What to multiply the tick's weight by; 0 if it is to be skipped.
+ * Return: Its new weight; 0 if it is to be skipped.
  */
-u32 sysprof_choose_walk(struct sysprof_throttle *throttle, ktime_t now, u64 interval)
+u32 sysprof_choose_walk(struct sysprof_throttle *throttle, ktime_t now, u64 period, u32 weight)
 {
-	if (!throttle->walks.left || now > throttle->walks.expires) {
-		u32 size = group_size(throttle->walks_paid_until, now, interval, MAX_WALK_GROUP);
+	u32 part, size, earned;
 
-		throttle->walks.size = size;
-		throttle->walks.left = size;
-		throttle->walks.chosen = sysprof_random(throttle, size) + 1;
-		throttle->walks.expires = now + WALK_GROUP_NS + size * interval;
-	}
-	return throttle->walks.left-- == throttle->walks.chosen ? throttle->walks.size : 0;
+	if (now > throttle->walks.expires)
+		throttle->walks.left = 0;
+	part = min(weight, throttle->walks.left);
+	earned = pass_periods(throttle, part);
+	weight -= part;
+	if (!weight)
+		return earned;
+
+	size = group_size(throttle->walks_paid_until, now, period, MAX_WALK_GROUP);
+	if (size <= weight)
+		return earned + weight;
+	throttle->walks.size = size;
+	throttle->walks.left = size;
+	throttle->walks.chosen = sysprof_random(throttle, size) + 1;
+	throttle->walks.expires = now + WALK_GROUP_NS + size * period;
+	return earned + pass_periods(throttle, weight);
 }

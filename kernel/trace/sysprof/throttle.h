@@ -8,6 +8,8 @@
 
 /* The most ticks of which only one is taken. */
 #define SYSPROF_MAX_STRIDE	1024
+/* Unused share is kept for this long, which lets cold caches fill. */
+#define SYSPROF_RESERVE_NS	(100 * NSEC_PER_MSEC)
 
 /**
  * struct sysprof_throttle - what one sampler has spent, and how it thins its work
@@ -16,9 +18,9 @@
  * @random: the state of sysprof_random()
  * @ticks_left: the ticks of the current group that follow the chosen one
  * @walks: the current group of ticks that need a deferred walk
- * @walks.size: how many it has
+ * @walks.size: the periods that they are to stand for
  * @walks.left: how many are still to come
- * @walks.chosen: the value of @walks.left at the one that gets its walk
+ * @walks.chosen: the value of @walks.left at the period whose tick gets its walk
  * @walks.expires: when a group that has not filled up is abandoned
  */
 struct sysprof_throttle {
@@ -41,12 +43,21 @@ static inline u32 sysprof_random(struct sysprof_throttle *throttle, u32 limit)
 	return reciprocal_scale(throttle->random, limit);
 }
 
+/*
+ * May an interrupt search for rules? Otherwise that is deferred, so that it thins
+ * only the ticks that need it, and not those of every program.
+ */
+static inline bool sysprof_may_search(const struct sysprof_throttle *throttle, ktime_t now)
+{
+	return throttle->paid_until < now - SYSPROF_RESERVE_NS / 2;
+}
+
 void sysprof_throttle_join(struct sysprof_throttle *throttle);
 void sysprof_throttle_leave(void);
 void sysprof_charge_tick(struct sysprof_throttle *throttle, ktime_t end, u64 cost);
 void sysprof_charge_walk(struct sysprof_throttle *throttle, ktime_t end, u64 cost);
 u32 __sysprof_choose_tick(struct sysprof_throttle *throttle, ktime_t now, u64 period, u32 *stride);
-u32 sysprof_choose_walk(struct sysprof_throttle *throttle, ktime_t now, u64 interval);
+u32 sysprof_choose_walk(struct sysprof_throttle *throttle, ktime_t now, u64 period, u32 weight);
 
 /**
  * sysprof_choose_tick - choose the next tick to take

@@ -18,7 +18,9 @@
  */
 #define MAX_ENTRY_NS	(200 * NSEC_PER_USEC)
 /* A tick that took longer lost the CPU to a hypervisor. */
-#define MAX_TICK_NS	(10 * NSEC_PER_MSEC)
+#define MAX_TICK_NS	(100 * NSEC_PER_MSEC)
+/* A tick is slow if it takes more than this part of a period. */
+#define SLOW_SHIFT	3
 #define JITTER_BITS	20
 
 /*
@@ -58,45 +60,80 @@ static u64 skip_periods(struct sysprof_sampler *sampler, ktime_t *next, ktime_t 
 }
 
 /*
- * The next tick is already due. Periods that passed before the interrupt came are
- * missed. Those that it took itself go to the next sample, like all of its time:
- * leaving them out would undercount the code that is slow to sample.
+ * No tick falls in the interrupt of another, so the time of a slow one would be shared
+ * out among all that run on the CPU, and code that is slow to sample would read low.
+ * The scheduler counts it as the interrupted thread's, and so does that thread's next
+ * sample. Returns the time that the next interval counts from.
  */
-static noinline ktime_t catch_up(struct sysprof_sampler *sampler, ktime_t next, ktime_t start,
-				 ktime_t end)
+static noinline ktime_t add_slow_time(struct sysprof_sampler *sampler,
+				      struct sysprof_slow_time *slow, ktime_t due)
 {
-	u64 missed = skip_periods(sampler, &next, end - start > MAX_TICK_NS ? end : start);
+	u64 periods = div64_u64_rem(slow->ns, sampler->period, &slow->ns);
+
+	sampler->weight += periods;
+	return due + periods * sampler->period;
+}
+
+/* Returns the time of the next tick, which is after @end. */
+static noinline ktime_t end_slow_tick(struct sysprof_sampler *sampler,
+				      struct sysprof_slow_time *slow, ktime_t next, ktime_t start,
+				      ktime_t end)
+{
+	bool stolen = end - start > MAX_TICK_NS;
+	u64 missed = skip_periods(sampler, &next, stolen ? end : start);
+	u64 overrun = skip_periods(sampler, &next, end);
+	s64 rest = end - start - overrun * sampler->period;
 
 	sampler->stats.counts[SYSPROF_MISSED] += missed;
 	sampler->stats.counts[SYSPROF_TICKS] += missed;
-	sampler->weight += skip_periods(sampler, &next, end);
+	/* The next tick follows at once, so it can stand for these itself. */
+	sampler->weight += overrun;
+	if (stolen || rest <= 0)
+		return next;
+	if (slow->pid != current->pid)
+		*slow = (struct sysprof_slow_time){ .pid = current->pid };
+	slow->ns += rest;
 	return next;
+}
+
+/* Returns the time that the next interval counts from. */
+static noinline ktime_t note_delay(struct sysprof_sampler *sampler, struct pt_regs *regs,
+				   ktime_t due, ktime_t now)
+{
+	sampler->stats.counts[SYSPROF_LATE]++;
+	if (sampler->period <= 2 * MAX_ENTRY_NS)
+		sysprof_charge_tick(&sampler->throttle, now, min_t(u64, now - due, MAX_ENTRY_NS));
+
+	/* A deferred walk has kept interrupts off, so this time is overhead and not missed. */
+	if (now - due < MAX_TICK_NS && regs && !user_mode(regs) && sysprof_in_overhead(regs))
+		sampler->weight += skip_periods(sampler, &due, now - sampler->period);
+	return due;
 }
 
 static enum hrtimer_restart sysprof_tick(struct hrtimer *timer)
 {
 	struct sysprof_sampler *sampler = container_of(timer, struct sysprof_sampler, timer);
 	ktime_t due = hrtimer_get_expires(timer), start = ktime_get(), end, next;
+	struct sysprof_slow_time *slow = &sampler->slow[current->pid % SYSPROF_NR_SLOW];
+	struct pt_regs *regs = get_irq_regs();
 
 	raw_write_seqcount_begin(&sampler->seq);
 	sysprof_renew_preamble(sampler, start);
-	if (unlikely(start - due > (s64)(sampler->period / 2))) {
-		sampler->stats.counts[SYSPROF_LATE]++;
-		if (sampler->period <= 2 * MAX_ENTRY_NS)
-			sysprof_charge_tick(&sampler->throttle, start,
-					    min_t(u64, start - due, MAX_ENTRY_NS));
-	}
+	if (unlikely(start - due > (s64)(sampler->period / 2)))
+		due = note_delay(sampler, regs, due, start);
+	if (unlikely(slow->ns >= sampler->period && slow->pid == current->pid))
+		due = add_slow_time(sampler, slow, due);
 
 	sampler->stats.counts[SYSPROF_TICKS] += sampler->weight;
-	sysprof_take_sample(sampler, get_irq_regs(), start);
+	sysprof_take_sample(sampler, regs, start);
 	if (unlikely(sampler->stats.counts[SYSPROF_PENDING]))
 		sysprof_wake_worker(sampler, start);
 
 	end = ktime_get();
 	sysprof_charge_tick(&sampler->throttle, end, end - start);
 	next = next_tick(sampler, due, end);
-	if (unlikely(next <= end))
-		next = catch_up(sampler, next, start, end);
+	if (unlikely(next <= end || end - start > (s64)(sampler->period >> SLOW_SHIFT)))
+		next = end_slow_tick(sampler, slow, next, start, end);
 	raw_write_seqcount_end(&sampler->seq);
 
 	hrtimer_set_expires(timer, next);
@@ -117,6 +154,7 @@ static void start_timer(void *data)
 	ktime_t now = ktime_get();
 
 	sampler->period = start->period;
+	memset(sampler->slow, 0, sizeof(sampler->slow));
 	sysprof_throttle_join(&sampler->throttle);
 	sysprof_emit_preamble(sampler, now);
 	hrtimer_start(&sampler->timer, next_tick(sampler, now, now), HRTIMER_MODE_ABS_PINNED_HARD);
