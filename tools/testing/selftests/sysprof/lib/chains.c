@@ -122,6 +122,16 @@ int count_samples(const struct trace *trace, const char *kernel, const char *use
 	return count;
 }
 
+int weigh_samples(const struct trace *trace, const char *kernel, const char *user)
+{
+	int weight = 0;
+
+	for_each_sample(sample, trace)
+		if (stack_is(&sample->user, user) && stack_is(&sample->kernel, kernel))
+			weight += sample->weight;
+	return weight;
+}
+
 static bool check_stack(const struct sample *sample, const struct stack *stack,
 			const char *which, const char *wanted)
 {

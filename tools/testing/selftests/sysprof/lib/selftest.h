@@ -84,6 +84,10 @@ void inner(void);
 void outer(void);
 /* Calls @work under that many frames of its own. */
 void descend(int levels, void (*work)(void));
+/* Makes descend() writable, so that each of its frames is worked out anew in each sample. */
+void defeat_rule_cache(void);
+/* The start of the page that @addr is in. */
+void *page_of(const void *addr);
 /* The nanoseconds that spin() takes under more frames than a sample holds. */
 uint64_t time_deep_spin(unsigned long rounds);
 

@@ -181,6 +181,7 @@ static void parse_sample(struct sample *sample, const struct entry *entry)
 		.cpu		= entry->cpu,
 		.time		= at ? parse_time(at, &end) : entry->time,
 		.space		= field_dec(entry, "space"),
+		.weight		= find_field(entry, "weight") ? field_dec(entry, "weight") : 1,
 		.deferred	= at,
 		.softirq	= !strcmp(context, "softirq"),
 		.guest		= !strcmp(context, "guest"),

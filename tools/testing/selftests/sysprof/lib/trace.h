@@ -74,6 +74,7 @@ struct stack {
  * @cpu: the CPU
  * @time: of the tick, in microseconds
  * @space: the key of its mappings
+ * @weight: the periods that it stands for
  * @deferred: it was finished later
  * @softirq: its context
  * @guest: likewise
@@ -87,6 +88,7 @@ struct sample {
 	int			cpu;
 	uint64_t		time;
 	uint32_t		space;
+	int			weight;
 	bool			deferred;
 	bool			softirq;
 	bool			guest;
@@ -165,6 +167,8 @@ bool stack_is(const struct stack *stack, const char *pattern);
 char *stack_text(const struct stack *stack);
 /* The samples whose stacks match both patterns; NULL matches any. */
 int count_samples(const struct trace *trace, const char *kernel, const char *user);
+/* The sum of their weights. */
+int weigh_samples(const struct trace *trace, const char *kernel, const char *user);
 /*
  * Each stack that matches @which must match @wanted, or the test fails. Returns
  * how many there were, which the caller should check.

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -89,6 +90,18 @@ uint64_t now_ns(void)
 
 	clock_gettime(CLOCK_MONOTONIC, &now);
 	return now.tv_sec * 1000000000ULL + now.tv_nsec;
+}
+
+void *page_of(const void *addr)
+{
+	return (void *)((uintptr_t)addr & -(uintptr_t)getpagesize());
+}
+
+void defeat_rule_cache(void)
+{
+	char *page = page_of(descend);
+
+	must(mprotect(page, (char *)descend + 64 - page, PROT_READ | PROT_WRITE | PROT_EXEC));
 }
 
 static unsigned long deep_rounds;

@@ -2,8 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # How many stacks of Debian's own programs are whole. Without QUICK, perf's figure
 # stands beside ours. For perf, a stack is whole if it has __libc_start_main.
-. ../lib.sh
-here=$PWD
+. ../tool.sh
 machine=$(uname -m)
 rounds=${QUICK:+3}
 rounds=${rounds:-8}
@@ -74,8 +73,8 @@ a_build_of_many_short_processes_is_whole() {
 	expect_whole gcc -O2 -fPIC -shared -o all.so ./*.c
 }
 
-# It has next to no tables, so this only states a figure.
-musl_is_measured() {
+# It has next to no tables, and the caller of main() is not known for a root.
+musl_stacks_reach_main() {
 	cd "$scratch" || exit
 	cat >sort.c <<-'EOF'
 		#include <stdio.h>
@@ -92,19 +91,24 @@ musl_is_measured() {
 	EOF
 	musl-gcc -O2 -o musl-sort sort.c
 	measure ./musl-sort
+	sysprof-trace record -q -- ./musl-sort
+	fold
+	reached=$((100 * $(count folded ';main(;|$)') / $(count folded .)))
+	echo "$reached% reach main"
+	expect_range 'percent that reach main' $reached 90
 }
 
 perf_gets_user_stacks_with_the_tracer_off() {
 	share=$(perf_share -g lua5.4 "$here/work.lua" 3)
 	echo "$share"
-	expect_range 'percent whole' "${share%%.*}" 60
+	expect_range 'percent whole' "${share%%.*}" 96
 }
 
 set -- sqlite_is_whole lua_is_whole python_is_whole
 if [ "$machine" != x86_64 ]; then
 	set -- "$@" perf_gets_user_stacks_with_the_tracer_off
 elif [ -z "$QUICK" ]; then
-	set -- "$@" gzip_is_whole a_build_of_many_short_processes_is_whole musl_is_measured
+	set -- "$@" gzip_is_whole a_build_of_many_short_processes_is_whole musl_stacks_reach_main
 fi
 echo 0 >$tracing/tracing_on
 run_tests "$@"

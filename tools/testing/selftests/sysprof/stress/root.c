@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Root's ways of changing things under the tracer. */
 #include <fcntl.h>
+#include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/utsname.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -78,6 +81,26 @@ void plug_cpu(void)
 		set(CPU_ONLINE, "1");
 	}
 	sleep_ms(1000);
+}
+
+/* Any module would do. This one has no code that runs by itself. */
+void load_module(void)
+{
+	struct utsname kernel;
+	glob_t found;
+	char path[160];
+	int fd;
+
+	must(uname(&kernel));
+	sprintf(path, "/lib/modules/%s/{.,kernel/lib}/crc8.ko", kernel.release);
+	check(!glob(path, GLOB_BRACE, NULL, &found), "there is no %s", path);
+	fd = open(found.gl_pathv[0], O_RDONLY);
+	globfree(&found);
+	must(syscall(SYS_finit_module, fd, "", 0));
+	close(fd);
+	sleep_ms(random() % 100);
+	must(syscall(SYS_delete_module, "crc8", 0));
+	sleep_ms(random() % 500);
 }
 
 static void read_and_stall(void)

@@ -15,6 +15,9 @@
 /* What slabs that are partly full can come to. A leak of 8 bytes a sample is more. */
 #define SLACK_KB	2048
 
+/* Samples a second. The debug target, which is by far the slowest, takes several times this. */
+#define LEAST_RATE	20
+
 static struct totals {
 	long long	ticks, samples, deferred;
 } *totals;
@@ -57,7 +60,8 @@ static const struct trouble {
 	TROUBLE(churn_instances),	TROUBLE(plug_cpu),
 	TROUBLE(read_and_die),		TROUBLE(run_perf),
 	TROUBLE(run_hostile_program),	TROUBLE(run_process_storm),
-	TROUBLE(press_memory),
+	TROUBLE(press_memory),		TROUBLE(load_module),
+	TROUBLE(run_long_calls),
 };
 
 static _Noreturn void make_trouble(const struct trouble *trouble, uint64_t end)
@@ -126,7 +130,8 @@ TEST(the_kernel_survives_and_every_tick_is_accounted_for)
 	storm(seconds);
 	note("%lld ticks, %lld samples, %lld deferred", totals->ticks, totals->samples,
 	     totals->deferred);
-	check_min(totals->samples, 10);
+	check_min(totals->samples, LEAST_RATE * seconds);
+	check_min(totals->deferred, seconds);
 	check_still_works();
 	check_eq(count_timers(-1), 0);
 

@@ -13,15 +13,15 @@ void churn_instances(void);
 void plug_cpu(void);
 void read_and_die(void);
 void run_perf(void);
+void load_module(void);
 
 /* users.c: what anyone can do. */
 void become_nobody(void);
 /* Runs @work in a process of its own, and kills that within @ms. */
 void kill_within(int ms, void (*work)(void));
-/* Makes descend() writable, so that each of its frames is worked out anew in each sample. */
-void defeat_rule_cache(void);
 void run_hostile_program(void);
 void run_process_storm(void);
+void run_long_calls(void);
 void press_memory(void);
 
 /* leaks.c */

@@ -7,6 +7,8 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/sendfile.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -37,26 +39,14 @@ void kill_within(int ms, void (*work)(void))
 	must(waitpid(pid, NULL, 0));
 }
 
-static void *page_of(uintptr_t addr)
-{
-	return (void *)(addr & -(uintptr_t)getpagesize());
-}
-
-void defeat_rule_cache(void)
-{
-	char *page = page_of((uintptr_t)descend);
-
-	must(mprotect(page, (char *)descend + 64 - page, PROT_READ | PROT_WRITE | PROT_EXEC));
-}
-
 static int own_file;
 
 static void *remap_code(void *unused)
 {
 	for (;;) {
 		munmap(mmap(NULL, 65536, PROT_READ | PROT_EXEC, MAP_PRIVATE, own_file, 0), 65536);
-		madvise(page_of((uintptr_t)spin), 1, MADV_DONTNEED);
-		mprotect(page_of((uintptr_t)spin), 1,
+		madvise(page_of(spin), 1, MADV_DONTNEED);
+		mprotect(page_of(spin), 1,
 			 PROT_READ | PROT_EXEC | (random() % 2 ? PROT_WRITE : 0));
 	}
 	return unused;
@@ -90,7 +80,7 @@ static size_t victim_size;
 
 static __frame void scribble_on_victim(void)
 {
-	must(mprotect(page_of((uintptr_t)victim), victim_size + (uintptr_t)victim % getpagesize(),
+	must(mprotect(page_of(victim), victim_size + (uintptr_t)victim % getpagesize(),
 		      PROT_READ | PROT_WRITE | PROT_EXEC));
 	for (;; spin(SPIN_ROUNDS / 10))
 		victim[random() % victim_size] = random();
@@ -164,6 +154,32 @@ static void fork_exec_and_exit(void)
 void run_process_storm(void)
 {
 	kill_within(400, fork_exec_and_exit);
+}
+
+/* Works in the kernel, and then sleeps there: the peer reads nothing. */
+static void send_for_ever(void)
+{
+	int pair[2];
+
+	must(socketpair(AF_UNIX, SOCK_STREAM, 0, pair));
+	sendfile(pair[0], open("/dev/urandom", O_RDONLY), NULL, 1 << 30);
+}
+
+static void call_at_length(void)
+{
+	pthread_t thread;
+
+	own_file = open("/proc/self/exe", O_RDONLY);
+	become_nobody();
+	if (random() % 2)
+		pthread_create(&thread, NULL, remap_code, NULL);
+	descend(random() % 100 + 1, send_for_ever);
+}
+
+/* The tracer's worker walks these stacks, while they lose their mappings or are killed. */
+void run_long_calls(void)
+{
+	kill_within(400, call_at_length);
 }
 
 /* Takes the memory that the page cache had, but stops short of waking the OOM killer. */

@@ -96,6 +96,33 @@ TEST_BOTH(a_thread_has_its_process_and_its_name_whatever_is_in_it)
 	check_min(seen, 20);
 }
 
+static void work_under_a_new_name(void)
+{
+	must(prctl(PR_SET_NAME, "new-name"));
+	outer();
+}
+
+/* set_event_pid is left alone, since its probe on context switches would save the name too. */
+TEST_BOTH(the_prefix_has_the_threads_name)
+{
+	pid_t pid = spawn(work_under_a_new_name);
+	struct trace *trace;
+	int named = 0;
+
+	set("current_tracer", "sysprof");
+	release(pid);
+	await_warm_up("user");
+	await_stat("user", 50);
+	trace = stop_and_read();
+	for_each_sample(sample, trace) {
+		if (sample->pid != pid)
+			continue;
+		check(strstr(sample->entry->line, " new-name-"), "%s", sample->entry->line);
+		named++;
+	}
+	check_min(named, 10);
+}
+
 static void run_short_programs(void)
 {
 	static char * const args[] = {

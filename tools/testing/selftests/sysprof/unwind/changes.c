@@ -72,11 +72,6 @@ TEST(a_rule_does_not_outlive_its_library)
 	check_eq(small + large, count_samples(trace, NULL, "spin ..."));
 }
 
-static void *page_of(const void *addr)
-{
-	return (void *)((uintptr_t)addr & -(uintptr_t)getpagesize());
-}
-
 /* Runs one library, then overwrites it with the other, which only has another frame. */
 static __frame void patch_in_place(void)
 {

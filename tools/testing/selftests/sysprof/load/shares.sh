@@ -1,0 +1,67 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# A program that splits its time 50:50 reads so, whatever one half does and however it is recorded.
+. ../tool.sh
+
+# Chance alone moves the share in a short run by about a point.
+ms=2000 slack=40
+[ "$1" != --long ] || ms=12000 slack=20
+
+saved=$(mktemp -d)
+trap 'rm -rf "$saved"' EXIT
+cp halves halves.sh hop.so nothing "$saved"
+ways='classic packed'
+[ "$SYSPROF_TARGET" != x86_64 ] || ways="$ways record"
+# shellcheck disable=SC2086
+"$SYSPROF_TOP/scripts/vm" -t "$SYSPROF_TARGET" --icount=3 --timeout 2400 --dir "$saved" \
+	./halves.sh $ms $ways >"$saved/log" 2>&1 || fail "Bail out! $(cat "$saved/log")"
+mkdir "$saved/run"
+cp halves "$saved/run"
+
+# expect_half WAY-CASE
+expect_half() {
+	cd "$scratch" || exit
+	fold --sysroot "$saved" --kallsyms "$SYSPROF_TOP/build/$SYSPROF_TARGET/obj/System.map" \
+		"$saved/$1.trace"
+	share=$((1000 * $(count folded ';flat_half') / $(count folded .)))
+	echo "$1: the flat half has $share in 1000; $(grep -m 1 samples log)"
+	echo $share >>"$saved/shares"
+	expect_range "$1: the flat half, in 1000" $share $((500 - slack)) $((500 + slack))
+	expect_match log ' 0 lost'
+	expect_eq "the tracer's frames" \
+		"$(count folded ';(task_work_fn|sysprof_slow_walk|deliver_result)_')" 0
+}
+
+expect_halves() {
+	for way in $ways; do
+		expect_half "$way-$1"
+	done
+}
+
+beside_short_processes() {
+	expect_halves short
+}
+
+beside_500_frames() {
+	expect_halves deep
+}
+
+beside_300_libraries() {
+	expect_halves libraries
+}
+
+at_a_period_of_100_us() {
+	expect_halves fast
+}
+
+when_cat_cannot_keep_up() {
+	expect_half classic-crowd
+}
+
+the_mean_of_them_all_is_within_a_point_and_a_half() {
+	expect_range 'the mean, in 1000' \
+		"$(awk '{ sum += $1 } END { printf "%d", sum / NR }' "$saved/shares")" 485 515
+}
+
+run_tests beside_short_processes beside_500_frames beside_300_libraries at_a_period_of_100_us \
+	when_cat_cannot_keep_up the_mean_of_them_all_is_within_a_point_and_a_half
