@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # make [O=DIR] [install PREFIX=/usr DESTDIR=DIR]
 
-VERSION := 1.0
+VERSION := 1.1
 O ?= $(CURDIR)/build
 PREFIX ?= /usr/local
 PLUGIN_DIR ?= $(PREFIX)/lib/traceevent/plugins

@@ -54,6 +54,7 @@ static const struct {
 	[FORMAT_FOLDED]	= { "folded", ".folded" },
 	[FORMAT_HTML]	= { "html", ".html" },
 	[FORMAT_PPROF]	= { "pprof", ".pb.gz" },
+	[FORMAT_PERF_SCRIPT] = { "perf-script", ".perf" },
 	[FORMAT_SYSCAP]	= { "syscap", ".syscap" },
 };
 
@@ -65,8 +66,8 @@ static const char help_head[] =
 	"trace_pipe. The default is profile.syscap, and - is standard input. After a\n"
 	"host's file, PID=FILE or NAME=FILE is the recording that a VM made of itself.\n"
 	"\n"
-	"  -f, --format FORMAT  text, folded, html, pprof or syscap; by default, what the\n"
-	"                       output's name ends in, or else text\n"
+	"  -f, --format FORMAT  text, folded, html, pprof, perf-script or syscap; by\n"
+	"                       default, what the output's name ends in, or else text\n"
 	"  -o, --output FILE    write here, not to standard output\n"
 	"      --diff           compare two profiles' CPU time, as text, html or folded\n"
 	"      --shares         compare shares instead, for runs of different length\n"
@@ -98,6 +99,7 @@ static const char help_examples[] =
 	"  sysprof-trace report -o profile.html --comm 'worker*' --time +2,+5\n"
 	"  sysprof-trace report -f folded | flamegraph.pl > profile.svg\n"
 	"  sysprof-trace report -o profile.pb.gz && go tool pprof -top profile.pb.gz\n"
+	"  sysprof-trace report -f perf-script -o profile.perf && speedscope profile.perf\n"
 	"  sysprof-trace report --diff -o diff.html profile.syscap.old profile.syscap\n"
 	"  sysprof-trace report --sysroot rootfs --vmlinux vmlinux router.txt\n"
 	"  cat trace_pipe | sysprof-trace report -f syscap -o pipe.syscap -\n";
@@ -108,7 +110,8 @@ static int parse_format(const char *arg, enum format *format)
 		if (!strcmp(arg, formats[*format].name))
 			return 0;
 	}
-	return fail("'%s' is not a format; there are text, folded, html, pprof and syscap", arg);
+	return fail("'%s' is not a format; there are text, folded, html, pprof, perf-script and syscap",
+		    arg);
 }
 
 static enum format format_of(const char *path)

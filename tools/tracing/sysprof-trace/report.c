@@ -30,7 +30,8 @@ struct report {
 
 /* By format; NULL for one that is written from the profile alone. */
 static const struct sample_writer * const sample_writers[NR_FORMATS] = {
-	[FORMAT_HTML]	= &html_writer,
+	[FORMAT_HTML]		= &html_writer,
+	[FORMAT_PERF_SCRIPT]	= &perf_script_writer,
 };
 
 static int take_sample(const struct sample *sample, void *data)
@@ -227,7 +228,8 @@ static int report_profile(struct report *report)
 	if (err || output_close(&output))
 		return -1;
 	/* The other formats have a place for the totals. */
-	if (options->format == FORMAT_FOLDED && !options->quiet)
+	if ((options->format == FORMAT_FOLDED || options->format == FORMAT_PERF_SCRIPT) &&
+	    !options->quiet)
 		write_profile_totals(stderr, report->profile);
 	return 0;
 }

@@ -47,6 +47,7 @@ member() {
 
 save() {
 	dd if=/bin/sh bs=16 count=1 of="$part" 2>/dev/null && member elf_ident
+	cat /proc/sys/kernel/hostname >"$part" 2>/dev/null && member hostname
 	cat events/header_page >"$part" && member header_page
 	for event in "$tracing"/events/ftrace/special "$tracing"/events/ftrace/sysprof_*; do
 		cat "$event/format" >"$part" && member "format/${event##*/}"

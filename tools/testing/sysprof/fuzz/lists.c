@@ -32,7 +32,7 @@ static void take_argument(const char *arg)
 	static const struct thread thread = { .comm = "chains", .cgroup = "/a/b" };
 	struct record_options record = {};
 	struct name_options names = {};
-	struct text_options text;
+	struct text_options text = {};
 	struct filter filter = {};
 	char *shown = printable(arg);
 

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Follows trace-cmd.dat.v6(5) and trace-cmd.dat.v7(5) to the sizes of the CPUs' data. */
-#include <limits.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -11,7 +10,7 @@
 #define MAX_PARTS		(16 * MAX_CPUS)
 #define SECTION_COMPRESSED	1
 
-enum { OPTION_DONE = 0, OPTION_BUFFER = 3 };
+enum { OPTION_DONE = 0, OPTION_BUFFER = 3, OPTION_UNAME = 5 };
 
 /* A place in the file. Past its end, everything reads as 0 and the index is damaged. */
 struct cursor {
@@ -56,6 +55,12 @@ static struct cursor moved(const struct cursor *c, u64 at)
 
 	copy.at = at;
 	return copy;
+}
+
+static void read_uname(struct cursor option)
+{
+	string(&option, option.index->uname);
+	option.index->uname[NAME_MAX] = '\0';
 }
 
 /* Each chunk has its compressed size, its true size, and its data. */
@@ -125,6 +130,8 @@ static void read_v7(struct cursor *c)
 		/* The header has an ID, flags, a description and a size. */
 		c->at = section + 2 + 2 + 4 + 8;
 		for (u16 id; (id = number(c, 2)) != OPTION_DONE; skip_sized(c, 4)) {
+			if (id == OPTION_UNAME)
+				read_uname(moved(c, c->at + 4));
 			if (id == OPTION_BUFFER)
 				read_v7_buffer(moved(c, c->at + 4));
 		}
@@ -176,6 +183,8 @@ static void read_v6(struct cursor *c)
 		for (u16 id; (id = number(c, 2)) != OPTION_DONE; skip_sized(c, 4)) {
 			struct cursor option = moved(c, c->at + 4), data;
 
+			if (id == OPTION_UNAME)
+				read_uname(option);
 			if (id != OPTION_BUFFER)
 				continue;
 			data = moved(c, number(&option, 8));

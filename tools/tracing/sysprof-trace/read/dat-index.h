@@ -6,6 +6,8 @@
 #ifndef SYSPROF_TRACE_DAT_INDEX_H
 #define SYSPROF_TRACE_DAT_INDEX_H
 
+#include <limits.h>
+
 #include "util/util.h"
 
 /**
@@ -24,11 +26,15 @@ struct dat_cpu {
 	bool	damaged;
 };
 
-/* @damaged: the file's own lists could not be followed to their end. */
+/*
+ * @uname is trace-cmd's "system host release machine", or empty. The index is
+ * @damaged if the file's own lists could not be followed to their end.
+ */
 struct dat_index {
 	struct dat_cpu	*cpus;
 	size_t		nr;
 	size_t		room;
+	char		uname[NAME_MAX + 1];
 	bool		damaged;
 };
 

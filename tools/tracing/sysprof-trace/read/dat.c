@@ -222,6 +222,7 @@ int read_dat(struct sink *sink, struct input *input)
 	struct dat_file file = { .name = input->name, .sink = sink };
 	int fd = input_as_file(input);
 	struct tracecmd_input *top;
+	const char *host;
 	u64 entries = 0;
 
 	if (fd < 0)
@@ -229,6 +230,9 @@ int read_dat(struct sink *sink, struct input *input)
 	tracecmd_set_loglevel(TEP_LOG_NONE);
 	tep_set_loglevel(TEP_LOG_NONE);
 	dat_index_read(&file.index, fd);
+	host = strchr(file.index.uname, ' ');
+	if (host)
+		sink_host(sink, host + 1, strcspn(host + 1, " "));
 	top = reads_safely(fd) ? tracecmd_open_fd(fd, TRACECMD_FL_LOAD_NO_PLUGINS) : NULL;
 	if (top) {
 		file.tep = tracecmd_get_tep(top);

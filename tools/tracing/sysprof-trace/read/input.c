@@ -93,6 +93,7 @@ int input_open(struct input *input, const char *path)
 	if (input->fd < 0 || fstat(input->fd, &st))
 		return fail("cannot read %s: %s", input->name, strerror(errno));
 	input->size = S_ISREG(st.st_mode) ? st.st_size : 0;
+	input->written = st.st_mtim.tv_sec * NSEC_PER_SEC + st.st_mtim.tv_nsec;
 	input->from_start = input->size && !lseek(input->fd, 0, SEEK_CUR);
 	set_layer(input, &raw, NULL);
 	unpack(input);

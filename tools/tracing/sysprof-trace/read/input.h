@@ -33,6 +33,8 @@ struct input_layer {
  * @decoded: the bytes are no longer the file's
  * @ended: the layer has no more to give
  * @fd: the file
+ * @size: its size, or 0 if it is a pipe
+ * @written: when it was last written, in nanoseconds since 1970
  */
 struct input {
 	const char			*name;
@@ -44,12 +46,13 @@ struct input {
 	bool				decoded;
 	bool				ended;
 	int				fd;
+	u64				size;
+	u64				written;
 
 	/* private: */
 	const struct input_layer	*layer;
 	char				*buffer;
 	u64				done;
-	u64				size;
 	bool				from_start;
 };
 

@@ -61,6 +61,13 @@ void sink_wrapped(struct sink *sink, u64 covered, size_t first);
 /* Adds the totals that a capture has stored, but for the counts of its CPUs. */
 void sink_totals(struct sink *sink, const struct totals *stored);
 
+/* Notes the name of the traced machine, unless an earlier file has given one. */
+static inline void sink_host(struct sink *sink, const char *name, size_t len)
+{
+	if (!sink->totals->host && len)
+		sink->totals->host = intern_bytes(&sink->resolver->strings, name, len);
+}
+
 int read_text(struct sink *sink, struct input *input);
 int read_tar(struct sink *sink, struct input *input);
 int read_dat(struct sink *sink, struct input *input);

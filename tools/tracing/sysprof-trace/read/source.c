@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Tells what kind of file an input is, and keeps the totals over all of them. */
 #include <stdlib.h>
+#include <time.h>
 
 #include "read/sink.h"
 
@@ -76,6 +77,15 @@ static const struct kind *kind_of(struct input *input)
 	return kind;
 }
 
+/* Most traces have no date. They were saved as they ended, and a pipe has ended just now. */
+static void date_by_file(struct sink *sink, const struct input *input)
+{
+	u64 end = input->size ? input->written : time(NULL) * NSEC_PER_SEC;
+
+	if (!sink->totals->wall_start && sink->start && end > sink->end - sink->start)
+		sink->totals->wall_start = end - (sink->end - sink->start);
+}
+
 int source_read(struct source *source, const char *path, sample_fn fn, void *data)
 {
 	u64 torn = source->totals.torn;
@@ -96,6 +106,7 @@ int source_read(struct source *source, const char *path, sample_fn fn, void *dat
 	else if (!input.failed)
 		err = kind->read(&sink, &input);
 	sink_settle(&sink);
+	date_by_file(&sink, &input);
 
 	torn = source->totals.torn - torn;
 	if (torn && !err)

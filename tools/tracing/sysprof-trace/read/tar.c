@@ -3,6 +3,7 @@
  * Reads the tar stream that sysprof-save.sh writes. Its members, in order:
  *
  *	elf_ident		the start of any of the target's programs, for its byte order
+ *	hostname		the target's
  *	header_page		from events/
  *	format/NAME		of each of the tracer's entries
  *	kallsyms		if the kernel has them
@@ -72,6 +73,8 @@ static int take_text(struct tar *tar, const char *name, size_t limit)
 	if (!strcmp(name, "elf_ident")) {
 		tar->has_order = size > EI_DATA;
 		tep_set_file_bigendian(tar->tep, tar->has_order && text[EI_DATA] == ELFDATA2MSB);
+	} else if (!strcmp(name, "hostname")) {
+		sink_host(tar->trace->sink, text, strcspn(text, "\n"));
 	} else if (!strcmp(name, "header_page")) {
 		ok = parse_header_page(tar->tep, text);
 	} else if (strcmp(name, "kallsyms")) {
@@ -122,7 +125,7 @@ static int take_member(struct tar *tar, const char *name)
 	u64 cpu;
 
 	if (!strcmp(name, "elf_ident") || !strcmp(name, "header_page") ||
-	    starts_with(name, "format/"))
+	    !strcmp(name, "hostname") || starts_with(name, "format/"))
 		return take_text(tar, name, MAX_FORMAT);
 	if (!strcmp(name, "kallsyms"))
 		return take_text(tar, name, MAX_KALLSYMS);

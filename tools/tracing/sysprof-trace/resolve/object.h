@@ -63,6 +63,7 @@ struct object_key {
 /**
  * struct object - an object, and what has been found out about it
  * @key: what it is
+ * @resolver: its owner
  * @label: see &frame.file
  * @id: counts from 0
  * @pid: the latest process known to have it mapped, or 0
@@ -79,6 +80,7 @@ struct object_key {
  */
 struct object {
 	struct object_key	key;
+	struct resolver		*resolver;
 	const char		*label;
 	u32			id;
 	int			pid;

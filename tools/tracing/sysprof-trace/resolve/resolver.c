@@ -97,6 +97,7 @@ struct object *resolver_object(struct resolver *resolver, struct object_key key)
 
 	object = arena_alloc(&resolver->arena, sizeof(*object));
 	object->key = key;
+	object->resolver = resolver;
 	object->label = label_of(resolver, &key);
 	object->id = resolver->objects.used;
 	map_set(&resolver->objects, (uintptr_t)bytes, 0, object);
@@ -264,6 +265,41 @@ const struct frame *resolve(struct resolver *resolver, struct object *object, u6
 	name_frame(resolver, frame);
 	map_set(&resolver->frames, key, offset, frame);
 	return frame;
+}
+
+struct image *frame_image(const struct frame *frame)
+{
+	struct object *object = frame->object;
+	bool was_quiet = quiet_warnings;
+	struct image *image;
+
+	if (object->key.type != OBJECT_FILE || frame->offset == OFFSET_UNKNOWN)
+		return NULL;
+	quiet_warnings = true;
+	image = finder_open(object->resolver->finder, object);
+	quiet_warnings = was_quiet;
+	return image;
+}
+
+const char *frame_source(const struct frame *frame, u32 *line)
+{
+	struct resolver *resolver = frame->object->resolver;
+	struct place places[MAX_INLINED];
+	struct image *image;
+	unsigned int at;
+	u64 addr;
+
+	*line = frame->line;
+	if (frame->source || resolver->live)
+		return frame->source;
+	image = frame_image(frame);
+	if (!image || !image_address(image, &frame->object->key, frame_place(frame), &addr))
+		return NULL;
+	at = image_places(image, addr, places) - 1;
+	while (frame->inlined && at && demangle(resolver, places[--at].name) != frame->name)
+		;
+	*line = places[at].source ? places[at].line : 0;
+	return places[at].source;
 }
 
 const struct stack *resolver_push(struct resolver *resolver, const struct stack *caller,

@@ -53,6 +53,26 @@ const struct frame *resolve(struct resolver *resolver, struct object *object, u6
 /* The one copy of a frame that is already named. Its ID and @file are filled in. */
 const struct frame *resolver_frame(struct resolver *resolver, const struct frame *named);
 
+/* An offset in the frame's instruction: for a return address, in the call before it. */
+static inline u64 frame_place(const struct frame *frame)
+{
+	u64 mode = machine_is_mips(frame->object->key.machine) ? frame->offset & 1 : 0;
+
+	return frame->offset - mode - frame->is_return;
+}
+
+/*
+ * For a writer that wants more than was asked for: the file of a user frame, or NULL.
+ * It is looked for with no warning, since the frame has its name by now.
+ */
+struct image *frame_image(const struct frame *frame);
+
+/*
+ * Likewise the frame's source file, or NULL, and its line. A live recording has no time
+ * to read debug information that it was not asked to.
+ */
+const char *frame_source(const struct frame *frame, u32 *line);
+
 /* Adds a frame, and those inlined in it, to a stack, which may be NULL. */
 const struct stack *resolver_push(struct resolver *resolver, const struct stack *caller,
 				  const struct frame *frame);

@@ -45,7 +45,7 @@ static bool others_can_write(int dir)
 {
 	struct stat st;
 
-	return fstat(dir, &st) || !is_trusted(st.st_uid) || st.st_mode & (S_IWGRP | S_IWOTH);
+	return fstat(dir, &st) || !is_trusted(st.st_uid) || st.st_mode & 0022;
 }
 
 static bool is_in_proc(int dir)

@@ -35,10 +35,11 @@ struct sample_writer {
 };
 
 extern const struct sample_writer html_writer;
+extern const struct sample_writer perf_script_writer;
 
 int write_text(FILE *out, struct profile *profile, const struct write_options *options);
 /* With @shares, a diff's first counts are scaled to the same sum as its second. */
 void write_folded(FILE *out, struct profile *profile, bool shares);
-int write_pprof(FILE *out, const struct profile *profile);
+int write_pprof(FILE *out, struct profile *profile);
 
 #endif /* SYSPROF_TRACE_WRITE_H */

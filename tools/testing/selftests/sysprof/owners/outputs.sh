@@ -98,7 +98,7 @@ our_own_links_are_followed() {
 	ln private/victim hard
 	sysprof-trace report -q -f folded -o hard trace
 	expect_profile private/victim
-	ln -s loop loop
+	ln -s "$PWD/loop" .
 	refused 'Too many levels' sysprof-trace report -o loop trace
 	refused 'Is a directory' sysprof-trace report -o private/ trace
 }
