@@ -19,7 +19,7 @@
 #include "space.h"
 
 /* Past this, a process forgets the mappings that the walk in hand has not touched. */
-#define MAX_LAYOUT_SIZE	SZ_512K
+#define MAX_LAYOUT_SIZE	SZ_256K
 
 struct sysprof_space {
 	struct hlist_node		node;

@@ -93,7 +93,7 @@ TEST(any_number_of_mappings_takes_bounded_memory)
 	growth = kernel_memory_kb() - before;
 	note("%lld kB for %d samples, each in a mapping that was not remembered", growth,
 	     NR_COPIES);
-	/* 128 mappings take a quarter of this, and all of them twice as much or more. */
+	/* Those remembered take a quarter of this, and all of them twice as much or more. */
 	check(growth < 1024, "that is too much");
 	finish(pid);
 }

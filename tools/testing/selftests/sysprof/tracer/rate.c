@@ -69,8 +69,8 @@ static int in_first_fifth(int *total)
 
 	set("sysprof_sample_period", "2000");
 	trace = profile(spawn(repeat_at_the_period), 1000);
-	first = count_samples(trace, NULL, "... first_fifth ...");
-	*total = first + count_samples(trace, NULL, "... the_rest ...");
+	first = weigh_samples(trace, NULL, "... first_fifth ...");
+	*total = first + weigh_samples(trace, NULL, "... the_rest ...");
 	return first;
 }
 

@@ -38,11 +38,11 @@ static __frame void three_chains(void)
 TEST_BOTH(time_is_shared_out_among_exactly_the_true_chains)
 {
 	struct trace *trace = profile(spawn(three_chains), 1000);
-	int a = count_samples(trace, NULL, "root: spin sixty three_chains" SPAWNED);
-	int b = count_samples(trace, NULL, "root: spin thirty descend three_chains" SPAWNED);
-	int c = count_samples(trace, NULL, "root: spin ten" TWO_DOWN " three_chains" SPAWNED);
+	int a = weigh_samples(trace, NULL, "root: spin sixty three_chains" SPAWNED);
+	int b = weigh_samples(trace, NULL, "root: spin thirty descend three_chains" SPAWNED);
+	int c = weigh_samples(trace, NULL, "root: spin ten" TWO_DOWN " three_chains" SPAWNED);
 
-	check_eq(a + b + c, count_samples(trace, NULL, "spin ..."));
+	check_eq(a + b + c, weigh_samples(trace, NULL, "spin ..."));
 	check_min(a + b + c, 900);
 	check_share("sixty", a, a + b + c, 60);
 	check_share("thirty", b, a + b + c, 30);
