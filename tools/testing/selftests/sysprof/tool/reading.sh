@@ -16,7 +16,15 @@ same_profile() {
 
 samples_in() {
 	fold $names "$1"
-	count folded .
+	sed -n 's/^\([0-9]*\) samples in .*/\1/p' log
+}
+
+# The sum of the weights of the samples and overhead in the lines that match.
+# periods_in FILE [REGEX]
+periods_in() {
+	grep -a -- "${2:-.}" "$1" | awk '/: sysprof_(sample|overhead): / {
+		sum += match($0, / weight=/) ? substr($0, RSTART + RLENGTH) + 0 : 1
+	} END { print sum + 0 }'
 }
 
 both_streams_give_the_chains_and_the_kernel() {
@@ -30,7 +38,8 @@ both_streams_give_the_chains_and_the_kernel() {
 		expect_match log "$summary, 0 lost, [0-9]+ throttled\$"
 		expect_match log '^CPU 0: +[0-9.]+% busy, +[0-9.]+% softirq, +[0-9.]+% idle$'
 	done
-	expect_eq samples "$(count folded .)" "$(grep -c sysprof_sample: "$saved/trace1")"
+	expect_eq periods "$(count folded .)" "$(periods_in "$saved/trace1")"
+	expect_match log "^$(grep -c sysprof_sample: "$saved/trace1") samples in "
 }
 
 column_options_change_nothing() {
@@ -54,6 +63,8 @@ raw_pages_in_a_tar_are_read() {
 	cd "$scratch" || exit
 	tar tf "$saved/trace.tar" >members
 	expect_match members '^cpu0/'
+	expect_match members '^format/sysprof_overhead$'
+	expect_match members '^hostname$'
 	fold $names "$saved/trace.tar"
 	expect_chains
 	head -c $(($(wc -c <"$saved/trace.tar") - 9000)) "$saved/trace.tar" >cut.tar
@@ -168,17 +179,16 @@ unusable_forms_are_named() {
 
 filters_choose_samples() {
 	cd "$scratch" || exit
-	all=$(samples_in "$saved/trace1")
+	all=$(periods_in "$saved/trace1")
 	pid=$(sed -n 's/.* tgid=\([0-9]*\) .*comm="chains"/\1/p' "$saved/trace1" | head -n 1)
 	fold $names -p "$pid" "$saved/trace1"
 	expect_eq 'by PID' "$(count folded .)" \
-		"$(grep -c -- "-$pid  *\[.*sysprof_sample: context=task" "$saved/trace1")"
+		"$(periods_in "$saved/trace1" "-$pid  *\[.*sysprof_sample: context=task")"
 	fold $names --comm 'cha*' "$saved/trace1"
 	expect_eq 'by name' "$(count folded .)" "$(count folded '^chains;')"
 	expect_chains
 	fold $names -C 0 "$saved/trace1"
-	expect_eq 'by CPU' "$(count folded .)" \
-		"$(grep -c '\[000\].*sysprof_sample:' "$saved/trace1")"
+	expect_eq 'by CPU' "$(count folded .)" "$(periods_in "$saved/trace1" '\[000\]')"
 	fold $names --time ,+0.2 "$saved/trace1"
 	early=$(count folded .)
 	expect_range early "$early" 1 $((all - 1))
