@@ -1,7 +1,14 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# A capture that Sysprof itself records, in a guest.
+# Captures that Sysprof 3.46 and 48 themselves record. It starts on the host, which fetches 48.
 . ../tool.sh
+
+sysprof48=$SYSPROF_TOP/scripts/sysprof48
+if [ "${1-}" != --in-guest ]; then
+	"$sysprof48" || exit
+	exec "$SYSPROF_TOP/scripts/vm" -t "$SYSPROF_TARGET" --env SYSPROF_TOP="$SYSPROF_TOP" \
+		"$0" --in-guest
+fi
 
 # Sysprof opens its perf events through sysprofd, which asks polkit, over the system's bus.
 start_services() {
@@ -18,9 +25,8 @@ start_services() {
 	done
 }
 
-its_samples_are_named() {
+the_samples_of_sysprof_3_46_are_named() {
 	cd "$scratch" || exit
-	start_services
 	"$chains" 600000 &
 	env --default-signal=INT sysprof-cli --no-decode --no-battery --no-disk --no-network \
 		own.syscap &
@@ -38,4 +44,23 @@ its_samples_are_named() {
 	expect_stacks folded ';do_syscall_64_\[k\];' 1
 }
 
-run_tests its_samples_are_named
+# This one writes its file only at the end, and puts kallsyms in it.
+those_of_sysprof_48_are_named_past_its_d_bus_frames() {
+	cd "$scratch" || exit
+	"$sysprof48" "$SYSPROF_TOP/build/sysprof48/usr/bin/sysprof-cli" --system-bus --no-decode \
+		--no-battery --no-disk --no-network own.syscap -- sh -c "
+		for _ in 1 2 3 4 5; do
+			dbus-send --system / org.example.Test.InTheCapture
+			$chains 1000
+		done" >recorder.log 2>&1 || fail "$(cat recorder.log)"
+	# The command line has the two names joined by a dot, and a message has them apart.
+	expect_match own.syscap '[^.]InTheCapture'
+	fold own.syscap
+	expect_eq 'warnings of damage' "$(grep -c 'cut short' log)" 0
+	expect_match log '^Period: 1000 us'
+	expect_stacks folded ';busy$' 100
+	expect_stacks folded ';do_syscall_64_\[k\];' 1
+}
+
+start_services >/dev/null 2>&1
+run_tests the_samples_of_sysprof_3_46_are_named those_of_sysprof_48_are_named_past_its_d_bus_frames
