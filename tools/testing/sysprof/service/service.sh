@@ -40,7 +40,7 @@ the_manuals_additions_are_valid() {
 	     file { sub(/^  /, ""); print >file }' \
 		"$SYSPROF_TOP/Documentation/trace/sysprof-continuous.rst"
 	for addition in addition1 addition2; do
-		sed "s,=sysprof-trace ,=$scratch/bin/sysprof-trace ," $addition >$unit.d/override.conf
+		sed "s,=sysprof-trace ,=$scratch/bin/sysprof-trace ," $addition >$unit.d/added.conf
 		verify
 	done
 }

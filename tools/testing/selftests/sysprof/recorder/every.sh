@@ -70,7 +70,9 @@ pprof_files_are_written_into_a_directory() {
 	expect_eq files "$(count_files 'profile-*Z.pb.gz') $(count_files 'idle-*Z.pb.gz')" '2 2'
 	gzip -t out/*
 	zcat out/profile-* >messages
-	expect_match messages sixty
+	for text in sixty host "$(uname -n)" process chains cgroup; do
+		expect_match messages "$text"
+	done
 }
 
 only_the_newest_files_stay_across_recordings() {

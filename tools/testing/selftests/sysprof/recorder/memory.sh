@@ -8,18 +8,21 @@ measure() {
 	cd "$scratch" || exit
 	mkfifo finished
 	while :; do "$chains" 1; done &
-	sysprof-trace record -q -a --every 0.1 -d 100.5 -f "$1" --then echo >finished &
+	sysprof-trace record --every 0.1 -f "$1" 2>finished &
 	recorder=$!
 	intervals=0
-	while read -r _; do
+	while read -r line; do
+		[ "${line#* samples in }" != "$line" ] || continue
 		intervals=$((intervals + 1))
-		[ $((intervals % 100)) = 0 ] || continue
-		echo "$intervals $(awk '/^VmHWM/ { print $2 }' /proc/$recorder/status)" \
+		[ $((intervals % 100 == 0 && intervals <= 1000)) = 1 ] || continue
+		echo "$intervals $(awk '/^(VmHWM|RssAnon)/ { printf "%s ", $2 }' \
+			/proc/$recorder/status)" \
 			"$(find /proc/$recorder/fd -type l | wc -l)" \
 			"$(cut -d' ' -f5 /proc/loadavg)" >>figures
+		[ $intervals != 1000 ] || kill $recorder
 	done <finished
 	wait $recorder
-	echo "$1: intervals, peak resident kB, open files, latest PID"
+	echo "$1: intervals, peak resident kB, kB of heap and stack, open files, latest PID"
 	cat figures
 	expect_eq 'the last line' "$(sed -n '$s/ .*//p' figures)" 1000
 	expect_range 'the peak after 1,000 intervals' "$(awk 'END { print $2 }' figures)" 0 \
