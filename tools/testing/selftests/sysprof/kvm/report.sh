@@ -47,18 +47,25 @@ guest_programs_are_named_from_a_sysroot() {
 	expect_stacks folded "\\[vm $two db\\];\\[vcpu 1\\];_start;run;outer_d;inner_d;leaf\$" 30
 }
 
+# Those in the file "folded", without the tracer's own work.
+sampled_periods() {
+	echo $(($(count folded .) - $(count folded '^\[sysprof\]$')))
+}
+
 a_guests_own_recording_replaces_its_samples() {
 	UNTIL_SAMPLED=1 sysprof-trace record -o "$scratch/own.syscap" -- ./workload 500
 	record_vms
 	fold own.syscap
-	own=$(count folded .)
+	own=$(sampled_periods)
 	fold
-	rest=$(($(count folded .) - $(count folded "\\[vm $two ")))
+	rest=$(($(sampled_periods) - $(count folded "\\[vm $two ")))
+	seconds=$(printf %d.%03d $(((rest + own) / 1000)) $(((rest + own) % 1000)))
 	for label in $two db; do
 		fold profile.syscap "$label=own.syscap"
 		expect_eq 'samples in the VM' \
 			"$(count folded "\\[vm $two db\\];\\[vcpu [01]\\];")" "$own"
-		expect_match log "^$((rest + own)) samples"
+		expect_eq 'all samples' "$(sampled_periods)" $((rest + own))
+		expect_match log "^CPU time: $seconds s sampled"
 		expect_stacks folded \
 			"^vmm;\\[vm $two db\\];\\[vcpu .\\];workload;_start;.*;sixty;busy\$" 30
 	done

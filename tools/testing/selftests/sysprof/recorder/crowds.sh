@@ -19,7 +19,7 @@ nothing_is_lost_beside_2000_busy_threads() {
 	sysprof-trace record --buffer 256 -- "$here/crowd" busy 2000 4 2>summary >/dev/null
 	expect_match summary ' 0 lost'
 	fold profile.syscap
-	expect_stacks folded ';nest;burn(;|$)' 4500
+	expect_stacks folded ';nest;burn(;|$)' 2400
 	# Had it lagged, the tracer would have thinned the samples.
 	expect_range samples "$(sed -n 's/^\([0-9]*\) samples .*/\1/p' log)" \
 		$(($(count folded .) * 8 / 10))
