@@ -83,7 +83,7 @@ running_processes_cpus_and_cgroups_can_be_chosen() {
 
 recording_ends_with_its_processes() {
 	cd "$scratch" || exit
-	"$chains" 3000 &
+	UNTIL_SAMPLED=1 "$chains" 1000 &
 	timeout 100 sysprof-trace record -p $!
 	fold
 	expect_chains
