@@ -5,8 +5,8 @@
  * Such a sample is parked on a request. While a task stays in the kernel its user
  * stack stands still, so one walk serves all of its ticks, and anyone can do it.
  * Task work does it before the task runs another user instruction. If that has not
- * happened after a moment, the CPU's worker does it from the saved registers, and
- * so a task that sleeps or is in a long system call holds on to nothing.
+ * happened after a moment, the CPU's worker does it from the saved registers. So a
+ * task that sleeps, waits for the CPU or is in a long system call holds on to nothing.
  *
  * Both may try at once, and the first to finish delivers. The task does not go on
  * until its request is empty, so a result is good for as long as there is a sample
@@ -52,6 +52,7 @@
  * @cpu: the CPU that owns the request
  * @options: for the walk
  * @armed: the task has not begun @work
+ * @stuck: the worker has tried it in vain
  */
 struct sysprof_request {
 	struct callback_head		work;
@@ -66,6 +67,7 @@ struct sysprof_request {
 	int				cpu;
 	struct sysprof_walk_options	options;
 	bool				armed;
+	bool				stuck;
 };
 
 /* @due is no later than that of any request. */
@@ -166,7 +168,9 @@ static void deliver_result(void *data)
 	attempt->done = true;
 	if (!sampler || request->serial != attempt->serial)
 		return;
-	if (!attempt->postponed) {
+	if (attempt->postponed) {
+		request->stuck = true;
+	} else {
 		sysprof_renew_preamble(sampler, start);
 		request_deliver(request, attempt->user);
 		attempt->done = !request->sampler;
@@ -299,7 +303,7 @@ static bool evict_one(void)
 	requests = __this_cpu_read(cpu_requests);
 	crowded = requests_low(requests);
 	for_each_request(request, requests, i)
-		if ((crowded || sysprof_pool_low(request->sampler)) &&
+		if (request->stuck && (crowded || sysprof_pool_low(request->sampler)) &&
 		    (!oldest || request->since < oldest->since))
 			oldest = request;
 	if (oldest)
@@ -318,8 +322,6 @@ static struct mm_struct *take_overdue(struct attempt *attempt, struct pt_regs *r
 	guard(irqsave)();
 	requests = __this_cpu_read(cpu_requests);
 	for_each_request(request, requests, i) {
-		if (!READ_ONCE(request->armed))
-			continue;
 		if (request->due > now) {
 			next = min(next, request->due);
 			continue;
@@ -359,12 +361,14 @@ static void worker_fn(struct work_struct *work)
 	struct mm_struct *mm;
 	struct pt_regs regs;
 
-	while ((mm = take_overdue(&attempt, &regs, now))) {
-		walk_for_task(&attempt, mm);
+	do {
+		while (evict_one())
+			cond_resched();
+		mm = take_overdue(&attempt, &regs, now);
+		if (mm)
+			walk_for_task(&attempt, mm);
 		cond_resched();
-	}
-	while (evict_one())
-		cond_resched();
+	} while (mm);
 	sysprof_overhead_end(mark);
 }
 
@@ -385,9 +389,12 @@ void sysprof_wake_worker(struct sysprof_sampler *sampler, ktime_t now)
 		return;
 	/* The request that set the time has usually been finished by its task. */
 	requests->due = KTIME_MAX;
-	for_each_request(request, requests, i)
-		if (READ_ONCE(request->armed))
-			requests->due = min(requests->due, request->due);
+	for_each_request(request, requests, i) {
+		/* It is at work on it, and needs no help. */
+		if (request->task == current && !request->armed)
+			request->due = now + WORKER_DELAY_NS;
+		requests->due = min(requests->due, request->due);
+	}
 	if (now >= requests->due || requests_low(requests) || sysprof_pool_low(sampler))
 		queue_work_on(smp_processor_id(), system_highpri_wq, &requests->worker);
 }
@@ -458,6 +465,9 @@ static bool request_create(struct sysprof_sampler *sampler, const struct sysprof
 	unsigned int i = find_first_zero_bit(requests->busy, NR_REQUESTS);
 	struct sysprof_request *request = &requests->slots[i];
 
+	/* The worker is not keeping up. More debt means fewer requests. */
+	if (unlikely(i > NR_REQUESTS * 7 / 8))
+		sysprof_charge_walk(&sampler->throttle, now, WORKER_DELAY_NS);
 	if (i == NR_REQUESTS || test_and_set_bit_lock(i, requests->busy))
 		return false;
 	request->task = current;
@@ -471,6 +481,7 @@ static bool request_create(struct sysprof_sampler *sampler, const struct sysprof
 		.places			= walk->out->places,
 	};
 	request->armed = true;
+	request->stuck = false;
 	refcount_set(&request->users, 1);
 	INIT_LIST_HEAD(&request->parked.samples);
 	unwind_user_start(&request->state, task_pt_regs(current), !sample->kernel.nr);

@@ -143,6 +143,20 @@ TEST(blocked_tasks_cost_no_one_a_stack)
 	check_eq(stat_now("stop_unfinished"), 0);
 }
 
+/* Each is new to the tracer, and waits for the CPU in the middle of its first walk. */
+TEST(a_crowd_of_busy_processes_keeps_its_stacks)
+{
+	for (int i = 0; i < 300; i++)
+		spawn(outer);
+	set("buffer_size_kb", "4096");
+	set("current_tracer", "sysprof");
+	must(kill(0, SIGCONT));
+	sleep_ms(4000);
+	set("tracing_on", "0");
+	check_min(stat_now("deferred"), 50);
+	check_eq(stat_now("stop_unfinished"), 0);
+}
+
 static __frame void last_hop(const struct hop *unused)
 {
 	(void)unused;
