@@ -38,7 +38,8 @@ install: all
 	install -D -m 644 sysprof-trace.1 $(DESTDIR)$(PREFIX)/share/man/man1/sysprof-trace.1
 	install -D -m 755 sysprof-save.sh $(DESTDIR)$(PREFIX)/share/sysprof-trace/sysprof-save.sh
 	sed 's,^ExecStart=/usr/,ExecStart=$(PREFIX)/,' sysprof-trace.service | \
-		install -D -m 644 /dev/stdin $(DESTDIR)$(PREFIX)/lib/systemd/system/sysprof-trace.service
+		install -D -m 644 /dev/stdin \
+		$(DESTDIR)$(PREFIX)/lib/systemd/system/sysprof-trace.service
 
 clean:
 	$(RM) $(OBJS) $(OBJS:.o=.d) $(O)/page.c $(O)/plugin/plugin.[od] \

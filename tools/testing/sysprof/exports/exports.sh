@@ -64,8 +64,8 @@ trace_program() {
 	{
 		begin_trace 1000
 		mapping 7f0000001000 7f0000002000 1000 - /missing/ld-linux-x86-64.so.2
-		mapping "$(printf %x $((base + code)))" "$(printf %x $((base + code + 4096)))" 1000 \
-			"$(build_id program)" "$PWD/program"
+		mapping "$(printf %x $((base + code)))" "$(printf %x $((base + code + 4096)))" \
+			1000 "$(build_id program)" "$PWD/program"
 		sample 10 1 1 7f0000001010
 		sample 11 31 30 "$frames"
 		sample 10 39 8 "$frames" 'root [vfs_read+0x1]'

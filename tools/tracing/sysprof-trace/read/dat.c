@@ -250,7 +250,8 @@ int read_dat(struct sink *sink, struct input *input)
 		return fail("%s has no entries of the sysprof tracer; record with -p sysprof",
 			    input->name);
 	if (file.garbled)
-		warning("%s is damaged: %" PRIu64 " page%s garbled, so samples may be missing or wrong",
+		warning("%s is damaged: %" PRIu64
+			" page%s garbled, so samples may be missing or wrong",
 			input->name, file.garbled, file.garbled == 1 ? " is" : "s are");
 	if (file.index.damaged)
 		warning("%s is damaged: its list of CPUs cannot be read, so samples may be missing",

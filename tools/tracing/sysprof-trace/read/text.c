@@ -11,7 +11,8 @@
 
 /* A file with no entry this far in is refused. */
 #define MAX_PREAMBLE	(16 << 20)
-#define BROKEN		"by column %zu; did a terminal cut or wrap the lines, or a message interrupt them?"
+#define BROKEN \
+	"by column %zu; did a terminal cut or wrap the lines, or a message interrupt them?"
 
 /**
  * struct text - a file being read

@@ -168,7 +168,7 @@ static bool fits(struct kernel_names *names, const struct kernel_symbols *symbol
 	else if (machine->stext && symbols->stext && (machine->stext ^ symbols->stext) & PAGE_MASK)
 		why = "its _stext is not where the traced kernel's is";
 	else if (size_differs(symbols, machine))
-		why = "it is of another build, since the size of its code differs from the traced kernel's";
+		why = "it is of another build, with another size of code than the traced kernel";
 	if (why && first_warning(names, symbols, machine))
 		warning("%s is not used: %s", symbols->path, why);
 	return !why;
@@ -230,8 +230,9 @@ static void look_up_given(struct kernel_names *names, struct kernel_symbols *sym
 
 	object->unverified = !is_verified(names, symbols, machine);
 	if (object->unverified && first_warning(names, symbols, machine))
-		warning("the kernel's names, from %s, are unverified: %s has no build ID, and the names of another build would be wrong",
-			symbols->path, *machine->build_id ? "that file" : "the traced kernel");
+		warning("the kernel's names, from %s, are unverified: %s has no build ID, %s",
+			symbols->path, *machine->build_id ? "that file" : "the traced kernel",
+			"and the names of another build would be wrong");
 	look_up_core(symbols, machine, offset, found);
 }
 

@@ -67,9 +67,8 @@ static const char *objection(struct resolver *resolver, struct object *object,
 	if (has_owner(object, st->st_uid))
 		return NULL;
 	if (!object->has_uid)
-		return intern_format(&resolver->strings,
-				     "belongs to UID %u, and the trace does not say whose the process was",
-				     st->st_uid);
+		return intern_format(&resolver->strings, "belongs to UID %u, and %s", st->st_uid,
+				     "the trace does not say whose the process was");
 	return intern_format(&resolver->strings, "belongs to UID %u, and the process to UID %u",
 			     st->st_uid, object->uid);
 }

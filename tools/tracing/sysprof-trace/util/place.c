@@ -17,6 +17,7 @@
 /* As many as the kernel follows. */
 #define MAX_LINKS	40
 #define NO_ID		((uid_t)-1)
+#define REMEDY		"remove it, or choose another path"
 
 /* SUDO_UID or SUDO_GID, if we are root by way of sudo. */
 static uid_t sudo_id(const char *variable)
@@ -65,13 +66,13 @@ static int check_owner(const struct place *place, const struct stat *st)
 {
 	/* Only root can make a device, and a terminal belongs to whoever logged in. */
 	if (!is_trusted(st->st_uid) && !S_ISCHR(st->st_mode))
-		return fail("will not write %s: the %s %s belongs to another user (UID %u); remove it, or choose another path",
+		return fail("will not write %s: the %s %s belongs to another user (UID %u); %s",
 			    place->path, S_ISLNK(st->st_mode) ? "link" : "file", place->name,
-			    st->st_uid);
+			    st->st_uid, REMEDY);
 	/* A hard link does not say who made it. */
 	if (st->st_nlink != 1 && others_can_write(place->dir))
-		return fail("will not write %s: %s is a hard link that another user may have made; remove it, or choose another path",
-			    place->path, place->name);
+		return fail("will not write %s: %s is a hard link that may be another user's; %s",
+			    place->path, place->name, REMEDY);
 	return 0;
 }
 

@@ -52,7 +52,7 @@ system_map_and_several_sysroots_do_too() {
 	fold --kallsyms System.map --sysroot programs "$saved/trace.tar"
 	expect_match log 'no names for the module nf_conntrack: it is missing'
 	expect_stacks folded ';\[nf_conntrack\]\+0x[0-9a-f]+_\[k\]' 500
-	find "$obj" -name '*.ko' -exec cp -t modules/lib/modules {} +
+	find "$obj/" -name '*.ko' -exec cp -t modules/lib/modules {} +
 	fold --kallsyms System.map --sysroot programs --sysroot modules "$saved/trace.tar"
 	expect_named_forwarding
 	expect_match log "kernel's names, from System.map, are unverified"
