@@ -110,8 +110,8 @@ static int parse_format(const char *arg, enum format *format)
 		if (!strcmp(arg, formats[*format].name))
 			return 0;
 	}
-	return fail("'%s' is not a format; there are text, folded, html, pprof, perf-script and syscap",
-		    arg);
+	return fail("'%s' is not a format; there are %s", arg,
+		    "text, folded, html, pprof, perf-script and syscap");
 }
 
 static enum format format_of(const char *path)

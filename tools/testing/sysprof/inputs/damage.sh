@@ -38,7 +38,8 @@ a_flipped_bit_in_a_compressed_trace_dat_is_named() {
 a_bad_page_in_a_plain_trace_dat_is_named() {
 	take x86_64-trace.dat
 	for version in 6 7; do
-		trace-cmd convert -i trace -o bad --file-version $version --compression none >log 2>&1
+		trace-cmd convert -i trace -o bad --file-version $version \
+			--compression none >log 2>&1
 		expect_same "version $version" bad
 		data=$(cpu_data bad)
 		# The length of the second page.
