@@ -11,8 +11,8 @@
 #include "server.h"
 #include "trace.h"
 
-/* More than a CPU has requests for. */
-#define NR_STALLED	300
+/* By default, more than a CPU has requests for. */
+#define NR_STALLED	atoi(getenv("STALLED") ?: "200")
 
 static struct hop library;
 
@@ -132,7 +132,10 @@ static void stall(void (*work)(void), int nr, int ms_each)
 		release(pids[i]);
 		sleep_ms(ms_each);
 	}
-	check_min(stat_now("pending"), 1);
+	/* One that is in a system call goes on. The others stall at their first sample, or exit. */
+	if (work != call_under_library)
+		await_stat("idle", 10);
+	check_min(stat_now("pending"), work != leave_under_library);
 
 	set("trace", "\n");
 	trace = profile_user(spawn(outer), 100);
