@@ -52,11 +52,11 @@ def test_the_timeline_shows_who_ran_when(page):
 
     page.open("shop.html")
     expect([whose(0.3), whose(0.82), whose(0.91)], ["shop (10)"] * 2 + [f"{ODD_THREAD} (20)"])
-    expect(page.text(".peak"), "Peak 1.00 CPUs")
+    expect([page.text(".level"), page.rect(".level")], ["1 CPU", page.rect(".plot")])
     page.select("#by", "By thread")
     expect([whose(0.3), whose(0.82)], ["shop (10)", "worker (11)"])
     page.point(*page.on_chart(0.82))
-    assert "worker (11): 1.00 CPUs" in page.text("#tip")
+    assert "worker (11): about 1 CPU" in page.text("#tip")
     page.click("#series button", "worker")
     expect(page.numbers("serve"), ["25.00%", "50 ms", "25.00%", "50 ms"])
 

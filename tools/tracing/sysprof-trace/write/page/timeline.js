@@ -13,7 +13,7 @@
 
 const MIN_COLUMN_WIDTH = 3;
 /** With fewer samples of a busy CPU in a column, the chart would show chance more than load. */
-const SAMPLES_PER_COLUMN = 12;
+const SAMPLES_PER_COLUMN = 20;
 const MIN_COLUMNS = 16;
 const MIN_CHART_SHARE = 0.3;
 const MIN_TICK_SPACING = 90;
@@ -34,6 +34,21 @@ function bestGrouping(threads) {
 	return processes.length === 1 && groupThreads(processes[0].threads, "tid").length > 1 ? "tid" : "pid";
 }
 
+/**
+ * @param {number} value
+ * @returns {number[]} Those of 1, 2, 5, 10, 20 and so on between the powers of ten around it.
+ */
+function roundNumbers(value) {
+	return [1, 2, 5, 10].map(factor => Number(`${factor}e${Math.floor(Math.log10(value))}`));
+}
+
+/** @param {number} load */
+function describeLoad(load) {
+	const rounded = Number(load.toPrecision(2));
+
+	return `${rounded} ${rounded === 1 ? "CPU" : "CPUs"}`;
+}
+
 /** The chart of one side. */
 class Chart {
 	/**
@@ -47,9 +62,9 @@ class Chart {
 		/** @type {Series[]} */
 		this.series = [];
 		this.canvas = element("canvas");
-		this.peak = styled("span", "peak");
+		this.level = styled("div", "level");
 		this.axis = styled("div", "axis");
-		this.plot = styled("div", "plot", this.canvas, this.peak);
+		this.plot = styled("div", "plot", this.canvas, this.level);
 		this.picker = new RangePicker(this.plot, side, title, onRange);
 		this.plot.onmousemove = event => this.showTip(event);
 		this.plot.onmouseleave = hideTip;
@@ -139,20 +154,26 @@ class Chart {
 				bottom -= rise;
 			});
 		});
-		this.peak.textContent = `${this.title ? `${this.title}: peak` : "Peak"} ${this.describeLoad(peak)}`;
+		this.drawLevel(peak || 1);
 		this.drawAxis();
 	}
 
-	/** @param {number} load */
-	describeLoad(load) {
-		return `${load.toFixed(2)} CPUs`;
+	/**
+	 * The line is at a round load, and not at the peak, which is partly chance.
+	 * @param {number} peak
+	 */
+	drawLevel(peak) {
+		const [load] = roundNumbers(peak).filter(round => round <= 1.001 * peak).slice(-1);
+		const text = describeLoad(load);
+
+		this.level.style.height = `${Math.round(100 * load / peak)}%`;
+		this.level.replaceChildren(element("span", this.title ? `${this.title}: ${text}` : text));
 	}
 
 	drawAxis() {
 		const seconds = this.picker.seconds(this.side.slots);
 		const least = seconds * MIN_TICK_SPACING / (this.plot.clientWidth || 1);
-		const power = 10 ** Math.floor(Math.log10(least));
-		const step = power * ([1, 2, 5].find(factor => factor * power >= least) || 10);
+		const step = roundNumbers(least).find(round => round >= least) || least;
 
 		this.axis.replaceChildren();
 		for (let i = 0; i * step < seconds - least / 2; i++) {
@@ -168,7 +189,7 @@ class Chart {
 		const slot = Math.min(Math.floor(this.picker.slotAt(event)), this.side.slots - 1);
 		const [column] = this.columns().filter(({to}) => slot < to);
 		const lines = this.loads(column).map((load, i) =>
-			load ? `${this.series[i].label}: ${this.describeLoad(load)}` : "").filter(line => line);
+			load ? `${this.series[i].label}: about ${describeLoad(load)}` : "").filter(line => line);
 
 		showTip([this.picker.describe(column), ...lines], event.clientX + 12,
 			this.plot.getBoundingClientRect().bottom + 18, false);
