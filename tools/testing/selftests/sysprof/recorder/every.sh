@@ -36,8 +36,14 @@ expect_no_gap() {
 	expect_eq "warnings in $(cat log)" "$(grep -c warning log)" 0
 }
 
+# An idle guest's clock leaps while it waits for a file of its host's.
+never_be_idle() {
+	nice -n 19 sh -c 'while :; do :; done' &
+}
+
 each_interval_has_its_own_samples_and_none_is_dropped() {
 	cd "$scratch" || exit
+	never_be_idle
 	sysprof-trace record --every 0.25 -d 2 -a -- "$chains" 600000 2>summaries
 	expect_eq files "$(count_files 'profile*')" 8
 	expect_eq summaries "$(grep -c 'Z\.syscap: .* in 0\.250 s' summaries)" 8
@@ -52,6 +58,7 @@ each_interval_has_its_own_samples_and_none_is_dropped() {
 
 a_stalled_recorder_still_cuts_by_time() {
 	cd "$scratch" || exit
+	never_be_idle
 	sysprof-trace record -q --every 0.2 -d 2 -a -- \
 		sh -c "$chains 300; kill -STOP \$PPID; $chains 900; kill -CONT \$PPID; $chains 9000"
 	expect_eq files "$(count_files 'profile*')" 10
