@@ -107,6 +107,7 @@ no_shell_reads_the_name() {
 
 a_slow_command_that_fails_gets_every_file_and_costs_no_sample() {
 	cd "$scratch" || exit
+	never_be_idle
 	mkdir copies
 	cat >slow <<-'EOF'
 		until [ -e go ]; do sleep 0.1; done
