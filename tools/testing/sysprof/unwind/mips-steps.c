@@ -133,8 +133,9 @@ static bool find_mapping(unsigned long pc, struct unwind_user_code *code)
 	}
 	fclose(maps);
 	*code = (struct unwind_user_code){
-		read_code, start - target.base, end - target.base, image, TASK_BUDGET, target.word,
-		target.abi, true,
+		.read = read_code, .start = start - target.base, .end = end - target.base,
+		.image = image, .budget = TASK_BUDGET, .word = target.word, .abi = target.abi,
+		.may_sleep = true,
 	};
 	return found;
 }

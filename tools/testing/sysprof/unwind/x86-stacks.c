@@ -74,7 +74,8 @@ static struct memory *find_mapping(unsigned long pc)
 			continue;
 		map = &mappings[nr_mappings++];
 		map->code = (struct unwind_user_code){
-			read_code, start, end, image, TASK_BUDGET, sizeof(long), 0, true,
+			.read = read_code, .start = start, .end = end, .image = image,
+			.budget = TASK_BUDGET, .word = sizeof(long), .may_sleep = true,
 		};
 		unwind_user_open(&map->tables, &map->code);
 	}
