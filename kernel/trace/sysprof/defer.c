@@ -83,10 +83,17 @@ static DEFINE_PER_CPU(struct cpu_requests *, cpu_requests);
 
 struct task_struct *sysprof_overhead_tasks[1 << SYSPROF_OVERHEAD_BITS][SYSPROF_OVERHEAD_WAYS];
 
-/* Over this CPU's requests that have samples. */
-#define for_each_request(request, requests, i)					\
-	for_each_set_bit(i, (requests)->busy, NR_REQUESTS)			\
-		if (((request) = &(requests)->slots[i])->sampler)
+/* The first request from slot *@i on that has samples, or NULL. */
+static struct sysprof_request *next_request(struct cpu_requests *requests, unsigned int *i)
+{
+	for_each_set_bit_from(*i, requests->busy, NR_REQUESTS)
+		if (requests->slots[*i].sampler)
+			return &requests->slots[*i];
+	return NULL;
+}
+
+#define for_each_request(request, requests, i) \
+	for ((i) = 0; ((request) = next_request(requests, &(i))); (i)++)
 
 static void request_put(struct sysprof_request *request)
 {

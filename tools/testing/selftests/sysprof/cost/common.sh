@@ -35,6 +35,8 @@ recorder_with() {
 	# shellcheck disable=SC2086
 	sysprof-trace record $options -o /run/saved -- "$@" >/run/took 2>/run/log
 	samples=$(sed -n 's/.*: \([0-9]*\) samples.*/\1/p' /run/log)
+	throttled=$(sed -n 's/.* \([0-9]*\) throttled.*/\1/p' /run/log)
+	taken=$((1000 * samples / (samples + throttled)))
 	bytes=$(($(wc -c </run/saved) / samples))
 	rm -f /run/saved /run/saved.old
 }

@@ -16,8 +16,8 @@
 
 #define NR_LIBRARIES	300
 
-/* As any other, but for its frame pointer, which a system call on MIPS does not save. */
-#define WITH_ALLOCA(size)	asm volatile("" : : "r" (alloca(size)) : "memory")
+/* Makes the frame hang on a frame pointer, which a system call on MIPS does not save. */
+#define WITH_ALLOCA(size)	({ asm volatile("" : : "r" (alloca(size)) : "memory"); })
 
 static __frame void send_noise(int to, int size)
 {

@@ -74,8 +74,11 @@ static void serve(const struct fuse_in_header *in)
 	case FUSE_BATCH_FORGET:
 	case FUSE_INTERRUPT:
 		return;
+	case FUSE_FLUSH:
+	case FUSE_RELEASE:
+		return reply(in, 0, NULL, 0);
 	default:
-		return reply(in, ENOSYS, NULL, 0);
+		return reply(in, EOPNOTSUPP, NULL, 0);
 	}
 }
 

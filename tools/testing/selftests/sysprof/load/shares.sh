@@ -9,7 +9,7 @@ ms=2000 slack=40
 
 saved=$(mktemp -d)
 trap 'rm -rf "$saved"' EXIT
-cp halves halves.sh hop.so nothing "$saved"
+cp halves hop.so nothing halves.sh "$saved"
 ways='classic packed'
 [ "$SYSPROF_TARGET" != x86_64 ] || ways="$ways record"
 # shellcheck disable=SC2086

@@ -92,7 +92,7 @@ musl_stacks_reach_main() {
 	musl-gcc -O2 -o musl-sort sort.c
 	measure ./musl-sort
 	sysprof-trace record -q -- ./musl-sort
-	fold
+	fold profile.syscap
 	reached=$((100 * $(count folded ';main(;|$)') / $(count folded .)))
 	echo "$reached% reach main"
 	expect_range 'percent that reach main' $reached 90
