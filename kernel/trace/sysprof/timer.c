@@ -3,6 +3,7 @@
  * The tick: a pinned, hard hrtimer for each sampler, with the jitter that keeps
  * it out of step with the work.
  */
+#include <linux/jiffies.h>
 #include <linux/random.h>
 #include <linux/smp.h>
 
@@ -79,8 +80,7 @@ static noinline ktime_t end_slow_tick(struct sysprof_sampler *sampler,
 				      struct sysprof_slow_time *slow, ktime_t next, ktime_t start,
 				      ktime_t end)
 {
-	bool stolen = end - start > MAX_TICK_NS;
-	u64 missed = skip_periods(sampler, &next, stolen ? end : start);
+	u64 missed = skip_periods(sampler, &next, end - start > MAX_TICK_NS ? end : start);
 	u64 overrun = skip_periods(sampler, &next, end);
 	s64 rest = end - start - overrun * sampler->period;
 
@@ -88,8 +88,13 @@ static noinline ktime_t end_slow_tick(struct sysprof_sampler *sampler,
 	sampler->stats.counts[SYSPROF_TICKS] += missed;
 	/* The next tick follows at once, so it can stand for these itself. */
 	sampler->weight += overrun;
-	if (stolen || rest <= 0)
+	if (rest <= 0 || rest >= TICK_NSEC)
 		return next;
+	/*
+	 * If the scheduler's own tick falls in this time, the other tasks get as much at
+	 * once, and no tick falls in that either. In so far, the shares are already even.
+	 */
+	rest -= div_u64(rest * rest, TICK_NSEC);
 	if (slow->pid != current->pid)
 		*slow = (struct sysprof_slow_time){ .pid = current->pid };
 	slow->ns += rest;

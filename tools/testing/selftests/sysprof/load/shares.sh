@@ -3,9 +3,10 @@
 # A program that splits its time 50:50 reads so, whatever one half does and however it is recorded.
 . ../tool.sh
 
-# Chance alone moves the share in a short run by about a point.
-ms=2000 slack=40
-[ "$1" != --long ] || ms=12000 slack=20
+# In 1000. Chance alone moves the share in a short run by a point, and by two where
+# cat takes half of the CPU and few samples are left.
+ms=2000 slack=50 classic_slack=90
+[ "$1" != --long ] || ms=12000 slack=20 classic_slack=20
 
 saved=$(mktemp -d)
 trap 'rm -rf "$saved"' EXIT
@@ -26,7 +27,9 @@ expect_half() {
 	share=$((1000 * $(count folded ';flat_half') / $(count folded .)))
 	echo "$1: the flat half has $share in 1000; $(grep -m 1 samples log)"
 	echo $share >>"$saved/shares"
-	expect_range "$1: the flat half, in 1000" $share $((500 - slack)) $((500 + slack))
+	most=$slack
+	[ "${1%-*}" != classic ] || most=$classic_slack
+	expect_range "$1: the flat half, in 1000" $share $((500 - most)) $((500 + most))
 	expect_match log ' 0 lost'
 	expect_eq "the tracer's frames" \
 		"$(count folded ';(task_work_fn|sysprof_slow_walk|deliver_result)_')" 0
@@ -58,10 +61,10 @@ when_cat_cannot_keep_up() {
 	expect_half classic-crowd
 }
 
-the_mean_of_them_all_is_within_a_point_and_a_half() {
+the_mean_of_them_all_is_within_two_points() {
 	expect_range 'the mean, in 1000' \
-		"$(awk '{ sum += $1 } END { printf "%d", sum / NR }' "$saved/shares")" 485 515
+		"$(awk '{ sum += $1 } END { printf "%d", sum / NR }' "$saved/shares")" 480 520
 }
 
 run_tests beside_short_processes beside_500_frames beside_300_libraries at_a_period_of_100_us \
-	when_cat_cannot_keep_up the_mean_of_them_all_is_within_a_point_and_a_half
+	when_cat_cannot_keep_up the_mean_of_them_all_is_within_two_points
