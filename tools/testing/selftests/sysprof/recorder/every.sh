@@ -16,9 +16,17 @@ wait_for_files() {
 	done
 }
 
-# The last value of a field in a capture's metadata: stored FILE EXTENDED-REGEX
+# The last value of a field in a capture's totals or counts: stored FILE FIELD
+# Sysprof's writer leaves scraps of earlier frames in its padding, so whole runs are matched.
 stored() {
-	grep -aoE " $2=[0-9]+" "$1" | sed -n '$s/.*=//p'
+	grep -aoE ' (start=[0-9]+ end=[0-9]+ duration|cpu=0( [a-z]+=[0-9]+){6} lost)=' "$1" |
+		grep -oE " $2=[0-9]+" | sed -n '$s/.*=//p'
+}
+
+# Not their weights: that of a thinned sample is of the time on both sides of a cut.
+expect_samples_in() {
+	fold "$1"
+	expect_range "samples in $1" "$(sed -n 's/^\([0-9]*\) samples.*/\1/p' log)" "$2" "$3"
 }
 
 # Each capture begins where the one before ends, and together they have all that the kernel took.
@@ -50,8 +58,7 @@ each_interval_has_its_own_samples_and_none_is_dropped() {
 	expect_no_gap profile-*.syscap
 	expect_chains
 	for file in profile-*.syscap; do
-		fold "$file"
-		expect_stacks folded . 200 300
+		expect_samples_in "$file" 20 300
 		expect_eq mode "$(stat -c %a "$file")" 600
 	done
 }
@@ -64,8 +71,7 @@ a_stalled_recorder_still_cuts_by_time() {
 	expect_eq files "$(count_files 'profile*')" 10
 	expect_no_gap profile-*.syscap
 	for file in profile-*.syscap; do
-		fold "$file"
-		expect_stacks folded . 150 250
+		expect_samples_in "$file" 20 250
 	done
 }
 
@@ -132,6 +138,7 @@ a_slow_command_that_fails_gets_every_file_and_costs_no_sample() {
 
 a_signal_ends_the_last_file_and_another_leaves_the_command() {
 	cd "$scratch" || exit
+	never_be_idle
 	sysprof-trace record -q --every 100 --then 'touch begun; sleep 1000; echo' 2>messages &
 	recorder=$!
 	wait_for_files '*.part' 1
@@ -144,7 +151,11 @@ a_signal_ends_the_last_file_and_another_leaves_the_command() {
 	expect_eq status $status 1
 	expect_match messages 'has not run on the last files'
 	expect_no_gap profile-*.syscap
-	timeout 100 sh -c 'while pidof sleep sysprof-trace; do :; done' >/dev/null
+	# Counted, and not timed: the clock leaps while pidof is read from the host.
+	tries=0
+	while pidof sleep sysprof-trace >left; do
+		expect_range "looks at the processes $(cat left)" $((tries += 1)) 1 200
+	done
 }
 
 # The symbols of "passing" make the recorder drop all names, while "steady" runs on.
