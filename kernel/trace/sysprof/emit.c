@@ -204,7 +204,8 @@ void sysprof_emit_overhead(struct sysprof_sampler *sampler, u32 weight)
 	struct sysprof_overhead_entry *field;
 	struct sysprof_entry entry;
 
-	field = sysprof_reserve(&entry, sampler->emitter, TRACE_SYSPROF_OVERHEAD, sizeof(*field), 0);
+	field = sysprof_reserve(&entry, sampler->emitter, TRACE_SYSPROF_OVERHEAD,
+				sizeof(*field), 0);
 	if (!field)
 		return;
 	field->weight = weight;

@@ -53,7 +53,9 @@ static void serve_read(const struct fuse_in_header *in)
 
 static void serve(const struct fuse_in_header *in)
 {
-	struct fuse_attr file = { .ino = FILE_ID, .size = size, .mode = S_IFREG | 0555, .nlink = 1 };
+	struct fuse_attr file = {
+		.ino = FILE_ID, .size = size, .mode = S_IFREG | 0555, .nlink = 1,
+	};
 	struct fuse_attr root = { .ino = FUSE_ROOT_ID, .mode = S_IFDIR | 0555, .nlink = 2 };
 
 	switch (in->opcode) {
