@@ -66,9 +66,10 @@ each_interval_has_its_own_samples_and_none_is_dropped() {
 a_stalled_recorder_still_cuts_by_time() {
 	cd "$scratch" || exit
 	never_be_idle
-	sysprof-trace record -q --every 0.2 -d 2 -a -- \
-		sh -c "$chains 300; kill -STOP \$PPID; $chains 900; kill -CONT \$PPID; $chains 9000"
-	expect_eq files "$(count_files 'profile*')" 10
+	# A stopped recorder cannot end the sampling, so it goes on well before the end.
+	sysprof-trace record -q --every 0.2 -d 4 -a -- \
+		sh -c "$chains 100; kill -STOP \$PPID; $chains 700; kill -CONT \$PPID; $chains 9000"
+	expect_eq files "$(count_files 'profile*')" 20
 	expect_no_gap profile-*.syscap
 	for file in profile-*.syscap; do
 		expect_samples_in "$file" 20 250
