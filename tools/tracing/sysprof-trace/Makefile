@@ -14,9 +14,9 @@ override CPPFLAGS += -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DVERSION='"$(VERSION)
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES)))
 LDLIBS := $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -liberty
 
-SOURCES := $(filter-out plugin/%,$(wildcard *.c */*.c))
+SOURCES := $(filter-out plugin/%,$(wildcard */*.c))
 OBJS := $(patsubst %.c,$(O)/%.o,$(filter-out build/%,$(SOURCES)))
-PLUGIN_PARTS := sample.o read/% resolve/% util/%
+PLUGIN_PARTS := decode/% model/% resolve/% util/% input/%
 
 all: $(O)/sysprof-trace $(O)/plugin_sysprof.so
 

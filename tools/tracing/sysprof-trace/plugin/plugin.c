@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <trace-seq.h>
 
-#include "read/entries.h"
+#include "decode/entries.h"
 
 #define __export __attribute__((__visibility__("default")))
 

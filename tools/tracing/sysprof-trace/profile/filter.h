@@ -3,7 +3,7 @@
 #ifndef SYSPROF_TRACE_FILTER_H
 #define SYSPROF_TRACE_FILTER_H
 
-#include "sample.h"
+#include "model/sample.h"
 #include "util/ranges.h"
 
 struct patterns {

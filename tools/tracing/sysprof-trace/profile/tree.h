@@ -3,7 +3,7 @@
 #ifndef SYSPROF_TRACE_TREE_H
 #define SYSPROF_TRACE_TREE_H
 
-#include "sample.h"
+#include "model/sample.h"
 #include "util/table.h"
 
 /* A diff counts two traces in one tree. Any other profile has only AFTER. */

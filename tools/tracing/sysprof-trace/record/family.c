@@ -14,7 +14,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "read/fields.h"
+#include "decode/fields.h"
 #include "record/family.h"
 #include "util/table.h"
 

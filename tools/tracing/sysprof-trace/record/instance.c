@@ -18,7 +18,7 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
-#include "read/entries.h"
+#include "decode/entries.h"
 #include "record/instance.h"
 
 #define PREFIX			"sysprof-trace."

@@ -6,7 +6,7 @@
 #ifndef SYSPROF_TRACE_JOURNAL_H
 #define SYSPROF_TRACE_JOURNAL_H
 
-#include "read/entries.h"
+#include "decode/entries.h"
 
 #define NR_ANNOUNCEMENTS	5
 

@@ -3,7 +3,7 @@
 #ifndef SYSPROF_TRACE_RECORDING_H
 #define SYSPROF_TRACE_RECORDING_H
 
-#include "read/source.h"
+#include "input/source.h"
 #include "util/ranges.h"
 
 #define MAX_TARGET_PIDS	256

@@ -7,8 +7,8 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#include "read/input.h"
 #include "resolve/kernel.h"
+#include "util/stream.h"
 
 #define NOTE_ALIGN	4
 #define PAGE_MASK	UINT64_C(4095)

@@ -3,9 +3,9 @@
 #ifndef SYSPROF_TRACE_RESOLVER_H
 #define SYSPROF_TRACE_RESOLVER_H
 
+#include "resolve/frame.h"
 #include "resolve/object.h"
 #include "resolve/options.h"
-#include "sample.h"
 
 /* Kernel symbols that a trace carries. Returns the function at @addr, or NULL. */
 typedef const char *(*kernel_symbol_fn)(void *data, u64 addr);

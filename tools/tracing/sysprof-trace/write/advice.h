@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "sample.h"
+#include "model/sample.h"
 
 /* The ticks that the timer missed, if they are more than @percent of all. */
 void write_missed(FILE *out, const struct totals *totals, double percent);

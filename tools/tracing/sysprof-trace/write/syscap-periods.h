@@ -7,7 +7,7 @@
 #ifndef SYSPROF_TRACE_SYSCAP_PERIODS_H
 #define SYSPROF_TRACE_SYSCAP_PERIODS_H
 
-#include "capture.h"
+#include "model/capture-format.h"
 #include "util/util.h"
 
 /* The periods of a capture's sample frames, in their order. All zero is none. */

@@ -7,7 +7,7 @@
 #ifndef SYSPROF_TRACE_SYSCAP_SYMBOLS_H
 #define SYSPROF_TRACE_SYSCAP_SYMBOLS_H
 
-#include "capture.h"
+#include "model/capture-format.h"
 #include "util/table.h"
 
 /* All zero has no names. */

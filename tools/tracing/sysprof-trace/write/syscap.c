@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "capture.h"
-#include "read/fields.h"
+#include "decode/fields.h"
+#include "model/capture-format.h"
 #include "resolve/object.h"
 #include "write/syscap-file.h"
 #include "write/syscap-periods.h"

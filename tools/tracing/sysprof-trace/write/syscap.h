@@ -3,7 +3,7 @@
 #ifndef SYSPROF_TRACE_SYSCAP_H
 #define SYSPROF_TRACE_SYSCAP_H
 
-#include "sample.h"
+#include "model/sample.h"
 
 struct syscap;
 

@@ -1,0 +1,351 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Binary entries, of a machine of any word size and byte order. */
+#include <kbuffer.h>
+#include <stdlib.h>
+#include <sys/sysmacros.h>
+
+#include "decode/entries.h"
+#include "resolve/image.h"
+
+enum {
+	SAMPLE, SPECIAL, CONTEXT, THREAD, MAPPING, SPACE, MODULE, KERNEL, COUNTS,
+	OVERHEAD,	/* format 1 has none */
+	NR_KINDS
+};
+
+const char * const entry_names[NR_KINDS + 1] = {
+	[SAMPLE] = "sysprof_sample",	[SPECIAL] = "special",
+	[CONTEXT] = "sysprof_context",	[THREAD] = "sysprof_thread",
+	[MAPPING] = "sysprof_mapping",	[SPACE] = "sysprof_space",
+	[MODULE] = "sysprof_module",	[KERNEL] = "sysprof_kernel",
+	[COUNTS] = "sysprof_cpu",	[OVERHEAD] = "sysprof_overhead",
+};
+
+#define TIME_STAMP_SIZE	8
+
+struct entries {
+	struct trace		*trace;
+	struct strings		*strings;
+	struct kbuffer		*kbuffer;
+	struct tep_event	*events[NR_KINDS];
+	struct packed_format	packed;
+	struct tep_format_field	*args[3];
+	size_t			page_size;
+	struct tick		tick;
+};
+
+/* The entry being decoded. @bad is set if it is too short for a field. */
+struct entry {
+	struct entries		*entries;
+	struct tep_event	*event;
+	const u8		*data;
+	size_t			size;
+	bool			bad;
+};
+
+struct entries *entries_new(struct trace *trace, struct tep_handle *tep)
+{
+	static const char * const args[] = { "arg1", "arg2", "arg3" };
+	struct entries *entries = xcalloc(1, sizeof(*entries));
+	bool ok = true;
+
+	for (int kind = 0; kind < NR_KINDS; kind++) {
+		entries->events[kind] = tep_find_event_by_name(tep, "ftrace", entry_names[kind]);
+		ok &= entries->events[kind] || kind == OVERHEAD;
+	}
+	for (size_t i = 0; ok && i < ARRAY_SIZE(args); i++) {
+		entries->args[i] = tep_find_field(entries->events[SPECIAL], args[i]);
+		ok = entries->args[i] &&
+		     (entries->args[i]->size == 4 || entries->args[i]->size == 8);
+	}
+	if (!ok || !packed_format_init(&entries->packed, entries->events[SAMPLE])) {
+		free(entries);
+		return NULL;
+	}
+	entries->trace = trace;
+	entries->strings = &trace->resolver->strings;
+	trace->word = entries->args[0]->size;
+	entries->page_size = tep_get_sub_buffer_size(tep);
+	entries->kbuffer = kbuffer_alloc(trace->word == 8 ? KBUFFER_LSIZE_8 : KBUFFER_LSIZE_4,
+					 entries->packed.big_endian ? KBUFFER_ENDIAN_BIG :
+								      KBUFFER_ENDIAN_LITTLE);
+	return entries;
+}
+
+void entries_free(struct entries *entries)
+{
+	kbuffer_free(entries->kbuffer);
+	free(entries);
+}
+
+static const u8 *field_bytes(struct entry *entry, const struct tep_format_field *field,
+			     size_t *size)
+{
+	if (!field || field->offset < 0 || field->size < 0 ||
+	    (size_t)field->offset + field->size > entry->size) {
+		entry->bad = true;
+		*size = 0;
+		return entry->data;
+	}
+	*size = field->size ? (size_t)field->size : entry->size - field->offset;
+	return entry->data + field->offset;
+}
+
+static u64 field_number(struct entry *entry, const struct tep_format_field *field)
+{
+	size_t size;
+	const u8 *bytes = field_bytes(entry, field, &size);
+
+	entry->bad |= !size || size > sizeof(u64);
+	return entry->bad ? 0 : get_number(bytes, size, entry->entries->packed.big_endian);
+}
+
+static u64 number(struct entry *entry, const char *name)
+{
+	return field_number(entry, tep_find_field(entry->event, name));
+}
+
+static bool has_field(struct entry *entry, const char *name)
+{
+	return tep_find_field(entry->event, name);
+}
+
+/* A field can hold several strings, each ending in a null. */
+static const char *nth_string(struct entry *entry, const char *name, unsigned int skip)
+{
+	size_t size;
+	const char *text = (const char *)field_bytes(entry, tep_find_field(entry->event, name),
+						     &size);
+
+	while (skip--) {
+		size_t len = MIN(strnlen(text, size) + 1, size);
+
+		text += len;
+		size -= len;
+	}
+	return intern_bytes(entry->entries->strings, text, strnlen(text, size));
+}
+
+static const char *string(struct entry *entry, const char *name)
+{
+	return nth_string(entry, name, 0);
+}
+
+static const char *build_id(struct entry *entry)
+{
+	size_t size, len = number(entry, "build_id_len");
+	const u8 *id = field_bytes(entry, tep_find_field(entry->event, "build_id"), &size);
+	char text[2 * MAX_BUILD_ID + 1];
+
+	format_hex(text, id, MIN(MIN(len, size), MAX_BUILD_ID));
+	return intern(entry->entries->strings, text);
+}
+
+static void take_special(struct entry *entry)
+{
+	struct entries *entries = entry->entries;
+	s64 args[ARRAY_SIZE(entries->args)];
+
+	for (size_t i = 0; i < ARRAY_SIZE(args); i++) {
+		args[i] = field_number(entry, entries->args[i]);
+		args[i] = entries->trace->word == 4 ? (int32_t)args[i] : args[i];
+	}
+	if (entry->bad || entry->size < entries->packed.pid + sizeof(u32)) {
+		classic_break(entries->trace, entries->tick.cpu);
+		return;
+	}
+	entries->tick.tid = get_number(entry->data + entries->packed.pid, sizeof(u32),
+				       entries->packed.big_endian);
+	entries->tick.comm = NULL;
+	classic_entry(entries->trace, &entries->tick, args[0], args[1], args[2]);
+}
+
+static void take_thread(struct entry *entry, struct trace *trace, u32 cpu)
+{
+	struct traced_thread thread = {
+		.comm = string(entry, "comm"),	.cgroup = number(entry, "cgroup"),
+		.tid = number(entry, "tid"),	.tgid = number(entry, "tgid"),
+		.ns_tgid = number(entry, "ns_tgid"),
+	};
+
+	if (!entry->bad)
+		names_thread(trace, cpu, &thread);
+}
+
+static void take_mapping(struct entry *entry, struct trace *trace)
+{
+	struct traced_mapping mapping = {
+		.path = string(entry, "path"),		.build_id = build_id(entry),
+		.start = number(entry, "start"),	.end = number(entry, "end"),
+		.offset = number(entry, "offset"),	.inode = number(entry, "inode"),
+		.space = number(entry, "space"),
+		.dev = makedev(number(entry, "major"), number(entry, "minor")),
+	};
+
+	if (!entry->bad)
+		names_mapping(trace, &mapping);
+}
+
+static void take_space(struct entry *entry, struct trace *trace)
+{
+	struct traced_space space = {
+		.cgroup_path = string(entry, "paths"),	.root = nth_string(entry, "paths", 1),
+		.cgroup = number(entry, "cgroup"),	.space = number(entry, "space"),
+		.mnt_ns = number(entry, "mnt_ns"),	.has_uid = has_field(entry, "uid"),
+	};
+
+	if (space.has_uid)
+		space.uid = number(entry, "uid");
+	if (!entry->bad)
+		names_space(trace, &space);
+}
+
+static void take_module(struct entry *entry, struct trace *trace)
+{
+	struct traced_module module = {
+		.name = string(entry, "name"),		.build_id = build_id(entry),
+		.start = number(entry, "start"),	.size = number(entry, "size"),
+		.init = number(entry, "init"),
+	};
+
+	if (!entry->bad)
+		names_module(trace, &module);
+}
+
+static void take_kernel(struct entry *entry, struct trace *trace, u32 cpu)
+{
+	u32 version = number(entry, "version");
+	struct machine machine = {
+		.arch = string(entry, "machine"),	.release = string(entry, "release"),
+		.build_id = build_id(entry),		.stext = number(entry, "stext"),
+		.word = number(entry, "word"),		.big_endian = number(entry, "big_endian"),
+	};
+
+	if (has_field(entry, "etext"))
+		machine.etext = number(entry, "etext");
+	if (!entry->bad)
+		trace_kernel(trace, cpu, version, machine);
+}
+
+static void take_counts(struct entry *entry, struct trace *trace, u32 cpu)
+{
+	u32 period = number(entry, "period");
+	struct cpu_counts counts = {
+		.samples = number(entry, "samples"),	.softirq = number(entry, "softirq"),
+		.idle = number(entry, "idle"),		.filtered = number(entry, "filtered"),
+		.missed = number(entry, "missed"),	.throttled = number(entry, "throttled"),
+		.lost = number(entry, "lost"),
+	};
+
+	if (!entry->bad)
+		trace_counts(trace, cpu, &counts, period);
+}
+
+static void take_overhead(struct entry *entry, struct trace *trace, u32 cpu)
+{
+	u64 weight = number(entry, "weight");
+
+	if (!entry->bad)
+		trace_overhead(trace, cpu, entry->entries->tick.time, weight);
+}
+
+static void take_other(struct entries *entries, int kind, u32 cpu, const u8 *data, size_t size)
+{
+	struct entry entry = { entries, entries->events[kind], data, size, false };
+	struct trace *trace = entries->trace;
+
+	switch (kind) {
+	case SPECIAL:
+		return take_special(&entry);
+	case THREAD:
+		return take_thread(&entry, trace, cpu);
+	case MAPPING:
+		return take_mapping(&entry, trace);
+	case SPACE:
+		return take_space(&entry, trace);
+	case MODULE:
+		return take_module(&entry, trace);
+	case KERNEL:
+		return take_kernel(&entry, trace, cpu);
+	case COUNTS:
+		return take_counts(&entry, trace, cpu);
+	case OVERHEAD:
+		return take_overhead(&entry, trace, cpu);
+	}
+}
+
+void entries_take(struct entries *entries, u32 cpu, u64 time, const u8 *data, size_t size)
+{
+	struct trace *trace = entries->trace;
+	struct tick *tick = &entries->tick;
+	int type, kind = 0;
+
+	if (size < sizeof(u16))
+		return;
+	type = get_number(data, sizeof(u16), entries->packed.big_endian);
+	while (kind < NR_KINDS && (!entries->events[kind] || entries->events[kind]->id != type))
+		kind++;
+	if (kind == NR_KINDS)
+		return;
+	trace->entries++;
+	tick->cpu = cpu;
+	tick->time = time;
+	trace_time(trace, cpu, time);
+	if (kind != SAMPLE && kind != CONTEXT)
+		take_other(entries, kind, cpu, data, size);
+	else if (!packed_decode(&entries->packed, data, size, tick))
+		trace->sink->totals->torn++;
+	else if (kind == SAMPLE)
+		trace_tick(trace, tick);
+	else
+		classic_context(trace, tick);
+}
+
+const char *entries_symbol(void *tep, u64 addr)
+{
+	const char *name = tep_find_function(tep, addr);
+
+	return name && strcmp(name, "_etext") && strcmp(name, "_einittext") ? name : NULL;
+}
+
+size_t entries_page_size(const struct entries *entries)
+{
+	return entries->page_size;
+}
+
+bool entries_take_part(struct entries *entries, u32 cpu, void *page, size_t from, size_t to)
+{
+	const u8 *data, *first = page + TIME_STAMP_SIZE + entries->trace->word, *end = first + to;
+	struct kbuffer *kbuffer = entries->kbuffer;
+	unsigned long long time;
+	int missed;
+
+	kbuffer_load_subbuffer(kbuffer, page);
+	missed = kbuffer_missed_events(kbuffer);
+	if (missed && !from)
+		trace_lost(entries->trace, cpu, MAX(missed, 0));
+	/* An entry's time counts from the one before it, so the walk begins at the first. */
+	for (data = kbuffer_read_event(kbuffer, &time); data && data < end;
+	     data = kbuffer_next_event(kbuffer, &time)) {
+		int len = kbuffer_event_size(kbuffer);
+
+		if (data < first || len < 0 || len > end - data)
+			return false;
+		if (data > first + from)
+			entries_take(entries, cpu, time, data, len);
+	}
+	return true;
+}
+
+bool entries_take_page(struct entries *entries, u32 cpu, void *page, size_t size)
+{
+	size_t header = TIME_STAMP_SIZE + entries->trace->word;
+	u64 used;
+
+	/* kbuffer trusts the page. The top two bits of its length tell of lost events. */
+	if (size < header)
+		return false;
+	used = get_number(page + TIME_STAMP_SIZE, entries->trace->word, entries->packed.big_endian);
+	used &= (1 << 30) - 1;
+	return used <= size - header && entries_take_part(entries, cpu, page, 0, used);
+}

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Decodes the ring buffer's entries and pages by their formats, for a &struct trace. */
+#ifndef SYSPROF_TRACE_ENTRIES_H
+#define SYSPROF_TRACE_ENTRIES_H
+
+#include "decode/packed.h"
+#include "model/trace.h"
+
+struct entries;
+
+/* The ftrace events that are decoded; the last is NULL. Format 1 lacks sysprof_overhead. */
+extern const char * const entry_names[];
+
+/* @tep must outlive it. Returns NULL, and says nothing, if it lacks the tracer's formats. */
+struct entries *entries_new(struct trace *trace, struct tep_handle *tep);
+void entries_free(struct entries *entries);
+
+void entries_take(struct entries *entries, u32 cpu, u64 time, const u8 *data, size_t size);
+
+/* A &kernel_symbol_fn for the symbols that a &struct tep_handle has. */
+const char *entries_symbol(void *tep, u64 addr);
+
+/* The bytes in a page, its header included. */
+size_t entries_page_size(const struct entries *entries);
+
+/* The buffer must have room for a page and 16 bytes more. Returns false if it is damaged. */
+bool entries_take_page(struct entries *entries, u32 cpu, void *page, size_t size);
+/* The same for a page that the kernel vouches for, and those bytes of its entries. */
+bool entries_take_part(struct entries *entries, u32 cpu, void *page, size_t from, size_t to);
+
+#endif /* SYSPROF_TRACE_ENTRIES_H */

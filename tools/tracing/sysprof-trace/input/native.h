@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The samples of a capture that Sysprof itself recorded. */
+#ifndef SYSPROF_TRACE_NATIVE_H
+#define SYSPROF_TRACE_NATIVE_H
+
+#include <sysprof-capture.h>
+
+#include "model/sink.h"
+
+/* @fd is the capture, and stays the caller's. */
+struct foreign *foreign_new(struct sink *sink, int fd);
+void foreign_free(struct foreign *foreign);
+
+/* Reads or skips the next frame. Returns false if it is damaged. */
+bool foreign_take(struct foreign *foreign, SysprofCaptureReader *reader, int type);
+
+/* Says which names no build ID vouches for. @name is the capture's. */
+void foreign_warn(const struct foreign *foreign, const char *name);
+
+#endif /* SYSPROF_TRACE_NATIVE_H */

@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What a trace keeps to check its samples against the tracer's counts. */
+#ifndef SYSPROF_TRACE_TALLY_H
+#define SYSPROF_TRACE_TALLY_H
+
+#include "model/sample.h"
+
+/**
+ * struct cpu_tally - of one CPU's buffer
+ * @counts: its latest sysprof_cpu entry
+ * @counted_at: the time of that
+ * @head: the samples read before its first sysprof_cpu entry
+ * @before: the samples that the tracer had written before those
+ * @seen: the samples read since the latest, torn ones included
+ * @gap: the most entries that were overwritten since then; 0 if none were
+ * @entries: how many have been read
+ * @time: that of the latest
+ * @first_period: that of its first sysprof_cpu entry, or 0
+ * @period: that of its latest
+ * @counted: there has been one
+ * @has_start: it begins with sysprof_kernel, as a buffer that has not wrapped does
+ * @wrapped: entries were overwritten before its first
+ */
+struct cpu_tally {
+	struct cpu_counts	counts;
+	u64			counted_at;
+	struct stretch		head;
+	u64			before;
+	u64			seen;
+	u64			gap;
+	u64			entries;
+	u64			time;
+	u32			first_period;
+	u32			period;
+	bool			counted;
+	bool			has_start;
+	bool			wrapped;
+};
+
+/**
+ * struct trace_tally - of a whole trace
+ * @overwritten: the entries that its header says were, on whichever CPUs
+ * @absent: the samples that were counted and not read, with no mark of a gap
+ * @torn: the torn samples that are not among those: earlier files', and those seen
+ * @first_stretch: its first in the totals
+ * @period: the latest of any CPU, or 0
+ */
+struct trace_tally {
+	u64	overwritten;
+	u64	absent;
+	u64	torn;
+	size_t	first_stretch;
+	u32	period;
+};
+
+struct trace;
+
+void tally_begin(struct trace *trace);
+/* The CPU's latest entry was sysprof_kernel. */
+void tally_preamble(struct trace *trace, u32 cpu);
+/* Entries were overwritten here; 0 if it is not known how many. */
+void tally_gap(struct trace *trace, u32 cpu, u64 entries);
+/* Adds to the totals what only the whole trace shows. */
+void tally_end(struct trace *trace);
+
+#endif /* SYSPROF_TRACE_TALLY_H */

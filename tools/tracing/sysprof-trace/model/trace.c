@@ -1,0 +1,162 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Holds back a trace's samples until they are explained. In a buffer that has
+ * wrapped, what explains the oldest ones comes after them.
+ */
+#include <stdlib.h>
+
+#include "model/trace.h"
+
+#define FORMAT_VERSION	2
+/* Past this, the oldest sample goes out with what is known. */
+#define MAX_HELD_BYTES	(64 << 20)
+
+struct held_tick {
+	struct held_tick	*next;
+	struct known_thread	*thread;
+	u32			period;		/* 0 if none was known yet */
+	bool			adrift;
+	struct tick		tick;
+};
+
+struct trace *trace_new(struct sink *sink)
+{
+	struct trace *trace = xcalloc(1, sizeof(*trace));
+
+	trace->sink = sink;
+	trace->resolver = sink->resolver;
+	trace->machine = resolver_machine(sink->resolver, (struct machine){});
+	trace->names = names_new(trace);
+	trace->held_end = &trace->held;
+	tally_begin(trace);
+	return trace;
+}
+
+struct trace_cpu *trace_cpu(struct trace *trace, u32 cpu)
+{
+	if (!trace->cpus[cpu])
+		trace->cpus[cpu] = xcalloc(1, sizeof(**trace->cpus));
+	return trace->cpus[cpu];
+}
+
+static bool deliver(struct trace *trace, const struct tick *tick, struct known_thread *thread,
+		    u32 period, bool last_chance)
+{
+	const struct cpu_tally *tally = &trace_cpu(trace, tick->cpu)->tally;
+	struct sample sample;
+
+	/* Where samples come with a context, one without has lost it. */
+	if (tick->bare && trace->has_context) {
+		trace->sink->totals->torn++;
+		return true;
+	}
+	/* Where the entry with the period was overwritten, the next one has it. */
+	period = period ?: tally->first_period;
+	if (!period && !last_chance && (tally->gap || trace->tally.overwritten))
+		return false;
+	if (!names_sample(trace, tick, thread, last_chance, &sample))
+		return false;
+	sample.period = period ?: trace->tally.period;
+	sink_sample(trace->sink, &sample);
+	return true;
+}
+
+static size_t held_size(const struct tick *tick)
+{
+	return offsetof(struct held_tick, tick) + tick_size(tick) +
+	       (tick->named ? tick->nr_kernel * sizeof(*tick->named) : 0);
+}
+
+/* Samples stay in their order, so one that waits holds up the rest. */
+static void release(struct trace *trace, size_t keep)
+{
+	struct held_tick *held;
+
+	while ((held = trace->held)) {
+		bool last_chance = trace->held_bytes > keep;
+
+		if ((held->adrift && !last_chance) ||
+		    !deliver(trace, &held->tick, held->thread, held->period, last_chance))
+			return;
+		trace->held = held->next;
+		trace->held_bytes -= held_size(&held->tick);
+		free(held);
+	}
+	trace->held_end = &trace->held;
+}
+
+void trace_tick(struct trace *trace, const struct tick *tick)
+{
+	struct known_thread *thread = names_find_thread(trace, tick);
+	struct trace_cpu *cpu = trace_cpu(trace, tick->cpu);
+	/* Nothing in a sample shows that a module's announcement is missing. */
+	bool adrift = tick->nr_kernel && !cpu->anchored;
+	u32 period = cpu->tally.period;
+	struct held_tick *held;
+
+	cpu->tally.seen += !tick->overhead;
+	if (!trace->held && !adrift && deliver(trace, tick, thread, period, false))
+		return;
+	held = xmalloc(held_size(tick));
+	held->next = NULL;
+	held->thread = thread;
+	held->period = period;
+	held->adrift = adrift;
+	memcpy(&held->tick, tick, tick_size(tick));
+	if (tick->named)
+		held->tick.named = memcpy((char *)&held->tick + tick_size(tick), tick->named,
+					  tick->nr_kernel * sizeof(*tick->named));
+	*trace->held_end = held;
+	trace->held_end = &held->next;
+	trace->held_bytes += held_size(tick);
+	release(trace, MAX_HELD_BYTES);
+}
+
+void trace_overhead(struct trace *trace, u32 cpu, u64 time, u64 weight)
+{
+	struct tick tick = { .time = time, .cpu = cpu, .weight = weight, .overhead = true };
+
+	if (is_weight(weight))
+		trace_tick(trace, &tick);
+	else
+		trace->sink->totals->torn++;
+}
+
+void trace_kernel(struct trace *trace, u32 cpu, u32 version, struct machine machine)
+{
+	if (version > FORMAT_VERSION && !trace->sink->stopped)
+		trace->sink->stopped =
+			fail("the trace has format %u, which needs a later sysprof-trace", version);
+	trace->machine = resolver_machine(trace->resolver, machine);
+	trace_cpu(trace, cpu)->anchored = true;
+	tally_preamble(trace, cpu);
+}
+
+void trace_lost(struct trace *trace, u32 cpu, u64 entries)
+{
+	trace_cpu(trace, cpu)->anchored = false;
+	classic_break(trace, cpu);
+	tally_gap(trace, cpu, entries);
+}
+
+void trace_flush(struct trace *trace)
+{
+	release(trace, 0);
+}
+
+void trace_end(struct trace *trace)
+{
+	trace_flush(trace);
+	for (u32 cpu = 0; cpu < MAX_CPUS; cpu++) {
+		if (trace->cpus[cpu])
+			classic_break(trace, cpu);
+	}
+	tally_end(trace);
+	for (u32 cpu = 0; cpu < MAX_CPUS; cpu++) {
+		if (trace->cpus[cpu])
+			free(trace->cpus[cpu]->recent);
+		free(trace->cpus[cpu]);
+	}
+	names_free(trace->names);
+	free(trace);
+}
