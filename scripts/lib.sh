@@ -6,7 +6,7 @@ top=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=$top/build
 src=$build/linux
 tarball=${KERNEL_TARBALL:-/usr/src/linux-source-6.12.tar.xz}
-configs=$top/tools/testing/sysprof/configs
+configs=$top/tools/testing/sysprof/guest/configs
 
 die() {
 	echo "${0##*/}: $*" >&2
@@ -52,7 +52,8 @@ setup_target() {
 packages() {
 	local group
 	for group; do
-		find "$top/scripts/packages" -name "*.$group" -exec sed 's/#.*//; /^\s*$/d' {} +
+		[[ ! -f $top/scripts/packages/$group ]] ||
+			sed 's/#.*//; /^\s*$/d' "$top/scripts/packages/$group"
 	done | sort -u
 }
 

@@ -30,7 +30,7 @@ $(O)/tool/sysprof-trace: FORCE
 	$(MAKE) -j$$(nproc) -C $(tool) O=$(@D) CC=clang CFLAGS='$(SANITIZE)' $@
 
 $(O)/%-fuzzer: FORCE
-	$(MAKE) -C ../unwind O=$(O) $@
+	$(MAKE) -C ../host/finders O=$(O) $@
 
 $(O)/%: %.c input.h $(O)/tool/sysprof-trace
 	clang $(SANITIZE) -fsanitize=fuzzer -Wall -Wextra -Werror -D_GNU_SOURCE -I$(tool) -o $@ $< \

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 TEST_GEN_PROGS := guests
-TEST_PROGS_EXTENDED := report.sh linux.sh
-TEST_GEN_FILES := vmm guest64 guest32 workload share
+TEST_PROGS_EXTENDED := report.sh
+TEST_GEN_FILES := vmm guest64 guest32 workload
 
 include ../sysprof.mk
 
@@ -13,6 +13,5 @@ $(OUTPUT)/guest32 $(OUTPUT)/guest64: $(OUTPUT)/guest%: guest.c
 		-mgeneral-regs-only -fno-stack-protector -fno-pie -static -nostdlib -Wl,-Ttext-segment=0x400000 \
 		-o $@ $<
 
-$(OUTPUT)/share: LDFLAGS += -static
 $(OUTPUT)/workload: ../tool/chains.c
 	$(CC) $(CFLAGS) -fno-omit-frame-pointer -static -o $@ $<

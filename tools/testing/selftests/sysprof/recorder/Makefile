@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-TEST_PROGS_EXTENDED := crowds.sh every.sh memory.sh
+TEST_PROGS_EXTENDED := crowds.sh every.sh
 TEST_GEN_FILES := crowd chains many-names
 
 include ../sysprof.mk
