@@ -104,7 +104,7 @@ show_progress() {
 # Prints the files that the project adds to a kernel tree at their own paths.
 overlay_files() (
 	cd "$top" || exit
-	for dir in arch include kernel Documentation tools/tracing tools/testing/selftests; do
+	for dir in arch include kernel lib Documentation tools/tracing tools/testing/selftests; do
 		[[ ! -d $dir ]] ||
 			find "$dir" \( -name build -o -name __pycache__ \) -prune -o -type f -print
 	done | LC_ALL=C sort

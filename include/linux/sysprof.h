@@ -8,7 +8,7 @@
 
 #include <linux/jump_label.h>
 #include <linux/percpu.h>
-#include <linux/unwind_user_rule.h>
+#include <linux/sysprof_rule.h>
 
 struct pt_regs;
 
@@ -21,10 +21,10 @@ struct pt_regs;
  * @nr: the room in @frames, at least 1; on return, how much of it is used
  *
  * Context: Hard interrupt.
- * Return: Why the walk ended. %UNWIND_DEPTH only if there are more frames.
+ * Return: Why the walk ended. %SYSPROF_DEPTH only if there are more frames.
  */
-enum unwind_stop sysprof_arch_walk_kernel(struct pt_regs *regs, bool softirq,
-					  unsigned long *frames, unsigned int *nr);
+enum sysprof_stop sysprof_arch_walk_kernel(struct pt_regs *regs, bool softirq,
+					   unsigned long *frames, unsigned int *nr);
 
 /**
  * sysprof_arch_recover_regs - find the user registers that a system call did not save
@@ -35,7 +35,7 @@ enum unwind_stop sysprof_arch_walk_kernel(struct pt_regs *regs, bool softirq,
  *
  * Context: Hard interrupt.
  */
-void sysprof_arch_recover_regs(struct pt_regs *regs, struct unwind_user_state *state);
+void sysprof_arch_recover_regs(struct pt_regs *regs, struct sysprof_frame *state);
 
 /*
  * For a walker that needs memory while anything is sampled. Both may sleep, and

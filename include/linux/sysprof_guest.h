@@ -3,7 +3,7 @@
 #ifndef _LINUX_SYSPROF_GUEST_H
 #define _LINUX_SYSPROF_GUEST_H
 
-#include <linux/unwind_user_rule.h>
+#include <linux/sysprof_rule.h>
 
 #include <asm/sysprof_guest.h>
 
@@ -32,14 +32,14 @@ typedef bool (*sysprof_vcpu_fn)(struct sysprof_vcpu *vcpu);
  * @max: the room in @frames
  * @root: the guest's page-table root
  * @nr: the number of kernel frames, and of user frames
- * @stop: why each walk ended; %UNWIND_OK if there was none
+ * @stop: why each walk ended; %SYSPROF_OK if there was none
  */
 struct sysprof_guest_stacks {
 	unsigned long		*frames;
 	unsigned int		max;
 	u64			root;
 	unsigned int		nr[2];
-	enum unwind_stop	stop[2];
+	enum sysprof_stop	stop[2];
 };
 
 /**

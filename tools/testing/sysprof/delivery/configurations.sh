@@ -46,9 +46,9 @@ build_changed_files() {
 	if [[ $arch == mips ]]; then
 		goals+=(arch/mips/kernel/{entry.o,genex.o,scall32-o32.o})
 		goals+=(arch/mips/mm/tlbex-fault.o)
-		! has SYSPROF_TRACER || goals+=(arch/mips/kernel/unwind_user/)
+		! has SYSPROF_TRACER || goals+=(arch/mips/kernel/sysprof/)
 	fi
-	! has SYSPROF_EH_FRAME || goals+=(arch/x86/kernel/unwind_user/)
+	! has SYSPROF_EH_FRAME || goals+=(arch/x86/kernel/sysprof/)
 	! has KVM_X86 || goals+=(arch/x86/kvm/x86.o)
 	! has SYSPROF_GUEST || goals+=(arch/x86/kernel/sysprof_guest/ arch/x86/kvm/sysprof.o)
 	build "${goals[@]}"

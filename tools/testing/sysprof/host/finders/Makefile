@@ -8,12 +8,14 @@ MAKEFLAGS += --no-builtin-rules $(if $(filter run-%,$(MAKECMDGOALS)),,-j$(shell 
 CFLAGS := -O2 -g -Wall -Wextra -Wno-unused-parameter -Wno-sign-compare -Werror -D_GNU_SOURCE \
 	-fno-strict-aliasing -fno-strict-overflow -I../include -I$(top)/include
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
-common := memory.c $(wildcard *.h ../include/*/*.h $(top)/include/linux/unwind_user_rule.h)
-finder = $(filter-out %/regs.c %/perf.c,$(wildcard $(top)/arch/$(1)/kernel/unwind_user/*.[ch]))
+common := memory.c $(wildcard *.h ../include/*/*.h $(top)/include/linux/sysprof_rule.h)
+finder = $(filter-out $(kernel-only),$(wildcard $(top)/arch/$(1)/kernel/sysprof/*.[ch])) $(lib-$(1))
+kernel-only := %/regs.c %/perf.c %/kernel.c %/guest.c %/guest_memory.c
+lib-x86 := $(wildcard $(top)/lib/sysprof_unwind/*.[ch])
 flags-x86 := -I$(top)/arch/x86/include -ldw \
 	$(addprefix -idirafter $(linux)/,tools/arch/x86/include arch/x86/include)
 objs-x86 := $(O)/insn.o $(O)/inat.o
-flags-mips := -I$(top)/arch/mips/include -I$(top)/arch/mips/kernel/unwind_user -D__MIPSEL__ \
+flags-mips := -I$(top)/arch/mips/include -I$(top)/arch/mips/kernel/sysprof -D__MIPSEL__ \
 	$(addprefix -idirafter $(linux)/arch/mips/include,/ /uapi)
 
 define host-programs

@@ -20,7 +20,7 @@ static unsigned long any_address(unsigned long number)
 }
 
 /* The input is the stack too. Its values are bent into the code, so that walks go on. */
-static bool load(const struct unwind_user_state *state, unsigned long addr, unsigned long *val)
+static bool load(const struct sysprof_frame *state, unsigned long addr, unsigned long *val)
 {
 	u32 word;
 
@@ -30,7 +30,7 @@ static bool load(const struct unwind_user_state *state, unsigned long addr, unsi
 	return true;
 }
 
-static bool reg(const struct unwind_user_state *state, unsigned int nr, unsigned long *val)
+static bool reg(const struct sysprof_frame *state, unsigned int nr, unsigned long *val)
 {
 	*val = any_address(state->sp * (nr + 1));
 	return true;
@@ -38,28 +38,28 @@ static bool reg(const struct unwind_user_state *state, unsigned int nr, unsigned
 
 static void walk(unsigned long pc, bool interrupted)
 {
-	struct unwind_user_state state = {
+	struct sysprof_frame state = {
 		.pc = pc, .sp = memory.base, .fp = { memory.base + 64, memory.base + 128 },
 		.fp_known = 3, .limit = UINT32_MAX, .word = memory.code.word,
 		.interrupted = interrupted,
 	};
-	struct unwind_user_rule rule;
-	enum unwind_stop stop = UNWIND_OK;
+	struct sysprof_rule rule;
+	enum sysprof_stop stop = SYSPROF_OK;
 
 	memory.code.budget = BUDGET;
 	fuzz_walks++;
 	for (int depth = 0; depth < MAX_DEPTH && !stop; depth++) {
-		struct unwind_user_span span = { state.pc, state.pc };
+		struct sysprof_span span = { state.pc, state.pc };
 		unsigned long sp = state.sp;
 
 		if (state.pc < memory.code.start || state.pc >= memory.code.end)
 			break;
-		stop = unwind_user_frame(&memory.code, &memory.tables, state.pc, state.interrupted,
+		stop = sysprof_find_rule(&memory.code, &memory.tables, state.pc, state.interrupted,
 					 &rule, &span);
-		assert(stop < UNWIND_NR_STOPS && memory.code.budget >= -OVERDRAFT);
+		assert(stop < SYSPROF_NR_STOPS && memory.code.budget >= -OVERDRAFT);
 		assert(span.first <= state.pc && state.pc <= span.last);
-		stop = stop ?: unwind_user_apply(&state, &rule, load, reg);
-		assert(stop || rule.flags & UNWIND_RULE_SIGNAL || state.sp >= sp);
+		stop = stop ?: sysprof_apply_rule(&state, &rule, load, reg);
+		assert(stop || rule.flags & SYSPROF_RULE_SIGNAL || state.sp >= sp);
 		fuzz_steps += !stop && !depth;
 	}
 }

@@ -7,7 +7,7 @@
 
 #include "memory.h"
 
-static int read_memory(struct unwind_user_code *code, unsigned long addr, void *buf, size_t len)
+static int read_memory(struct sysprof_code *code, unsigned long addr, void *buf, size_t len)
 {
 	struct memory *memory = container_of(code, struct memory, code);
 
@@ -17,7 +17,7 @@ static int read_memory(struct unwind_user_code *code, unsigned long addr, void *
 	return 0;
 }
 
-static int read_file(struct unwind_user_code *code, u64 offset, void *buf, size_t len)
+static int read_file(struct sysprof_code *code, u64 offset, void *buf, size_t len)
 {
 	struct memory *memory = container_of(code, struct memory, code);
 
@@ -29,7 +29,7 @@ void memory_wrap(struct memory *memory, void *bytes, size_t size, unsigned long 
 	memory->base = where;
 	memory->size = size;
 	memory->bytes = bytes;
-	memory->code = (struct unwind_user_code){
+	memory->code = (struct sysprof_code){
 		.read = read_memory, .start = where, .end = where + size, .may_sleep = true,
 		.budget = TASK_BUDGET,
 	};
@@ -74,10 +74,10 @@ void memory_load(struct memory *memory, const char *path, unsigned long where)
 	}
 }
 
-enum unwind_stop memory_rule(struct memory *memory, unsigned long pc, bool interrupted,
-			     struct unwind_user_rule *rule, struct unwind_user_span *span)
+enum sysprof_stop memory_rule(struct memory *memory, unsigned long pc, bool interrupted,
+			      struct sysprof_rule *rule, struct sysprof_span *span)
 {
-	*span = (struct unwind_user_span){ pc, pc };
+	*span = (struct sysprof_span){ pc, pc };
 	memory->code.budget = TASK_BUDGET;
-	return unwind_user_frame(&memory->code, &memory->tables, pc, interrupted, rule, span);
+	return sysprof_find_rule(&memory->code, &memory->tables, pc, interrupted, rule, span);
 }

@@ -9,15 +9,15 @@
 #include <stdlib.h>
 
 #include <linux/kernel.h>
-#include <linux/unwind_user.h>
+#include <linux/sysprof_unwind.h>
 
 /* What a deferred walk gives a finder; see kernel/trace/sysprof/slow_walk.c. */
 #define TASK_BUDGET	(1 << 22)
 
 /* @size bytes that the program has at @base. @code is its executable part. */
 struct memory {
-	struct unwind_user_code		code;
-	struct unwind_user_tables	tables;
+	struct sysprof_code		code;
+	struct sysprof_tables	tables;
 	unsigned long			base;
 	size_t				size;
 	u8				*bytes;
@@ -34,7 +34,7 @@ void memory_load(struct memory *memory, const char *path, unsigned long where);
 void memory_wrap(struct memory *memory, void *bytes, size_t size, unsigned long where);
 
 /* Asks the finder, with a full budget. */
-enum unwind_stop memory_rule(struct memory *memory, unsigned long pc, bool interrupted,
-			     struct unwind_user_rule *rule, struct unwind_user_span *span);
+enum sysprof_stop memory_rule(struct memory *memory, unsigned long pc, bool interrupted,
+			      struct sysprof_rule *rule, struct sysprof_span *span);
 
 #endif /* SYSPROF_TEST_MEMORY_H */

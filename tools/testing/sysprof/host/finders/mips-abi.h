@@ -10,11 +10,11 @@
 
 static inline u8 mips_abi(const GElf_Ehdr *header)
 {
-	return (header->e_ident[EI_CLASS] == ELFCLASS64 ? UNWIND_ABI_N64 :
-		header->e_flags & EF_MIPS_ABI2 ? UNWIND_ABI_N32 : UNWIND_ABI_O32) |
-	       (header->e_ident[EI_DATA] == ELFDATA2MSB ? UNWIND_ABI_BIG_ENDIAN : 0) |
-	       ((header->e_flags & EF_MIPS_ARCH) >= EF_MIPS_FIRST_R6 ? UNWIND_ABI_R6 : 0) |
-	       (header->e_flags & EF_MIPS_MICROMIPS ? UNWIND_ABI_MICROMIPS : 0);
+	return (header->e_ident[EI_CLASS] == ELFCLASS64 ? SYSPROF_ABI_N64 :
+		header->e_flags & EF_MIPS_ABI2 ? SYSPROF_ABI_N32 : SYSPROF_ABI_O32) |
+	       (header->e_ident[EI_DATA] == ELFDATA2MSB ? SYSPROF_ABI_BIG_ENDIAN : 0) |
+	       ((header->e_flags & EF_MIPS_ARCH) >= EF_MIPS_FIRST_R6 ? SYSPROF_ABI_R6 : 0) |
+	       (header->e_flags & EF_MIPS_MICROMIPS ? SYSPROF_ABI_MICROMIPS : 0);
 }
 
 #endif /* SYSPROF_TEST_MIPS_ABI_H */

@@ -6,7 +6,7 @@ const char * const fuzz_seed_file = "/usr/mipsel-linux-gnu/lib/libanl.so.1";
 
 void fuzz_prepare(struct memory *memory, u8 choice)
 {
-	memory->code.abi = (choice & 31 & ~UNWIND_ABI_MASK) | (choice & UNWIND_ABI_MASK) % 3;
-	memory->code.word = (memory->code.abi & UNWIND_ABI_MASK) == UNWIND_ABI_N64 ? 8 : 4;
+	memory->code.abi = (choice & 31 & ~SYSPROF_ABI_MASK) | (choice & SYSPROF_ABI_MASK) % 3;
+	memory->code.word = (memory->code.abi & SYSPROF_ABI_MASK) == SYSPROF_ABI_N64 ? 8 : 4;
 	memory->code.image = choice & 32 ? 0 : memory->base;
 }

@@ -11,17 +11,17 @@
 
 static int reg_of(unsigned int base)
 {
-	static const int regs[] = { [UNWIND_BASE_FP0] = 30, [UNWIND_BASE_FP1] = 17,
-				    [UNWIND_BASE_SP] = 29 };
+	static const int regs[] = { [SYSPROF_BASE_FP0] = 30, [SYSPROF_BASE_FP1] = 17,
+				    [SYSPROF_BASE_SP] = 29 };
 
-	return base <= UNWIND_BASE_SP ? regs[base] : (int)base - UNWIND_BASE_REG;
+	return base <= SYSPROF_BASE_SP ? regs[base] : (int)base - SYSPROF_BASE_REG;
 }
 
 int main(int argc, char **argv)
 {
-	struct unwind_user_span span = {};
-	struct unwind_user_rule rule = {};
-	enum unwind_stop stop = UNWIND_OK;
+	struct sysprof_span span = {};
+	struct sysprof_rule rule = {};
+	enum sysprof_stop stop = SYSPROF_OK;
 	int interrupted, was_interrupted = 0;
 	struct memory memory;
 	unsigned long pc;
@@ -38,11 +38,11 @@ int main(int argc, char **argv)
 		was_interrupted = interrupted;
 		if (stop)
 			printf("stop %d", stop);
-		else if (rule.ra == (UNWIND_BASE_CFA | UNWIND_LOAD))
+		else if (rule.ra == (SYSPROF_BASE_CFA | SYSPROF_LOAD))
 			printf("r%d%+d c%+d", reg_of(rule.cfa), rule.cfa_off, rule.ra_off);
-		else if (rule.ra & UNWIND_LOAD)
-			printf("r%d%+d [r%d%+d]", reg_of(rule.cfa & ~UNWIND_LOAD), rule.cfa_off,
-			       reg_of(rule.ra & ~UNWIND_LOAD), rule.ra_off);
+		else if (rule.ra & SYSPROF_LOAD)
+			printf("r%d%+d [r%d%+d]", reg_of(rule.cfa & ~SYSPROF_LOAD), rule.cfa_off,
+			       reg_of(rule.ra & ~SYSPROF_LOAD), rule.ra_off);
 		else
 			printf("r%d%+d r%d", reg_of(rule.cfa), rule.cfa_off, reg_of(rule.ra));
 		printf(" %d\n", TASK_BUDGET - memory.code.budget);

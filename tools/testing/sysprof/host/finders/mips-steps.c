@@ -74,7 +74,7 @@ static unsigned long number(const u8 *bytes, unsigned int size)
 	u64 value = 0;
 
 	memcpy(&value, bytes, size);
-	value = target.abi & UNWIND_ABI_BIG_ENDIAN ? be64toh(value) >> (64 - 8 * size) : value;
+	value = target.abi & SYSPROF_ABI_BIG_ENDIAN ? be64toh(value) >> (64 - 8 * size) : value;
 	return target.word == 4 ? (u32)value : value;
 }
 
@@ -91,13 +91,13 @@ static void read_regs(void)
 	}
 }
 
-static int read_code(struct unwind_user_code *code, unsigned long addr, void *buf, size_t len)
+static int read_code(struct sysprof_code *code, unsigned long addr, void *buf, size_t len)
 {
 	(void)code;
 	return pread(target.memory, buf, len, target.base + addr) == (ssize_t)len ? 0 : -1;
 }
 
-static bool load(const struct unwind_user_state *state, unsigned long addr, unsigned long *val)
+static bool load(const struct sysprof_frame *state, unsigned long addr, unsigned long *val)
 {
 	u8 bytes[8];
 
@@ -107,16 +107,16 @@ static bool load(const struct unwind_user_state *state, unsigned long addr, unsi
 	return true;
 }
 
-static bool reg(const struct unwind_user_state *state, unsigned int nr, unsigned long *val)
+static bool reg(const struct sysprof_frame *state, unsigned int nr, unsigned long *val)
 {
-	nr = nr == UNWIND_REG_RESULT ? 2 : nr;
+	nr = nr == SYSPROF_REG_RESULT ? 2 : nr;
 	if (state->context)
 		return load(state, state->context + nr * 8, val);
 	*val = target.regs[nr];
 	return true;
 }
 
-static bool find_mapping(unsigned long pc, struct unwind_user_code *code)
+static bool find_mapping(unsigned long pc, struct sysprof_code *code)
 {
 	unsigned long start, end, offset, inode, image = 0;
 	char line[PATH_MAX];
@@ -132,7 +132,7 @@ static bool find_mapping(unsigned long pc, struct unwind_user_code *code)
 		found = pc + target.base >= start && pc + target.base < end;
 	}
 	fclose(maps);
-	*code = (struct unwind_user_code){
+	*code = (struct sysprof_code){
 		.read = read_code, .start = start - target.base, .end = end - target.base,
 		.image = image, .budget = TASK_BUDGET, .word = target.word, .abi = target.abi,
 		.may_sleep = true,
@@ -140,25 +140,25 @@ static bool find_mapping(unsigned long pc, struct unwind_user_code *code)
 	return found;
 }
 
-static enum unwind_stop find_rule(const struct unwind_user_state *state,
-				  struct unwind_user_rule *rule)
+static enum sysprof_stop find_rule(const struct sysprof_frame *state,
+				   struct sysprof_rule *rule)
 {
 	static struct cached {
-		struct unwind_user_span	span;
-		struct unwind_user_rule	rule;
-		enum unwind_stop	stop;
+		struct sysprof_span	span;
+		struct sysprof_rule	rule;
+		enum sysprof_stop	stop;
 	} cache[2][CACHE_SIZE];
-	static const struct unwind_user_tables tables;
+	static const struct sysprof_tables tables;
 	unsigned long pc = state->pc;
 	struct cached *cached = &cache[state->interrupted][(state->interrupted ? pc / 16 : pc / 2) %
 							   CACHE_SIZE];
-	struct unwind_user_code code;
+	struct sysprof_code code;
 
 	if (!pc || pc < cached->span.first || pc > cached->span.last) {
 		if (!find_mapping(pc, &code))
-			return UNWIND_BAD_ADDRESS;
-		cached->span = (struct unwind_user_span){ pc, pc };
-		cached->stop = unwind_user_frame(&code, &tables, pc, state->interrupted,
+			return SYSPROF_BAD_ADDRESS;
+		cached->span = (struct sysprof_span){ pc, pc };
+		cached->stop = sysprof_find_rule(&code, &tables, pc, state->interrupted,
 						 &cached->rule, &cached->span);
 	}
 	*rule = cached->rule;
@@ -168,24 +168,24 @@ static enum unwind_stop find_rule(const struct unwind_user_state *state,
 /* Returns 1 if the stacks are identical, 0 if ours says that it stopped, and -1 if it is false. */
 static int compare(unsigned long *where)
 {
-	struct unwind_user_state state = {
+	struct sysprof_frame state = {
 		.pc = target.regs[PC], .sp = target.regs[SP],
 		.fp = { target.regs[S8], target.regs[S1] }, .fp_known = 3, .limit = LONG_MAX,
 		.word = target.word, .abi = target.abi, .interrupted = true,
 	};
-	struct unwind_user_rule rule;
-	enum unwind_stop stop;
+	struct sysprof_rule rule;
+	enum sysprof_stop stop;
 
 	for (int left = depth; ; left--) {
 		stop = find_rule(&state, &rule);
-		if (stop == UNWIND_BAD_ADDRESS)
+		if (stop == SYSPROF_BAD_ADDRESS)
 			return 0;
 		if (left < depth && (left < 0 || state.pc != calls[left].to))
 			return -1;
 		*where = state.pc;
-		stop = stop ?: unwind_user_apply(&state, &rule, load, reg);
+		stop = stop ?: sysprof_apply_rule(&state, &rule, load, reg);
 		if (stop)
-			return stop != UNWIND_ROOT ? 0 : left ? -1 : 1;
+			return stop != SYSPROF_ROOT ? 0 : left ? -1 : 1;
 	}
 }
 
@@ -227,7 +227,7 @@ static void start(char **argv, const char *program)
 	memory_load(&file, program, 0);
 	target.abi = mips_abi(&file.header);
 	target.word = file.code.word;
-	target.reg_size = (target.abi & UNWIND_ABI_MASK) == UNWIND_ABI_O32 ? 4 : 8;
+	target.reg_size = (target.abi & SYSPROF_ABI_MASK) == SYSPROF_ABI_O32 ? 4 : 8;
 	target.base = target.word == 4 ? GUEST_BASE : 0;
 	sprintf(address.sun_path, "%s/gdb", mkdtemp(folder));
 	setenv("QEMU_GDB", address.sun_path, 1);
@@ -255,9 +255,9 @@ static void start(char **argv, const char *program)
 /* QEMU stops between a branch and its delay slot, which a CPU never lets anyone see. */
 static bool in_delay_slot(unsigned long before)
 {
-	struct unwind_user_code code = { read_code, .end = LONG_MAX, .budget = 2,
+	struct sysprof_code code = { read_code, .end = LONG_MAX, .budget = 2,
 					 .abi = target.abi };
-	struct scan scan = { &code, .base = 1, .micromips = target.abi & UNWIND_ABI_MICROMIPS };
+	struct scan scan = { &code, .base = 1, .micromips = target.abi & SYSPROF_ABI_MICROMIPS };
 	struct insn insn;
 
 	return scan_decode(&scan, before, &insn) && insn.slot &&
@@ -296,7 +296,7 @@ int main(int argc, char **argv)
 {
 	unsigned long where = 0, shown = 0, last_shown = 0;
 	long steps = 0, identical = 0, untrue = 0;
-	struct unwind_user_code code;
+	struct sysprof_code code;
 	int program = 3;
 	bool ok;
 

@@ -8,5 +8,5 @@ void fuzz_prepare(struct memory *memory, u8 choice)
 {
 	memory->code.word = choice & 1 ? 4 : 8;
 	memory->code.image = choice & 2 ? 0 : memory->base;
-	unwind_user_open(&memory->tables, &memory->code);
+	sysprof_open_tables(&memory->tables, &memory->code);
 }

@@ -33,17 +33,17 @@ static struct user_regs_struct regs;
 static struct memory mappings[MAX_MAPPINGS];
 static int nr_mappings;
 
-static int read_code(struct unwind_user_code *code, unsigned long addr, void *buf, size_t len)
+static int read_code(struct sysprof_code *code, unsigned long addr, void *buf, size_t len)
 {
 	return pread(memory_fd, buf, len, addr) == (ssize_t)len ? 0 : -1;
 }
 
-static bool load(const struct unwind_user_state *state, unsigned long addr, unsigned long *val)
+static bool load(const struct sysprof_frame *state, unsigned long addr, unsigned long *val)
 {
 	return !read_code(NULL, addr, val, sizeof(*val));
 }
 
-static bool reg(const struct unwind_user_state *state, unsigned int nr, unsigned long *val)
+static bool reg(const struct sysprof_frame *state, unsigned int nr, unsigned long *val)
 {
 	const unsigned long values[] = {
 		regs.rax, regs.rdx, regs.rcx, regs.rbx, regs.rsi, regs.rdi, regs.rbp, regs.rsp,
@@ -73,11 +73,11 @@ static struct memory *find_mapping(unsigned long pc)
 		if (pc < start || pc >= end)
 			continue;
 		map = &mappings[nr_mappings++];
-		map->code = (struct unwind_user_code){
+		map->code = (struct sysprof_code){
 			.read = read_code, .start = start, .end = end, .image = image,
 			.budget = TASK_BUDGET, .word = sizeof(long), .may_sleep = true,
 		};
-		unwind_user_open(&map->tables, &map->code);
+		sysprof_open_tables(&map->tables, &map->code);
 	}
 	fclose(maps);
 	return map;
@@ -85,21 +85,21 @@ static struct memory *find_mapping(unsigned long pc)
 
 static void our_stack(struct stack *stack)
 {
-	struct unwind_user_state state = {
+	struct sysprof_frame state = {
 		.pc = regs.rip, .sp = regs.rsp, .fp = { regs.rbp, regs.rbx }, .fp_known = 3,
 		.limit = LONG_MAX, .word = sizeof(long), .interrupted = true,
 	};
-	enum unwind_stop stop = UNWIND_OK;
-	struct unwind_user_span span;
-	struct unwind_user_rule rule;
+	enum sysprof_stop stop = SYSPROF_OK;
+	struct sysprof_span span;
+	struct sysprof_rule rule;
 	struct memory *map;
 
 	for (stack->nr = 0; !stop && stack->nr < MAX_DEPTH && (map = find_mapping(state.pc));) {
 		stack->frames[stack->nr++] = state.pc;
 		stop = memory_rule(map, state.pc, state.interrupted, &rule, &span) ?:
-		       unwind_user_apply(&state, &rule, load, reg);
+		       sysprof_apply_rule(&state, &rule, load, reg);
 	}
-	stack->whole = stop == UNWIND_ROOT;
+	stack->whole = stop == SYSPROF_ROOT;
 }
 
 static int take_frame(Dwfl_Frame *frame, void *data)

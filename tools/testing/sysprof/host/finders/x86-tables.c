@@ -19,7 +19,7 @@
 #define MOST_UNSUPPORTED 0.1
 #define UNDEFINED	1UL
 
-static unsigned int word, reg_sp, reg_pc, frame_regs[UNWIND_NR_FP];
+static unsigned int word, reg_sp, reg_pc, frame_regs[SYSPROF_NR_FP];
 static unsigned long pc;
 
 static unsigned long reg_value(unsigned int reg)
@@ -32,13 +32,13 @@ static unsigned long stored_at(unsigned long addr)
 	return 0x70000000 + (addr * 2654435761U >> 8 & 0xffffff0);
 }
 
-static bool load(const struct unwind_user_state *state, unsigned long addr, unsigned long *val)
+static bool load(const struct sysprof_frame *state, unsigned long addr, unsigned long *val)
 {
 	*val = stored_at(addr);
 	return true;
 }
 
-static bool reg(const struct unwind_user_state *state, unsigned int nr, unsigned long *val)
+static bool reg(const struct sysprof_frame *state, unsigned int nr, unsigned long *val)
 {
 	*val = reg_value(nr);
 	return true;
@@ -117,10 +117,10 @@ static unsigned long caller_reg(Dwarf_Frame *frame, unsigned int nr, unsigned lo
 
 enum verdict { SAME, UNSUPPORTED, DIFFERENT, BAD_TABLE, NR_VERDICTS };
 
-static enum verdict compare(Dwarf_Frame *frame, enum unwind_stop stop,
-			    const struct unwind_user_rule *rule)
+static enum verdict compare(Dwarf_Frame *frame, enum sysprof_stop stop,
+			    const struct sysprof_rule *rule)
 {
-	struct unwind_user_state state = {
+	struct sysprof_frame state = {
 		.pc = pc, .sp = reg_value(reg_sp), .limit = UINT32_MAX, .word = word,
 		.fp = { reg_value(frame_regs[0]), reg_value(frame_regs[1]) }, .fp_known = 3,
 		.interrupted = true,
@@ -134,14 +134,14 @@ static enum verdict compare(Dwarf_Frame *frame, enum unwind_stop stop,
 		errx(1, "%s at %lx", dwarf_errmsg(-1), pc);
 	cfa = evaluate(ops, len, 0, &is_place);
 	ra = caller_reg(frame, dwarf_frame_info(frame, NULL, NULL, &signal), cfa);
-	if (ra == UNDEFINED || stop == UNWIND_ROOT)
-		return ra == UNDEFINED && stop == UNWIND_ROOT ? SAME : DIFFERENT;
-	if (stop || unwind_user_apply(&state, rule, load, reg))
+	if (ra == UNDEFINED || stop == SYSPROF_ROOT)
+		return ra == UNDEFINED && stop == SYSPROF_ROOT ? SAME : DIFFERENT;
+	if (stop || sysprof_apply_rule(&state, rule, load, reg))
 		return UNSUPPORTED;
 	if (state.pc != ra || state.interrupted != signal ||
 	    (state.sp != cfa && state.sp != caller_reg(frame, reg_sp, cfa)))
 		return DIFFERENT;
-	for (int i = 0; i < UNWIND_NR_FP; i++) {
+	for (int i = 0; i < SYSPROF_NR_FP; i++) {
 		unsigned long theirs = caller_reg(frame, frame_regs[i], cfa);
 
 		if (!(state.fp_known & BIT(i)))
@@ -158,9 +158,9 @@ static enum verdict compare(Dwarf_Frame *frame, enum unwind_stop stop,
 
 static bool measure(const char *path)
 {
-	struct unwind_user_span span = {};
-	struct unwind_user_rule rule;
-	enum unwind_stop stop = UNWIND_OK;
+	struct sysprof_span span = {};
+	struct sysprof_rule rule;
+	enum sysprof_stop stop = SYSPROF_OK;
 	long counts[NR_VERDICTS] = {}, total;
 	struct memory memory;
 	Dwarf_Frame *frame;
@@ -168,13 +168,13 @@ static bool measure(const char *path)
 	bool ok;
 
 	memory_load(&memory, path, WHERE);
-	unwind_user_open(&memory.tables, &memory.code);
+	sysprof_open_tables(&memory.tables, &memory.code);
 	tables = dwarf_getcfi_elf(memory.elf);
 	word = memory.code.word;
 	reg_sp = word == 8 ? 7 : 4;
 	reg_pc = word == 8 ? 16 : 8;
-	frame_regs[UNWIND_X86_BP] = word == 8 ? 6 : 5;
-	frame_regs[UNWIND_X86_BX] = 3;
+	frame_regs[SYSPROF_X86_BP] = word == 8 ? 6 : 5;
+	frame_regs[SYSPROF_X86_BX] = 3;
 
 	for (pc = memory.code.start; pc < memory.code.end; pc++) {
 		enum verdict verdict;

@@ -1,0 +1,224 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Finding the rule that steps out of a MIPS frame, from the code alone.
+ *
+ * A return address must follow a call. Then these are tried in turn:
+ *
+ *  1. following the code to its return, which answers nearly everywhere;
+ *  2. the same from a few instructions earlier, which gets around a jump table
+ *     by way of its bounds check;
+ *  3. the roots of programs;
+ *  4. following the code past an indirect jump, as in a threaded interpreter;
+ *  5. the nearest prologue before it, for code that never returns; or if that
+ *     makes no calls either, the start of its function.
+ *
+ * Nothing here keeps state or touches memory except through code->read.
+ * Documentation/trace/sysprof-unwinding.rst has the figures and the limits.
+ */
+#include <linux/sysprof_unwind.h>
+
+#include "finder.h"
+
+/* How far back a bounds check lies from its jump, in bytes. */
+#define MAX_STEP_BACK	48UL
+#define MAX_TRIES	4U
+/* Read from a wrong start, compressed code falls into step within this many bytes. */
+#define RUN_UP		32
+/* Rules are cached for blocks of this many bytes. */
+#define SPAN_BLOCK	64
+#define MAX_CALL_SIZE	8
+
+static bool follows_call(struct scan *scan, unsigned long pc)
+{
+	unsigned int step = pc & 1 ? 2 : 4, back;
+	struct insn insn;
+
+	for (back = MAX_CALL_SIZE; back; back -= step)
+		if (scan_decode(scan, pc - back, &insn) && insn.flow == FLOW_CALL &&
+		    insn.len + insn.slot == back)
+			return true;
+	return false;
+}
+
+/* Does the frame look the same before and after it? @regs are those that matter. */
+static bool is_neutral(const struct insn *insn, u32 regs)
+{
+	const struct op *op;
+
+	if ((insn->flow != FLOW_NEXT && insn->flow != FLOW_BRANCH) || insn->likely ||
+	    written_regs(insn) & regs)
+		return false;
+	for (op = insn->ops; op < insn->ops + insn->nr_ops; op++)
+		if (op->kind == OP_STORE && BIT(op->dst) & (BIT(R_RA) | BIT(R_S8) | BIT(R_S1) |
+							    BIT(R_T7)))
+			return false;
+	return true;
+}
+
+static u32 regs_used(const struct caller *caller)
+{
+	return BIT(R_SP) | BIT(reg_of(caller->sp)) | BIT(reg_of(caller->ra)) |
+	       BIT(reg_of(caller->fp[0])) | BIT(reg_of(caller->fp[1]));
+}
+
+/* Only a branch opens a new path, and only a constant explains a large frame. */
+static bool is_worth_a_try(const struct insn *insn)
+{
+	return insn->flow == FLOW_BRANCH ||
+	       (insn->nr_ops && insn->ops[0].kind != OP_STORE && insn->ops[0].src == R_ZERO);
+}
+
+static bool scan_from_earlier(struct scan *scan, unsigned long pc, struct caller *caller)
+{
+	unsigned long at = pc - min(MAX_STEP_BACK + RUN_UP, (pc - scan->code->start) & ~3UL);
+	struct {
+		unsigned long	from;
+		u32		written;
+	} tries[MAX_TRIES] = {};
+	struct caller found;
+	unsigned int i, nr = 0;
+	struct insn insn;
+
+	for (; at < pc && scan_decode(scan, at, &insn); at += insn.len) {
+		if (!is_neutral(&insn, BIT(R_SP)))
+			nr = 0;
+		else if (pc - at <= MAX_STEP_BACK && is_worth_a_try(&insn))
+			tries[nr++ % MAX_TRIES] = (typeof(*tries)){ at, 0 };
+		for (i = 0; i < MAX_TRIES; i++)
+			tries[i].written |= written_regs(&insn);
+	}
+	for (i = 1; at == pc && i <= min(nr, MAX_TRIES); i++) {
+		typeof(*tries) *try = &tries[(nr - i) % MAX_TRIES];
+
+		if (scan_forward(scan, try->from, true, false, &found) == FOUND_RETURN &&
+		    !(try->written & regs_used(&found))) {
+			*caller = found;
+			return true;
+		}
+	}
+	return false;
+}
+
+static enum sysprof_stop find_caller(struct scan *scan, unsigned long pc, bool interrupted,
+				     struct caller *caller)
+{
+	enum found found = scan_forward(scan, pc, interrupted, false, caller), guess;
+	struct caller earlier;
+
+	if (found == FOUND_RETURN)
+		return SYSPROF_OK;
+	/* A path that could not be followed might have led to a return. */
+	if (scan->stop)
+		return scan->stop;
+	if (interrupted && scan_from_earlier(scan, pc, caller))
+		return SYSPROF_OK;
+	if (is_program_start(scan, pc - !interrupted))
+		return SYSPROF_ROOT;
+	if (found == FOUND_TAIL_CALL ||
+	    (found == FOUND_MID_PROLOGUE && scan_backward(scan, pc, interrupted, found, caller)))
+		return scan->stop;
+
+	guess = scan_forward(scan, pc, interrupted, true, caller);
+	if (guess == FOUND_PAST_TABLE)
+		return scan->stop;
+	found = !interrupted || found == FOUND_CALL || guess == FOUND_CALL ? FOUND_CALL :
+									     FOUND_NOTHING;
+	if (scan_backward(scan, pc, interrupted, found, &earlier))
+		*caller = earlier;
+	else if (guess != FOUND_BARE_PAST_TABLE)
+		return scan->stop ?: SYSPROF_NO_RULE;
+	return scan->stop;
+}
+
+static u8 base_of(unsigned int reg)
+{
+	switch (reg) {
+	case R_SP:
+		return SYSPROF_BASE_SP;
+	case R_S8:
+		return SYSPROF_BASE_FP0;
+	case R_S1:
+		return SYSPROF_BASE_FP1;
+	case R_ZERO:
+		return SYSPROF_BASE_UNKNOWN;
+	default:
+		return SYSPROF_BASE_REG + reg;
+	}
+}
+
+static void express(struct value value, struct value sp, u8 *how, s32 *off)
+{
+	*how = is_known(value) ? base_of(reg_of(value)) : SYSPROF_BASE_UNKNOWN;
+	*off = off_of(value);
+	if (kind_of(value) != VALUE_SAVED)
+		return;
+	if (reg_of(value) == reg_of(sp)) {
+		*how = SYSPROF_BASE_CFA;
+		*off -= off_of(sp);
+	}
+	/* Only the frame is sure to be readable. */
+	*how = *how >= SYSPROF_BASE_UNKNOWN ? SYSPROF_BASE_UNKNOWN : *how | SYSPROF_LOAD;
+}
+
+/*
+ * The instructions around an interrupted one mostly leave its rule true. The
+ * span may take in a delay slot, where no interrupt is ever reported. It ends
+ * at a system call, after which a clone's child has another rule.
+ */
+static void widen(struct scan *scan, unsigned long pc, u32 regs, struct sysprof_span *span)
+{
+	unsigned long block = ALIGN_DOWN(pc, SPAN_BLOCK), at;
+	struct insn insn;
+
+	for (at = pc; at < block + SPAN_BLOCK && scan_decode(scan, at, &insn); at += insn.len) {
+		span->last = at;
+		if (!is_neutral(&insn, regs))
+			break;
+	}
+	/* Compressed code cannot be read backward. */
+	for (at = pc; !(pc & 1) && at > block; at -= 4) {
+		if (!scan_decode(scan, at - 4, &insn) || !is_neutral(&insn, regs))
+			break;
+		span->first = at - 4;
+	}
+}
+
+enum sysprof_stop sysprof_find_rule(struct sysprof_code *code,
+				    const struct sysprof_tables *tables,
+				    unsigned long pc, bool interrupted,
+				    struct sysprof_rule *rule,
+				    struct sysprof_span *span)
+{
+	struct scan scan = {
+		.code = code, .base = 1, .micromips = code->abi & SYSPROF_ABI_MICROMIPS,
+	};
+	bool standard = !(pc & 1);
+	struct caller caller;
+	enum sysprof_stop stop;
+	unsigned int i;
+
+	if (standard && is_signal_return(&scan, pc, interrupted, rule))
+		return SYSPROF_OK;
+	if (!interrupted && !follows_call(&scan, pc))
+		return scan.stop ?: SYSPROF_BAD_ADDRESS;
+	if (standard && is_thread_start(&scan, pc))
+		return SYSPROF_ROOT;
+	/* What lies around the address does not matter to the search. */
+	if (scan.stop == SYSPROF_UNREADABLE)
+		scan.stop = SYSPROF_OK;
+	stop = find_caller(&scan, pc, interrupted, &caller);
+	if (stop)
+		return stop;
+
+	*rule = (struct sysprof_rule){
+		.cfa = base_of(reg_of(caller.sp)), .cfa_off = off_of(caller.sp),
+	};
+	express(caller.ra, caller.sp, &rule->ra, &rule->ra_off);
+	for (i = 0; i < SYSPROF_NR_FP; i++)
+		express(caller.fp[i], caller.sp, &rule->fp[i], &rule->fp_off[i]);
+	if (interrupted && standard && is_after_clone(&scan, pc))
+		rule->flags = SYSPROF_RULE_CLONE;
+	else if (interrupted && span)
+		widen(&scan, pc, regs_used(&caller), span);
+	return SYSPROF_OK;
+}

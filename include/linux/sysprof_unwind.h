@@ -1,0 +1,99 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What an architecture provides so that the current task's user stack can be
+ * walked. Its <asm/sysprof_unwind.h> defines:
+ *
+ * struct sysprof_tables
+ *	What its rule finder remembers about one mapping. Plain data, which is
+ *	copied and never freed. It may be empty.
+ *
+ * SYSPROF_FRAME_POINTER
+ *	True if a frame register points at the pair of the caller's frame
+ *	register and the return address, in programs built that way.
+ *
+ * void sysprof_first_frame(struct sysprof_frame *state,
+ *			  struct pt_regs *regs, bool resuming)
+ *	Sets all of @state to the innermost frame. @resuming says that the task
+ *	is on its way back to user mode, where all of @regs is saved.
+ *
+ * bool sysprof_read_reg(const struct sysprof_frame *state,
+ *			unsigned int reg, unsigned long *val)
+ *	An sysprof_reg_fn. Called with page faults disabled.
+ *
+ * unsigned long *sysprof_follow_chain(struct sysprof_frame *state,
+ *		unsigned long *next, const unsigned long *end,
+ *		unsigned long start, unsigned long size)
+ *	Optional. Steps out of frames of the kernel's word size by frame pointer,
+ *	for as long as that is plain and their addresses are among the @size at
+ *	@start. Stores the addresses from @next on, and returns where they end.
+ *	Moves @state's pc, sp and first frame register to the next frame.
+ *
+ * bool sysprof_user_accessible(void)
+ *	False while an interrupt must not read user memory.
+ */
+#ifndef _LINUX_SYSPROF_UNWIND_H
+#define _LINUX_SYSPROF_UNWIND_H
+
+#include <linux/uaccess.h>
+#include <linux/sysprof_rule.h>
+
+#include <asm/sysprof_unwind.h>
+
+#ifndef sysprof_follow_chain
+static inline unsigned long *sysprof_follow_chain(struct sysprof_frame *state, unsigned long *next,
+						  const unsigned long *end, unsigned long start,
+						  unsigned long size)
+{
+	return next;
+}
+#endif
+
+/**
+ * sysprof_open_tables - look at a mapping for the first time
+ * @tables: zeroed; to fill in
+ * @code: the mapping
+ *
+ * Context: Process. May sleep.
+ */
+void sysprof_open_tables(struct sysprof_tables *tables, struct sysprof_code *code);
+
+/**
+ * sysprof_find_rule - find the rule for an address
+ * @code: the mapping that holds @pc
+ * @tables: what sysprof_open_tables() made of it
+ * @pc: the address
+ * @interrupted: execution stopped at @pc; otherwise it is a return address
+ * @rule: the result
+ * @span: comes in as @pc alone; may be widened to addresses around it that
+ *	have the same result, given the same @interrupted. MIPS allows NULL.
+ *
+ * The result must follow from the arguments and from what @code reads alone,
+ * since it is cached.
+ *
+ * Context: Any. Sleeps only if @code->may_sleep.
+ * Return: %SYSPROF_OK with a rule. %SYSPROF_ROOT, %SYSPROF_NO_RULE and
+ * %SYSPROF_BAD_ADDRESS are facts about the code; the last takes @pc itself out
+ * of the stack. After %SYSPROF_UNREADABLE, %SYSPROF_BUDGET and
+ * %SYSPROF_UNFINISHED, a call that may sleep can still succeed.
+ */
+enum sysprof_stop sysprof_find_rule(struct sysprof_code *code,
+				    const struct sysprof_tables *tables,
+				    unsigned long pc, bool interrupted,
+				    struct sysprof_rule *rule,
+				    struct sysprof_span *span);
+
+/* An sysprof_load_fn for the current task. Page faults must be disabled. */
+static __always_inline bool sysprof_load_user(const struct sysprof_frame *state,
+					      unsigned long addr, unsigned long *val)
+{
+	u32 narrow;
+
+	if (state->word == sizeof(long))
+		return !get_user(*val, (const unsigned long __user *)addr);
+	if (get_user(narrow, (const u32 __user *)addr))
+		return false;
+	*val = narrow;
+	return true;
+}
+
+#endif /* _LINUX_SYSPROF_UNWIND_H */

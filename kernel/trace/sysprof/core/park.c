@@ -1,0 +1,176 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Each sampler's pool of samples that wait for their user stack. They belong to
+ * the CPU that took them: only it touches them, with interrupts off.
+ */
+#include <linux/genalloc.h>
+#include <linux/sizes.h>
+#include <linux/slab.h>
+
+#include "park.h"
+
+/* A sample of 12 kernel frames takes 192 bytes of the pool, or 128. */
+#define POOL_SIZE	(SZ_32K * sizeof(long))
+#define POOL_UNIT_SHIFT	6
+/* Past this, a task's samples are merged. It has room for three of the deepest. */
+#define TASK_LIMIT	(POOL_SIZE / 16)
+
+struct parked_sample {
+	struct list_head	list;
+	struct sysprof_thread	thread;
+	u64			time;
+	u32			weight;
+	u16			max_user;
+	u16			nr_kernel;
+	u8			kernel_stop;
+	unsigned long		kernel[];
+};
+
+static size_t parked_size(unsigned int nr_kernel)
+{
+	return ALIGN(struct_size_t(struct parked_sample, kernel, nr_kernel), BIT(POOL_UNIT_SHIFT));
+}
+
+static void remove_sample(struct sysprof_sampler *sampler, struct sysprof_parked *parked,
+			  struct parked_sample *sample)
+{
+	size_t size = parked_size(sample->nr_kernel);
+
+	list_del(&sample->list);
+	gen_pool_free(sampler->pool, (unsigned long)sample, size);
+	parked->size -= size;
+	sampler->stats.counts[SYSPROF_PENDING]--;
+}
+
+/*
+ * Makes one sample of the two neighbours that weigh least. Each is kept with a
+ * chance in proportion to its weight, so no kernel stack's expected share moves.
+ */
+static void merge_lightest(struct sysprof_sampler *sampler, struct sysprof_parked *parked)
+{
+	struct parked_sample *sample, *next, *keep = NULL, *drop = NULL;
+	u32 weight = U32_MAX;
+
+	list_for_each_entry_safe(sample, next, &parked->samples, list) {
+		if (!list_is_last(&sample->list, &parked->samples) &&
+		    sample->weight + next->weight < weight) {
+			weight = sample->weight + next->weight;
+			keep = sample;
+			drop = next;
+		}
+	}
+	if (sysprof_random(&sampler->throttle, weight) < drop->weight)
+		swap(keep, drop);
+	keep->weight = min(weight, SYSPROF_MAX_WEIGHT);
+	remove_sample(sampler, parked, drop);
+	sampler->stats.counts[SYSPROF_THROTTLED]++;
+}
+
+/**
+ * sysprof_park - keep a sample until its user stack is known
+ * @sampler: this CPU's
+ * @parked: the current task's samples
+ * @sample: the sample; its user stack is ignored
+ * @max_user: the user frames that it has room for
+ *
+ * Context: Hard interrupt, in a write section of @sampler->seq.
+ * Return: False if there is no room.
+ */
+bool sysprof_park(struct sysprof_sampler *sampler, struct sysprof_parked *parked,
+		  const struct sysprof_sample *sample, unsigned int max_user)
+{
+	size_t size = parked_size(sample->kernel.nr);
+	struct parked_sample *new = (void *)gen_pool_alloc(sampler->pool, size);
+
+	if (!new)
+		return false;
+	new->thread = sample->thread;
+	new->time = sysprof_trace_clock(sampler);
+	new->weight = sample->weight;
+	new->max_user = max_user;
+	new->nr_kernel = sample->kernel.nr;
+	new->kernel_stop = sample->kernel.stop;
+	memcpy(new->kernel, sample->kernel.frames, sample->kernel.nr * sizeof(long));
+	list_add_tail(&new->list, &parked->samples);
+	parked->size += size;
+	sampler->stats.counts[SYSPROF_PENDING]++;
+
+	while (parked->size > TASK_LIMIT)
+		merge_lightest(sampler, parked);
+	return true;
+}
+
+/**
+ * sysprof_unpark - emit a task's oldest sample
+ * @sampler: this CPU's
+ * @parked: the task's samples, of which there is at least one
+ * @task: the task
+ * @user: its user stack; the sample takes as much as it has room for
+ *
+ * One at a time keeps interrupts off only briefly.
+ *
+ * Context: Interrupts off.
+ */
+void sysprof_unpark(struct sysprof_sampler *sampler, struct sysprof_parked *parked,
+		    struct task_struct *task, const struct sysprof_user_stack *user)
+{
+	struct parked_sample *oldest = list_first_entry(&parked->samples, typeof(*oldest), list);
+	struct sysprof_sample sample = {
+		.task	= task,
+		.thread	= oldest->thread,
+		.flags	= SYSPROF_DEFERRED,
+		.weight	= oldest->weight,
+		.time	= oldest->time,
+		.kernel	= { oldest->kernel, oldest->nr_kernel, oldest->kernel_stop },
+		.user	= *user,
+	};
+
+	if (sample.user.stack.nr > oldest->max_user) {
+		sample.user.stack.nr = oldest->max_user;
+		sample.user.stack.stop = SYSPROF_DEPTH;
+	}
+
+	raw_write_seqcount_begin(&sampler->seq);
+	sysprof_deliver(sampler, &sample);
+	remove_sample(sampler, parked, oldest);
+	raw_write_seqcount_end(&sampler->seq);
+}
+
+/**
+ * sysprof_pool_low - is less than a quarter of a sampler's pool free?
+ * @sampler: this CPU's
+ */
+bool sysprof_pool_low(struct sysprof_sampler *sampler)
+{
+	return gen_pool_avail(sampler->pool) < POOL_SIZE / 4;
+}
+
+/**
+ * sysprof_pool_create - give a sampler room for parked samples
+ * @sampler: the sampler
+ * @cpu: its CPU
+ *
+ * Context: Process. May sleep.
+ * Return: 0, or -ENOMEM; call sysprof_pool_destroy() in either case.
+ */
+int sysprof_pool_create(struct sysprof_sampler *sampler, int cpu)
+{
+	int node = cpu_to_node(cpu);
+
+	sampler->pool = gen_pool_create(POOL_UNIT_SHIFT, node);
+	sampler->pool_memory = kvmalloc_node(POOL_SIZE, GFP_KERNEL, node);
+	if (!sampler->pool || !sampler->pool_memory)
+		return -ENOMEM;
+	return gen_pool_add(sampler->pool, (unsigned long)sampler->pool_memory, POOL_SIZE, node);
+}
+
+/**
+ * sysprof_pool_destroy - undo sysprof_pool_create()
+ * @sampler: a sampler that has been flushed
+ */
+void sysprof_pool_destroy(struct sysprof_sampler *sampler)
+{
+	if (sampler->pool)
+		gen_pool_destroy(sampler->pool);
+	kvfree(sampler->pool_memory);
+}

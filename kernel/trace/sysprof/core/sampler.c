@@ -1,0 +1,242 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Turns a tick into a sample, and accounts for what becomes of it.
+ *
+ * All of this runs in the timer interrupt: it must not sleep, fault, allocate
+ * or wait for a lock.
+ */
+#include <linux/pid.h>
+#include <linux/ptrace.h>
+
+#include "defer.h"
+#include "sampler.h"
+#include "../unwind/walk.h"
+
+/* Users decide how deep cgroups nest, so the filter looks no further down. */
+#define MAX_CGROUP_LEVEL	32
+
+static bool outside_cgroup(unsigned long id)
+{
+#ifdef CONFIG_CGROUPS
+	struct cgroup *cgroup;
+
+	guard(rcu)();
+	cgroup = task_dfl_cgroup(current);
+	for (int level = min(cgroup->level, MAX_CGROUP_LEVEL); level >= 0; level--)
+		if (cgroup_ino(cgroup->ancestors[level]) == id)
+			return false;
+#endif
+	return true;
+}
+
+static __always_inline void describe_thread(struct sysprof_thread *thread)
+{
+	/* A task that has been reaped runs on for a moment, without its PIDs. */
+	struct pid *tgid = task_tgid(current);
+
+	thread->cgroup = sysprof_task_cgroup(current);
+	memcpy(thread->comm, current->comm, sizeof(thread->comm));
+	thread->tid = current->pid;
+	thread->tgid = current->tgid;
+	thread->ns_tgid = tgid ? tgid->numbers[tgid->level].nr : current->tgid;
+}
+
+static enum sysprof_count sample_mode(const struct sysprof_sample *sample)
+{
+	bool kernel = sample->kernel.stop != SYSPROF_OK;
+
+	if (sample->flags & SYSPROF_SOFTIRQ)
+		return SYSPROF_IN_SOFTIRQ;
+	if (sample->flags & SYSPROF_GUEST)
+		return kernel ? SYSPROF_IN_GUEST_KERNEL : SYSPROF_IN_GUEST_USER;
+	return kernel ? SYSPROF_IN_KERNEL : SYSPROF_IN_USER;
+}
+
+static __always_inline void deliver(struct sysprof_sampler *sampler, struct sysprof_sample *sample)
+{
+	struct sysprof_stats *stats = &sampler->stats;
+	enum sysprof_stop kernel, user;
+	bool lost = !sysprof_emit(sampler, sample);
+
+	if (IS_ENABLED(CONFIG_SYSPROF_GUEST) && unlikely(sample->flags & SYSPROF_GUEST))
+		sysprof_count_guest(sampler, sample, lost);
+	if (unlikely(lost)) {
+		stats->counts[SYSPROF_LOST]++;
+		return;
+	}
+
+	kernel = sample->kernel.stop;
+	user = sample->user.stack.stop;
+	stats->counts[SYSPROF_SAMPLES]++;
+	stats->counts[sample_mode(sample)]++;
+	stats->stops[kernel > SYSPROF_ROOT || !user ? kernel : user]++;
+	if (sample->flags & SYSPROF_DEFERRED)
+		stats->counts[SYSPROF_WAS_DEFERRED]++;
+	if (user && !(sample->flags & SYSPROF_GUEST)) {
+		stats->counts[SYSPROF_USER_STACKS]++;
+		stats->counts[SYSPROF_USER_STACKS_WHOLE] += user == SYSPROF_ROOT;
+	}
+}
+
+/**
+ * sysprof_deliver - emit a finished sample, and count it
+ * @sampler: this CPU's, which took the sample
+ * @sample: the sample
+ *
+ * Context: Interrupts off, in a write section of @sampler->seq.
+ */
+void sysprof_deliver(struct sysprof_sampler *sampler, struct sysprof_sample *sample)
+{
+	deliver(sampler, sample);
+}
+
+/* In exec the registers and the address space may be of different programs. */
+static bool has_user_stack(void)
+{
+	return current->mm && !current->in_execve &&
+	       !(current->flags & (PF_KTHREAD | PF_USER_WORKER | PF_EXITING));
+}
+
+/* Returns false if the sample has been parked or skipped. */
+static noinline bool defer_sample(struct sysprof_sampler *sampler, struct sysprof_request *request,
+				  struct sysprof_sample *sample, struct sysprof_walk *walk,
+				  ktime_t now)
+{
+	/* Sharing a walk that is pending anyway costs nothing. */
+	if (!request)
+		sample->weight = sysprof_choose_walk(&sampler->throttle, now, sampler->period,
+						     sample->weight);
+	if (!sample->weight) {
+		sampler->stats.counts[SYSPROF_THROTTLED]++;
+		return false;
+	}
+	if (sysprof_defer(sampler, request, sample, walk, now))
+		return false;
+	sysprof_walk_give_up(walk, SYSPROF_UNFINISHED);
+	return true;
+}
+
+/* Returns false if the sample is not to be delivered now. */
+static __always_inline bool add_user_stack(struct sysprof_sampler *sampler,
+					   struct sysprof_sample *sample, unsigned int max_depth,
+					   ktime_t now)
+{
+	const struct sysprof_settings *settings = &sampler->session->settings;
+	struct sysprof_user_stack *user = &sample->user;
+	struct sysprof_walk walk __uninitialized;
+	struct sysprof_request *request = NULL;
+
+	user->stack.frames = sampler->frames + sample->kernel.nr;
+	if (!READ_ONCE(settings->packed))
+		user->places = sampler->frames + SYSPROF_MAX_DEPTH;
+	walk.out = user;
+	walk.task = current;
+	walk.max = max_depth - sample->kernel.nr;
+	walk.by_frame_pointer = SYSPROF_FRAME_POINTER && !READ_ONCE(settings->eh_frame);
+	walk.in_task = false;
+	walk.regs_final = false;
+	sysprof_first_frame(&walk.state, task_pt_regs(current), !sample->kernel.nr);
+	sysprof_walk_start(&walk, sysprof_may_search(&sampler->throttle, now) ?
+				  SYSPROF_INTERRUPT_BUDGET : 0);
+	if (!walk.max) {
+		user->stack.stop = SYSPROF_DEPTH;
+		return true;
+	}
+
+	/* Later ticks of a system call wait for the walk that the first one needs. */
+	if (sample->kernel.nr)
+		request = sysprof_find_request(sampler);
+	if (!request) {
+		user->layout = sysprof_current_layout();
+		for (unsigned int i = 0; i < sysprof_slot_words(user->layout); i++)
+			user->touched[i] = 0;
+		if (likely(sysprof_walk_run(&walk)))
+			return true;
+	}
+	return defer_sample(sampler, request, sample, &walk, now);
+}
+
+/* Returns false if the tick yields no sample. Sets @softirq otherwise. */
+static __always_inline bool tick_wanted(struct sysprof_sampler *sampler, struct pt_regs *regs,
+					bool *softirq)
+{
+	unsigned long cgroup = READ_ONCE(sampler->session->settings.cgroup);
+	u64 *counts = sampler->stats.counts;
+	u32 weight = sampler->weight;
+
+	if (unlikely(!regs)) {
+		counts[SYSPROF_MISSED] += weight;
+		return false;
+	}
+	*softirq = __this_cpu_read(sysprof_in_irq_exit);
+	if (is_idle_task(current)) {
+		*softirq = in_serving_softirq();
+		if (!*softirq) {
+			counts[SYSPROF_IDLE] += weight;
+			return false;
+		}
+	}
+	if (sysprof_filtered(sampler, *softirq) ||
+	    (cgroup && (*softirq || outside_cgroup(cgroup)))) {
+		counts[SYSPROF_FILTERED] += weight;
+		return false;
+	}
+	if (!user_mode(regs) && !*softirq && unlikely(sysprof_in_overhead(regs))) {
+		counts[SYSPROF_FILTERED] += weight;
+		counts[SYSPROF_OVERHEAD] += weight;
+		sysprof_emit_overhead(sampler, weight);
+		return false;
+	}
+	return true;
+}
+
+/**
+ * sysprof_take_sample - sample what a tick interrupted
+ * @sampler: this CPU's
+ * @regs: the interrupted registers
+ * @now: the time
+ *
+ * Context: Hard interrupt, in a write section of @sampler->seq.
+ */
+void sysprof_take_sample(struct sysprof_sampler *sampler, struct pt_regs *regs, ktime_t now)
+{
+	unsigned int max_depth = READ_ONCE(sampler->session->settings.max_depth);
+	struct sysprof_sample sample __uninitialized;
+	bool softirq;
+
+	if (!tick_wanted(sampler, regs, &softirq))
+		return;
+	sample.task = current;
+	sample.weight = sampler->weight;
+	if (unlikely(sample.weight > 1))
+		sampler->stats.counts[SYSPROF_THROTTLED] += sample.weight - 1;
+
+	sample.kernel = (struct sysprof_stack){ .frames = sampler->frames };
+	sample.user.stack = (struct sysprof_stack){};
+	sample.user.places = NULL;
+	sample.user.limit = 0;
+	sample.user.layout = NULL;
+	if (IS_ENABLED(CONFIG_SYSPROF_GUEST) && unlikely(current->flags & PF_VCPU) && !softirq &&
+	    sysprof_sample_guest(sampler, &sample, max_depth)) {
+		sample.flags = SYSPROF_GUEST;
+		describe_thread(&sample.thread);
+		sysprof_deliver(sampler, &sample);
+		return;
+	}
+	if (!user_mode(regs)) {
+		sample.kernel.nr = max_depth;
+		sample.kernel.stop = sysprof_arch_walk_kernel(regs, softirq, sample.kernel.frames,
+							      &sample.kernel.nr);
+	}
+
+	if (softirq) {
+		sample.flags = SYSPROF_SOFTIRQ;
+		sample.thread = (struct sysprof_thread){};
+	} else {
+		sample.flags = 0;
+		describe_thread(&sample.thread);
+		if (has_user_stack() && !add_user_stack(sampler, &sample, max_depth, now))
+			return;
+	}
+	deliver(sampler, &sample);
+}

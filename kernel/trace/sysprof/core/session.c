@@ -1,0 +1,320 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Sessions: each has a sampler on every CPU, whose timer runs while that CPU is traced.
+ *
+ * Whatever decides where timers run (the tracer, tracing_on, the CPU mask,
+ * the period, hotplug) changes its own state and then calls sync_session(), which
+ * may be called at any time and any number of times.
+ */
+#include <linux/cpu.h>
+#include <linux/delay.h>
+#include <linux/irq_work.h>
+#include <linux/slab.h>
+#include <linux/workqueue.h>
+
+#include "defer.h"
+#include "park.h"
+#include "../unwind/rules.h"
+#include "sampler.h"
+
+/* How long a timer that stops waits for its parked samples, should a file system stall. */
+#define DRAIN_TIMEOUT	(HZ / 2)
+
+DEFINE_STATIC_KEY_FALSE(sysprof_running);
+DEFINE_PER_CPU(bool, sysprof_in_irq_exit);
+
+/* Guards all below, and each session's samplers. Nests in the hotplug lock. */
+static DEFINE_MUTEX(sessions_mutex);
+static LIST_HEAD(sessions);
+static struct cpumask usable_cpus;
+
+static bool wants_timer(struct sysprof_session *session, int cpu, const struct cpumask *allowed)
+{
+	return cpumask_test_cpu(cpu, allowed) && cpumask_test_cpu(cpu, &usable_cpus) &&
+	       sysprof_cpu_traced(session, cpu);
+}
+
+/* All stop ticking first, and then have their parked samples finished side by side. */
+static void stop_timers(struct sysprof_session *session, const struct cpumask *cpus)
+{
+	unsigned long deadline = jiffies + DRAIN_TIMEOUT;
+	bool pending;
+	int cpu;
+
+	for_each_cpu(cpu, cpus)
+		sysprof_timer_cancel(per_cpu_ptr(session->samplers, cpu), cpu);
+	do {
+		pending = false;
+		for_each_cpu(cpu, cpus)
+			pending |= sysprof_hurry(per_cpu_ptr(session->samplers, cpu), cpu);
+		if (pending)
+			fsleep(USEC_PER_MSEC);
+	} while (pending && time_before(jiffies, deadline));
+	for_each_cpu(cpu, cpus)
+		sysprof_timer_close(per_cpu_ptr(session->samplers, cpu), cpu);
+}
+
+static void sync_session(struct sysprof_session *session, const struct cpumask *allowed)
+{
+	u64 period = (u64)READ_ONCE(session->settings.period_us) * NSEC_PER_USEC;
+	static struct cpumask stopping;
+	struct sysprof_sampler *sampler;
+	int cpu;
+
+	lockdep_assert_held(&sessions_mutex);
+
+	/* A weight counts periods, so a timer stops before it gets a new period. */
+	cpumask_clear(&stopping);
+	for_each_online_cpu(cpu) {
+		sampler = per_cpu_ptr(session->samplers, cpu);
+		if (sampler->period &&
+		    (sampler->period != period || !wants_timer(session, cpu, allowed)))
+			cpumask_set_cpu(cpu, &stopping);
+	}
+	stop_timers(session, &stopping);
+
+	for_each_online_cpu(cpu) {
+		sampler = per_cpu_ptr(session->samplers, cpu);
+		if (!sampler->period && wants_timer(session, cpu, allowed))
+			sysprof_timer_start(sampler, cpu, period);
+	}
+}
+
+/**
+ * sysprof_session_sync - bring a session's timers in line with its settings
+ * @session: the session, which need not be started
+ * @allowed: no timer runs outside these CPUs. Stopping one finishes its parked
+ *	samples, so this is a way to do that before a buffer is shut.
+ *
+ * Context: Process. May sleep.
+ */
+void sysprof_session_sync(struct sysprof_session *session, const struct cpumask *allowed)
+{
+	guard(cpus_read_lock)();
+	guard(mutex)(&sessions_mutex);
+	if (session->samplers)
+		sync_session(session, allowed);
+}
+
+static void sync_all(struct work_struct *work)
+{
+	struct sysprof_session *session;
+
+	guard(cpus_read_lock)();
+	guard(mutex)(&sessions_mutex);
+	list_for_each_entry(session, &sessions, list)
+		sync_session(session, cpu_possible_mask);
+}
+
+static DECLARE_WORK(sync_work, sync_all);
+
+static void queue_sync(struct irq_work *work)
+{
+	schedule_work(&sync_work);
+}
+
+static DEFINE_IRQ_WORK(sync_irq_work, queue_sync);
+
+/**
+ * sysprof_sync_soon - have every session synced
+ *
+ * Context: Any.
+ */
+void sysprof_sync_soon(void)
+{
+	if (static_branch_unlikely(&sysprof_running))
+		irq_work_queue(&sync_irq_work);
+}
+
+static int set_cpu_usable(unsigned int cpu, bool usable)
+{
+	struct sysprof_session *session;
+
+	guard(mutex)(&sessions_mutex);
+	cpumask_assign_cpu(cpu, &usable_cpus, usable);
+	list_for_each_entry(session, &sessions, list)
+		sync_session(session, cpu_possible_mask);
+	return 0;
+}
+
+static int sysprof_cpu_online(unsigned int cpu)
+{
+	return set_cpu_usable(cpu, true);
+}
+
+static int sysprof_cpu_offline(unsigned int cpu)
+{
+	return set_cpu_usable(cpu, false);
+}
+
+int __init sysprof_sessions_init(void)
+{
+	return min(0, cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "trace/sysprof:online",
+					sysprof_cpu_online, sysprof_cpu_offline));
+}
+
+static void sum_stats(struct sysprof_session *session, struct sysprof_stats *sum)
+{
+	unsigned int seq, i;
+	int cpu;
+
+	memset(sum, 0, sizeof(*sum));
+	for_each_possible_cpu(cpu) {
+		struct sysprof_sampler *sampler = per_cpu_ptr(session->samplers, cpu);
+
+		do {
+			seq = raw_read_seqcount_begin(&sampler->seq);
+			session->scratch = sampler->stats;
+		} while (read_seqcount_retry(&sampler->seq, seq));
+
+		for (i = 0; i < sizeof(*sum) / sizeof(u64); i++)
+			((u64 *)sum)[i] += ((u64 *)&session->scratch)[i];
+	}
+}
+
+/**
+ * sysprof_session_stats - the counts of all CPUs, since the session started
+ * @session: the session, which may have stopped
+ * @sum: the result
+ *
+ * Context: Process. May sleep.
+ */
+void sysprof_session_stats(struct sysprof_session *session, struct sysprof_stats *sum)
+{
+	guard(mutex)(&sessions_mutex);
+	if (session->samplers)
+		sum_stats(session, sum);
+	else
+		*sum = session->last;
+}
+
+static void free_samplers(struct sysprof_session *session)
+{
+	int cpu;
+
+	for_each_possible_cpu(cpu) {
+		struct sysprof_sampler *sampler = per_cpu_ptr(session->samplers, cpu);
+
+		sysprof_pool_destroy(sampler);
+		kfree(sampler->emitter);
+		kfree(sampler->frames);
+	}
+	free_percpu(session->samplers);
+	session->samplers = NULL;
+}
+
+static int alloc_samplers(struct sysprof_session *session)
+{
+	int cpu;
+
+	session->samplers = alloc_percpu(struct sysprof_sampler);
+	if (!session->samplers)
+		return -ENOMEM;
+
+	for_each_possible_cpu(cpu) {
+		struct sysprof_sampler *sampler = per_cpu_ptr(session->samplers, cpu);
+
+		sampler->session = session;
+		seqcount_init(&sampler->seq);
+		sysprof_timer_init(sampler);
+		sampler->emitter = sysprof_emitter_create(session, cpu);
+		sampler->frames = kmalloc_array_node(2 * SYSPROF_MAX_DEPTH, sizeof(long),
+						     GFP_KERNEL, cpu_to_node(cpu));
+		if (!sampler->emitter || !sampler->frames || sysprof_requests_alloc(cpu) ||
+		    sysprof_pool_create(sampler, cpu)) {
+			free_samplers(session);
+			return -ENOMEM;
+		}
+	}
+	return 0;
+}
+
+int __weak sysprof_arch_start(void)
+{
+	return 0;
+}
+
+void __weak sysprof_arch_stop(void)
+{
+}
+
+void __weak sysprof_arch_recover_regs(struct pt_regs *regs, struct sysprof_frame *state)
+{
+}
+
+static void clear_irq_exit(void *unused)
+{
+	__this_cpu_write(sysprof_in_irq_exit, false);
+}
+
+/* What all sessions share exists only while there is one. */
+static int start_shared(void)
+{
+	int err = sysprof_rules_alloc();
+
+	if (err)
+		return err;
+	err = sysprof_arch_start();
+	if (err) {
+		sysprof_rules_free();
+		return err;
+	}
+	sysprof_spaces_open();
+	static_branch_enable_cpuslocked(&sysprof_running);
+	/* The hook's two calls are patched one by one, so the first may have run alone. */
+	on_each_cpu(clear_irq_exit, NULL, true);
+	return 0;
+}
+
+static void stop_shared(void)
+{
+	static_branch_disable_cpuslocked(&sysprof_running);
+	sysprof_spaces_close();
+	sysprof_arch_stop();
+	sysprof_rules_free();
+}
+
+/**
+ * sysprof_session_start - start profiling, with all counts at zero
+ * @session: a session that is not started
+ *
+ * Context: Process. May sleep.
+ * Return: 0, or -ENOMEM.
+ */
+int sysprof_session_start(struct sysprof_session *session)
+{
+	int err;
+
+	guard(cpus_read_lock)();
+	guard(mutex)(&sessions_mutex);
+	err = alloc_samplers(session);
+	if (err)
+		return err;
+	err = list_empty(&sessions) ? start_shared() : 0;
+	if (err) {
+		free_samplers(session);
+		return err;
+	}
+	memset(session->vms, 0, sizeof(session->vms));
+	list_add(&session->list, &sessions);
+	sync_session(session, cpu_possible_mask);
+	return 0;
+}
+
+/**
+ * sysprof_session_stop - stop profiling; nothing refers to the session afterwards
+ * @session: a session that is started
+ *
+ * Context: Process. May sleep.
+ */
+void sysprof_session_stop(struct sysprof_session *session)
+{
+	guard(cpus_read_lock)();
+	guard(mutex)(&sessions_mutex);
+	sync_session(session, cpu_none_mask);
+	list_del(&session->list);
+	sum_stats(session, &session->last);
+	free_samplers(session);
+	if (list_empty(&sessions))
+		stop_shared();
+}

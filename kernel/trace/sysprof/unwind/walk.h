@@ -1,0 +1,77 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The walk of a user stack in the current address space. */
+#ifndef _SYSPROF_WALK_H
+#define _SYSPROF_WALK_H
+
+#include <linux/sched/task_stack.h>
+
+#include "rules.h"
+#include "../core/sample.h"
+
+/* The work that an interrupt may spend on finding rules, for one sample. */
+#define SYSPROF_INTERRUPT_BUDGET	2048
+
+/* What a walk that may not sleep is waiting for. */
+enum sysprof_need {
+	SYSPROF_NEED_NOTHING,
+	SYSPROF_NEED_MAPPING,
+	SYSPROF_NEED_RULE,
+	SYSPROF_NEED_PAGE,
+	SYSPROF_NEED_TASK,	/* state that only the task itself may look at */
+};
+
+/**
+ * struct sysprof_walk - a walk, which can be interrupted and taken up again
+ * @state: the next frame to record
+ * @out: the frames so far
+ * @task: whose stack it is
+ * @cache: this CPU's rules, while the walk runs; NULL if there are none
+ * @max: the depth limit
+ * @by_frame_pointer: use no rule finder
+ * @in_task: this is the task's own context, not an interrupt or the worker
+ * @regs_final: waiting for the task would bring no more registers
+ * @given: @rule is the answer for @state
+ * @need: why the walk returned before its end
+ * @fault: the stack address that could not be read
+ * @budget: the work left for finding rules without sleeping
+ * @rule: a rule that the cache may not hold
+ */
+struct sysprof_walk {
+	struct sysprof_frame	state;
+	struct sysprof_user_stack	*out;
+	struct task_struct		*task;
+	struct sysprof_rule_set		*cache;
+	unsigned int			max;
+	bool				by_frame_pointer;
+	bool				in_task;
+	bool				regs_final;
+	bool				given;
+	enum sysprof_need		need;
+	unsigned long			fault;
+	int				budget;
+	struct sysprof_cached_rule		rule;
+};
+
+/**
+ * sysprof_walk_start - empty a walk, but for the set of mappings that it has touched
+ * @walk: with @state at the innermost frame, and @out set
+ * @budget: the work that it may spend on finding rules by itself
+ *
+ * Context: Any.
+ */
+static __always_inline void sysprof_walk_start(struct sysprof_walk *walk, int budget)
+{
+	struct sysprof_user_stack *out = walk->out;
+
+	walk->given = false;
+	walk->need = SYSPROF_NEED_NOTHING;
+	walk->budget = budget;
+	out->stack.nr = 0;
+	out->limit = walk->state.limit;
+	out->layout = NULL;
+}
+
+bool sysprof_walk_run(struct sysprof_walk *walk);
+void sysprof_walk_give_up(struct sysprof_walk *walk, enum sysprof_stop stop);
+
+#endif /* _SYSPROF_WALK_H */

@@ -1,0 +1,527 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * From a table entry to a rule.
+ *
+ * An entry is a program of DWARF call frame instructions (DWARF 5, 6.4) that
+ * builds a table: a row for each stretch of the function, and a column for each
+ * register. This runs the program as far as one address, and keeps only the
+ * columns that a walk follows. The program has no jumps, and expressions are
+ * matched against the few shapes that toolchains write, never evaluated, so the
+ * work is linear in the size of the entry.
+ */
+#include <linux/kernel.h>
+
+#include <uapi/asm/sigcontext.h>
+
+#include "../../arch/x86/kernel/sysprof/finder.h"
+
+enum {
+	DW_CFA_nop			= 0x00,
+	DW_CFA_set_loc			= 0x01,
+	DW_CFA_advance_loc1		= 0x02,
+	DW_CFA_advance_loc2		= 0x03,
+	DW_CFA_advance_loc4		= 0x04,
+	DW_CFA_offset_extended		= 0x05,
+	DW_CFA_restore_extended		= 0x06,
+	DW_CFA_undefined		= 0x07,
+	DW_CFA_same_value		= 0x08,
+	DW_CFA_register			= 0x09,
+	DW_CFA_remember_state		= 0x0a,
+	DW_CFA_restore_state		= 0x0b,
+	DW_CFA_def_cfa			= 0x0c,
+	DW_CFA_def_cfa_register		= 0x0d,
+	DW_CFA_def_cfa_offset		= 0x0e,
+	DW_CFA_def_cfa_expression	= 0x0f,
+	DW_CFA_expression		= 0x10,
+	DW_CFA_offset_extended_sf	= 0x11,
+	DW_CFA_def_cfa_sf		= 0x12,
+	DW_CFA_def_cfa_offset_sf	= 0x13,
+	DW_CFA_val_offset		= 0x14,
+	DW_CFA_val_offset_sf		= 0x15,
+	DW_CFA_val_expression		= 0x16,
+	DW_CFA_GNU_args_size		= 0x2e,
+	/* These three carry an operand in their low bits. */
+	DW_CFA_advance_loc		= 0x40,
+	DW_CFA_offset			= 0x80,
+	DW_CFA_restore			= 0xc0,
+	DW_CFA_OPERAND			= 0x3f,
+};
+
+enum {
+	DW_OP_deref			= 0x06,
+	DW_OP_and			= 0x1a,
+	DW_OP_plus			= 0x22,
+	DW_OP_plus_uconst		= 0x23,
+	DW_OP_shl			= 0x24,
+	DW_OP_ge			= 0x2a,
+	DW_OP_lit0			= 0x30,
+	DW_OP_breg0			= 0x70,
+};
+
+/* DWARF's register numbers. The general registers are those below ip. */
+struct numbering {
+	u8 bp, bx, sp, ip;
+};
+
+static const struct numbering numbering_32 = { .bp = 5, .bx = 3, .sp = 4, .ip = 8 };
+static const struct numbering numbering_64 = { .bp = 6, .bx = 3, .sp = 7, .ip = 16 };
+
+/* The first three are numbered as the bases of a rule are. */
+enum {
+	COL_BP = SYSPROF_BASE_FP0,
+	COL_BX = SYSPROF_BASE_FP1,
+	COL_SP = SYSPROF_BASE_SP,
+	COL_CFA,
+	COL_RA,
+	NR_COLS,
+	COL_OTHER = NR_COLS,
+};
+
+/* A base that no rule has: the table says that there is no such value. */
+#define BASE_UNDEFINED	(SYSPROF_LOAD - 1)
+
+/* A value as in a rule, with @add added after the load. */
+struct cell {
+	s32	off;
+	u8	how;
+	u8	add;
+};
+
+struct row {
+	struct cell	col[NR_COLS];
+	bool		leaving;	/* past the body of a realigned frame */
+};
+
+/* Compilers nest remembered rows one deep. */
+#define MAX_REMEMBERED	4
+
+struct cfi {
+	struct eh_cursor	*c;
+	const struct eh_cie	*cie;
+	const struct numbering	*regs;
+	unsigned long		addr;	/* the address asked about */
+	unsigned long		loc;	/* the address that the program has reached */
+	struct sysprof_span	span;
+	bool			done;
+	bool			in_plt;
+	unsigned int		depth;
+	struct row		row;
+	struct row		initial;
+	struct row		remembered[MAX_REMEMBERED];
+};
+
+static const struct cell unknown = { .how = SYSPROF_BASE_UNKNOWN };
+
+static const struct row empty_row = {
+	.col = {
+		[COL_BP]	= { .how = SYSPROF_BASE_FP0 },
+		[COL_BX]	= { .how = SYSPROF_BASE_FP1 },
+		[COL_SP]	= { .how = SYSPROF_BASE_CFA },
+		[COL_CFA]	= { .how = SYSPROF_BASE_UNKNOWN },
+		[COL_RA]	= { .how = SYSPROF_BASE_UNKNOWN },
+	},
+};
+
+static unsigned int column(const struct cfi *cfi, u64 reg)
+{
+	if (reg == cfi->cie->ra_column)
+		return COL_RA;
+	if (reg == cfi->regs->sp)
+		return COL_SP;
+	if (reg == cfi->regs->bp)
+		return COL_BP;
+	return reg == cfi->regs->bx ? COL_BX : COL_OTHER;
+}
+
+static u8 base(const struct cfi *cfi, u64 reg)
+{
+	unsigned int col = column(cfi, reg);
+
+	if (col <= COL_SP)
+		return col;
+	return reg < cfi->regs->ip ? SYSPROF_BASE_REG + reg : SYSPROF_BASE_UNKNOWN;
+}
+
+static struct cell cell(u8 how, s64 off)
+{
+	if (off != (s32)off || (how & ~SYSPROF_LOAD) == SYSPROF_BASE_UNKNOWN)
+		return unknown;
+	return (struct cell) { .how = how, .off = off };
+}
+
+static s64 factored(const struct cfi *cfi, u64 n)
+{
+	return n * cfi->cie->data_align;
+}
+
+/*
+ * To be asked before each change to the row. The first change past the address
+ * ends both the span and the run, so rows that differ only in other registers
+ * share one span.
+ */
+static bool may_change(struct cfi *cfi)
+{
+	if (cfi->loc > cfi->addr) {
+		cfi->done = true;
+		return false;
+	}
+	cfi->span.first = cfi->loc;
+	return true;
+}
+
+static void set(struct cfi *cfi, unsigned int col, struct cell val)
+{
+	if (col != COL_OTHER && may_change(cfi))
+		cfi->row.col[col] = val;
+}
+
+static void reset(struct cfi *cfi, u64 reg, const struct row *from)
+{
+	unsigned int col = column(cfi, reg);
+
+	if (col != COL_OTHER)
+		set(cfi, col, from->col[col]);
+}
+
+static void set_cfa(struct cfi *cfi, struct cell val)
+{
+	struct cell *cfa = &cfi->row.col[COL_CFA];
+
+	if (!may_change(cfi))
+		return;
+	if (cfa->how == (SYSPROF_LOAD | SYSPROF_BASE_FP0))
+		cfi->row.leaving = true;
+	*cfa = val;
+}
+
+static void advance(struct cfi *cfi, u64 delta)
+{
+	/* Past the function's end there is nothing more to learn. */
+	if (delta > cfi->span.last - cfi->loc) {
+		cfi->loc = cfi->span.last + 1;
+		cfi->done = true;
+	} else {
+		cfi->loc += delta;
+	}
+}
+
+/*
+ * All entries of a PLT share one expression, which adds a word in the part of
+ * an entry that follows its push: sp + off + ((ip & 15) >= push_end) * word.
+ */
+static struct cell match_plt(struct cfi *cfi, struct cell val)
+{
+	struct eh_cursor *c = cfi->c;
+	u8 mask, push_end, shift;
+
+	if (eh_sleb(c))
+		return unknown;
+	mask = eh_u8(c) - DW_OP_lit0;
+	if (eh_u8(c) != DW_OP_and)
+		return unknown;
+	push_end = eh_u8(c) - DW_OP_lit0;
+	if (eh_u8(c) != DW_OP_ge)
+		return unknown;
+	shift = eh_u8(c) - DW_OP_lit0;
+	if (eh_u8(c) != DW_OP_shl || eh_u8(c) != DW_OP_plus || (mask | push_end) > 31 || shift > 3)
+		return unknown;
+
+	cfi->in_plt = true;
+	return cell(val.how, (s64)val.off + (((cfi->addr & mask) >= push_end) << shift));
+}
+
+/* Matches register + offset, then perhaps a load, and then perhaps an addition. */
+static struct cell match_expression(struct cfi *cfi, unsigned long end)
+{
+	struct eh_cursor *c = cfi->c;
+	u8 op = eh_u8(c);
+	struct cell val;
+	u64 add;
+
+	if (op < DW_OP_breg0 || op >= DW_OP_breg0 + cfi->regs->ip)
+		return unknown;
+	val = cell(base(cfi, op - DW_OP_breg0), eh_sleb(c));
+	if (c->pos >= end || val.how == SYSPROF_BASE_UNKNOWN)
+		return val;
+
+	op = eh_u8(c);
+	if (op == DW_OP_breg0 + cfi->regs->ip)
+		return match_plt(cfi, val);
+	if (op != DW_OP_deref)
+		return unknown;
+	val.how |= SYSPROF_LOAD;
+	if (c->pos >= end)
+		return val;
+
+	if (eh_u8(c) != DW_OP_plus_uconst)
+		return unknown;
+	add = eh_uleb(c);
+	val.add = add;
+	return add <= U8_MAX ? val : unknown;
+}
+
+/* Reads an expression. With @load it gives the place of the value. */
+static struct cell expression(struct cfi *cfi, bool load)
+{
+	struct eh_cursor *c = cfi->c;
+	u64 len = eh_uleb(c);
+	unsigned long start = c->pos, end;
+	struct cell val;
+
+	eh_skip(c, len);
+	end = c->pos;
+	if (c->stop || !len)
+		return unknown;
+
+	c->pos = start;
+	val = match_expression(cfi, end);
+	if (c->pos != end || (load && val.how & SYSPROF_LOAD))
+		val = unknown;
+	eh_seek(c, end, c->end);
+	if (load && val.how != SYSPROF_BASE_UNKNOWN)
+		val.how |= SYSPROF_LOAD;
+	return val;
+}
+
+/* The instructions that give a register's column a new value. */
+static void run_register_op(struct cfi *cfi, u8 op, u64 reg)
+{
+	struct eh_cursor *c = cfi->c;
+	struct cell val;
+
+	switch (op) {
+	case DW_CFA_offset_extended:
+		val = cell(SYSPROF_LOAD | SYSPROF_BASE_CFA, factored(cfi, eh_uleb(c)));
+		break;
+	case DW_CFA_offset_extended_sf:
+		val = cell(SYSPROF_LOAD | SYSPROF_BASE_CFA, factored(cfi, eh_sleb(c)));
+		break;
+	case DW_CFA_val_offset:
+		val = cell(SYSPROF_BASE_CFA, factored(cfi, eh_uleb(c)));
+		break;
+	case DW_CFA_val_offset_sf:
+		val = cell(SYSPROF_BASE_CFA, factored(cfi, eh_sleb(c)));
+		break;
+	case DW_CFA_register:
+		val = cell(base(cfi, eh_uleb(c)), 0);
+		break;
+	case DW_CFA_undefined:
+		val = cell(BASE_UNDEFINED, 0);
+		break;
+	case DW_CFA_expression:
+	case DW_CFA_val_expression:
+		val = expression(cfi, op == DW_CFA_expression);
+		break;
+	case DW_CFA_same_value:
+		reset(cfi, reg, &empty_row);
+		return;
+	case DW_CFA_restore_extended:
+		reset(cfi, reg, &cfi->initial);
+		return;
+	default:
+		eh_fail(c, SYSPROF_NO_RULE);
+		return;
+	}
+	set(cfi, column(cfi, reg), val);
+}
+
+static void run_op(struct cfi *cfi, u8 op)
+{
+	struct cell cfa = cfi->row.col[COL_CFA];
+	u64 unit = cfi->cie->code_align;
+	struct eh_cursor *c = cfi->c;
+	u8 how;
+
+	switch (op) {
+	case DW_CFA_advance_loc ... DW_CFA_advance_loc + DW_CFA_OPERAND:
+		advance(cfi, unit * (op & DW_CFA_OPERAND));
+		break;
+	case DW_CFA_advance_loc1:
+		advance(cfi, unit * eh_u8(c));
+		break;
+	case DW_CFA_advance_loc2:
+		advance(cfi, unit * eh_u16(c));
+		break;
+	case DW_CFA_advance_loc4:
+		advance(cfi, unit * eh_u32(c));
+		break;
+	case DW_CFA_set_loc:
+		advance(cfi, eh_address(c, cfi->cie->encoding) - cfi->loc);
+		break;
+	case DW_CFA_def_cfa:
+		how = base(cfi, eh_uleb(c));
+		set_cfa(cfi, cell(how, eh_uleb(c)));
+		break;
+	case DW_CFA_def_cfa_sf:
+		how = base(cfi, eh_uleb(c));
+		set_cfa(cfi, cell(how, factored(cfi, eh_sleb(c))));
+		break;
+	case DW_CFA_def_cfa_register:
+		how = base(cfi, eh_uleb(c));
+		/* After an expression there is no offset to keep. */
+		if (cfa.how & SYSPROF_LOAD || cfa.how == SYSPROF_BASE_UNKNOWN)
+			how = SYSPROF_BASE_UNKNOWN;
+		set_cfa(cfi, cell(how, cfa.off));
+		break;
+	case DW_CFA_def_cfa_offset:
+	case DW_CFA_def_cfa_offset_sf:
+		how = cfa.how & SYSPROF_LOAD ? SYSPROF_BASE_UNKNOWN : cfa.how;
+		set_cfa(cfi, cell(how, op == DW_CFA_def_cfa_offset ?
+				  (s64)eh_uleb(c) : factored(cfi, eh_sleb(c))));
+		break;
+	case DW_CFA_def_cfa_expression:
+		set_cfa(cfi, expression(cfi, false));
+		break;
+	case DW_CFA_remember_state:
+		if (cfi->depth == MAX_REMEMBERED)
+			eh_fail(c, SYSPROF_NO_RULE);
+		else
+			cfi->remembered[cfi->depth++] = cfi->row;
+		break;
+	case DW_CFA_restore_state:
+		if (!cfi->depth)
+			eh_fail(c, SYSPROF_NO_RULE);
+		else if (may_change(cfi))
+			cfi->row = cfi->remembered[--cfi->depth];
+		break;
+	case DW_CFA_GNU_args_size:
+		eh_uleb(c);
+		break;
+	case DW_CFA_nop:
+		break;
+	case DW_CFA_offset ... DW_CFA_offset + DW_CFA_OPERAND:
+		run_register_op(cfi, DW_CFA_offset_extended, op & DW_CFA_OPERAND);
+		break;
+	case DW_CFA_restore ... DW_CFA_restore + DW_CFA_OPERAND:
+		reset(cfi, op & DW_CFA_OPERAND, &cfi->initial);
+		break;
+	default:
+		run_register_op(cfi, op, eh_uleb(c));
+	}
+}
+
+static void run(struct cfi *cfi, unsigned long insns, unsigned long end)
+{
+	struct eh_cursor *c = cfi->c;
+	unsigned long loc;
+
+	eh_seek(c, insns, end);
+	while (c->pos < c->end && !cfi->done) {
+		loc = cfi->loc;
+		run_op(cfi, eh_u8(c));
+		/* Half an instruction must not move the end of the span. */
+		if (c->stop)
+			cfi->loc = loc;
+	}
+}
+
+/*
+ * longjmp() and setcontext() point the CFA at their buffer, and give the stack
+ * pointer a column of its own. In a rule the two are one, so count from the
+ * CFA's base instead.
+ */
+static void take_sp_as_cfa(struct row *row)
+{
+	struct cell cfa = row->col[COL_CFA], *val;
+
+	for (val = row->col; val < row->col + NR_COLS; val++) {
+		if ((val->how & ~SYSPROF_LOAD) != SYSPROF_BASE_CFA)
+			continue;
+		if (cfa.how & SYSPROF_LOAD || val->add)
+			*val = unknown;
+		else
+			*val = cell(cfa.how | (val->how & SYSPROF_LOAD), (s64)cfa.off + val->off);
+	}
+	row->col[COL_CFA] = row->col[COL_SP];
+}
+
+static struct cell frame_register(const struct cfi *cfi, unsigned int col)
+{
+	const struct row *row = &cfi->row;
+	struct cell val = row->col[col];
+
+	/*
+	 * In the epilogue of a realigned frame, 64-bit GCC goes on locating
+	 * registers by bp after it has popped bp. Once sp is back in use, all
+	 * of them are restored; before that, the table does not tell.
+	 */
+	if (row->leaving && val.how == (SYSPROF_LOAD | SYSPROF_BASE_FP0) &&
+	    cfi->regs == &numbering_64 && !(row->col[COL_CFA].how & SYSPROF_LOAD))
+		return row->col[COL_CFA].how == SYSPROF_BASE_SP ? empty_row.col[col] : unknown;
+	return val.how == BASE_UNDEFINED || val.add ? unknown : val;
+}
+
+static enum sysprof_stop make_rule(struct cfi *cfi, struct sysprof_rule *rule)
+{
+	struct cell *col = cfi->row.col, *cfa = &col[COL_CFA], *ra = &col[COL_RA];
+	unsigned int i;
+	s64 context;
+
+	if (ra->how == BASE_UNDEFINED)
+		return SYSPROF_ROOT;
+	if (col[COL_SP].how != SYSPROF_BASE_CFA || col[COL_SP].off)
+		take_sp_as_cfa(&cfi->row);
+	if (cfa->how == SYSPROF_BASE_UNKNOWN || cfa->how == BASE_UNDEFINED ||
+	    ra->how == SYSPROF_BASE_UNKNOWN || ra->add)
+		return SYSPROF_NO_RULE;
+
+	*rule = (struct sysprof_rule) {
+		.cfa		= cfa->how,
+		.cfa_off	= cfa->off,
+		.cfa_add	= cfa->add,
+		.ra		= ra->how,
+		.ra_off		= ra->off,
+	};
+	for (i = 0; i < SYSPROF_NR_FP; i++) {
+		struct cell val = frame_register(cfi, i);
+
+		rule->fp[i] = val.how;
+		rule->fp_off[i] = val.off;
+	}
+	if (!cfi->cie->signal)
+		return SYSPROF_OK;
+
+	/* The stack pointer is loaded from the kernel's sigcontext, which places that. */
+	context = (s64)cfa->off - (s64)(cfi->regs == &numbering_32 ?
+		offsetof(struct sigcontext_32, sp) : offsetof(struct sigcontext_64, sp));
+	if (cfa->how == (SYSPROF_LOAD | SYSPROF_BASE_SP) && context == (u16)context) {
+		rule->flags = SYSPROF_RULE_SIGNAL;
+		rule->context_off = context;
+	}
+	return SYSPROF_OK;
+}
+
+enum sysprof_stop eh_rule(struct eh_cursor *c, const struct eh_fde *fde, unsigned long addr,
+			  struct sysprof_rule *rule, struct sysprof_span *span)
+{
+	struct cfi cfi;
+
+	/* An initialiser would clear the remembered rows too, on every miss. */
+	cfi.c = c;
+	cfi.cie = &fde->cie;
+	cfi.regs = c->code->word == 4 ? &numbering_32 : &numbering_64;
+	cfi.addr = addr;
+	cfi.loc = fde->start;
+	cfi.span.first = fde->start;
+	cfi.span.last = fde->start + fde->size - 1;
+	cfi.done = false;
+	cfi.in_plt = false;
+	cfi.depth = 0;
+	cfi.row = empty_row;
+	cfi.initial = empty_row;
+
+	run(&cfi, fde->cie.insns, fde->cie.end);
+	cfi.initial = cfi.row;
+	if (!cfi.done && !c->stop)
+		run(&cfi, fde->insns, fde->end);
+
+	/* Trouble past the address only cuts the span short. */
+	if (c->stop && cfi.loc <= addr)
+		return c->stop;
+	if (c->stop || cfi.done)
+		cfi.span.last = cfi.loc - 1;
+	if (cfi.in_plt)
+		cfi.span = (struct sysprof_span) { addr, addr };
+	*span = cfi.span;
+	return make_rule(&cfi, rule);
+}
