@@ -18,7 +18,7 @@ make docs                     the manual as HTML, in build/docs
 make setup                    install now the packages that the above install as needed
 endef
 
-ALL_TARGETS := x86_64 mipsel mips64el router debug lockdep
+ALL_TARGETS := x86_64 mipsel mips64el router debug lockdep stock stock-6.1
 TARGET := x86_64
 test: TARGETS := x86_64 mipsel
 accuracy bench: TARGETS := x86_64 mipsel mips64el router
@@ -44,7 +44,7 @@ setup:
 	@scripts/setup build mips test lint
 
 kernel:
-	@scripts/setup build $(if $(filter x86_64 debug,$(TARGET)),,mips)
+	@scripts/setup build $(if $(filter x86_64 debug stock%,$(TARGET)),,mips)
 	@scripts/kernel $(TARGET)
 
 tools:

@@ -13,11 +13,12 @@ die() {
 	exit 1
 }
 
-# Sets arch, cross, image, fragments and obj for the target named by $1, and
-# rootfs to the MIPS target whose Debian programs it runs, if any.
+# Sets arch, cross, image, fragments and obj for the target named by $1; rootfs to
+# the MIPS target whose Debian programs it runs, if any; and, if its kernel is one
+# of Debian's, stock to the end of that package's name.
 # shellcheck disable=SC2034
 select_target() {
-	arch=mips image=vmlinux
+	arch=mips image=vmlinux stock='' fragments=()
 	case $1 in
 	x86_64)   fragments=(base full x86 nat x86_64) ;;
 	debug)    fragments=(base full x86 lockdep debug) ;;
@@ -25,10 +26,14 @@ select_target() {
 	mips64el) fragments=(base full malta mips64el) cross=mips64el-linux-gnuabi64- ;;
 	router)   fragments=(base malta nat router) cross=mips-linux-gnu- ;;
 	lockdep)  fragments=(base full malta mipsel lockdep) cross=mipsel-linux-gnu- ;;
-	*) die "no target '$1': choose x86_64, mipsel, mips64el, router, debug or lockdep" ;;
+	stock)    stock=6.12-amd64 ;;
+	stock-6.1 | stock-backports) stock=amd64 ;;
+	*) die "no target '$1': choose x86_64, mipsel, mips64el, router, debug, lockdep," \
+		"stock, stock-6.1 or stock-backports" ;;
 	esac
 	case $1 in
 	x86_64 | debug) arch=x86 cross='' image=arch/x86/boot/bzImage ;;
+	stock*)         arch=x86 cross='' image=vmlinuz ;;
 	esac
 	case $1 in
 	mips*)   rootfs=$1 ;;
@@ -87,6 +92,23 @@ kmake() {
 		make --no-print-directory -C "$src" O="$obj" ARCH="$arch" CROSS_COMPILE="$cross" \
 		CC="ccache ${cross}gcc" -j"$(nproc)" "$@"
 }
+
+# Brings build/TARGET/module/sysprof.ko up to date, for the kernel in $obj: build_module TARGET
+build_module() (
+	local out=$build/$1/module root=$build/$1/debian
+	mkdir -p "$out"
+	exec 7>"$out.lock"
+	flock 7
+	export MAKEFLAGS=''
+	if [[ $1 != stock-backports ]]; then
+		"$top/scripts/module" "$obj" "$out"
+		return
+	fi
+	"$top/scripts/module" --source "$root/module" &&
+		unshare --map-root-user --root="$root" make -s -j"$(nproc)" \
+			-C "/$(realpath --relative-to="$root" "$obj")" M=/module &&
+		cp "$root/module/sysprof.ko" "$out"
+)
 
 # Turns kbuild's line for each file into a count, every few seconds: show_progress NAME
 show_progress() {

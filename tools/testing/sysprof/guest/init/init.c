@@ -42,18 +42,20 @@ int must(int result, const char *what)
 static void read_job(struct job *job)
 {
 	int fd = must(open("/job", O_RDONLY), "/job");
-	char *text, *value, **arg, **module;
+	char *text, *value, **arg, **driver, **module;
 	struct stat st;
 
 	must(fstat(fd, &st), "/job");
 	text = malloc(st.st_size);
 	job->args = calloc(st.st_size, sizeof(char *));
+	job->drivers = calloc(st.st_size, sizeof(char *));
 	job->modules = calloc(st.st_size, sizeof(char *));
 	must(read(fd, text, st.st_size), "/job");
 	close(fd);
 
 	clearenv();
 	arg = job->args;
+	driver = job->drivers;
 	module = job->modules;
 	for (char *key = text; key < text + st.st_size; key = strchr(value, 0) + 1) {
 		value = strchr(key, 0) + 1;
@@ -67,6 +69,8 @@ static void read_job(struct job *job)
 			job->merge = true;
 		else if (!strcmp(key, "env"))
 			putenv(value);
+		else if (!strcmp(key, "driver"))
+			*driver++ = value;
 		else if (!strcmp(key, "module"))
 			*module++ = value;
 		else if (!strcmp(key, "arg"))
@@ -197,6 +201,8 @@ int main(void)
 	int status;
 
 	read_job(&job);
+	for (char **driver = job.drivers; *driver; driver++)
+		load_module(*driver);
 	switch_root(&job);
 	for (int i = 0; i < NR_PORTS; i++)
 		ports[i] = open_port(i);

@@ -9,8 +9,9 @@
  * @root: the 9p tag of the folder that has the guest's programs, or NULL
  * @project: where the project is to be seen, read-only
  * @dir: where the writable folder is to be seen
- * @args: the command; like @modules, it ends in NULL
- * @modules: the files to load, in order
+ * @args: the command; like the next two, it ends in NULL
+ * @drivers: the modules to load, in order, before the root is mounted
+ * @modules: those to load after that
  * @merge: standard error goes where standard output does
  */
 struct job {
@@ -18,6 +19,7 @@ struct job {
 	const char	*project;
 	const char	*dir;
 	char		**args;
+	char		**drivers;
 	char		**modules;
 	bool		merge;
 };
