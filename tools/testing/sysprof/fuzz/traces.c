@@ -1,9 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reads any bytes as a trace, and writes what comes of them in every format. */
 #include "input.h"
-#include "read/source.h"
+#include "input/source.h"
+#include "write/folded.h"
+#include "write/html.h"
+#include "write/perf-script.h"
+#include "write/pprof.h"
 #include "write/syscap.h"
-#include "write/write.h"
+#include "write/text.h"
 
 static const struct sample_writer * const writers[] = { &html_writer, &perf_script_writer };
 

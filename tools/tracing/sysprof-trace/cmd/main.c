@@ -4,7 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cmd/commands.h"
+#include "cmd/record.h"
+#include "cmd/report.h"
+#include "cmd/top.h"
 #include "util/util.h"
 
 static const struct {

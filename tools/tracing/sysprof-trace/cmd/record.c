@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "cmd/commands.h"
+#include "cmd/record.h"
 #include "record/continuous.h"
 #include "write/advice.h"
 #include "write/syscap.h"

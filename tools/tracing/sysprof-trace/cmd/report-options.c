@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cmd/report.h"
+#include "cmd/report-options.h"
 
 #define DEFAULT_ROWS		25
 #define DEFAULT_MIN_PERCENT	0.5

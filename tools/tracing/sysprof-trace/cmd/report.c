@@ -5,12 +5,17 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cmd/commands.h"
+#include "cmd/report-options.h"
 #include "cmd/report.h"
 #include "input/guests.h"
 #include "profile/window.h"
+#include "write/folded.h"
+#include "write/html.h"
 #include "write/output.h"
+#include "write/perf-script.h"
+#include "write/pprof.h"
 #include "write/syscap.h"
+#include "write/text.h"
 #include "write/totals.h"
 
 struct report {

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cmd/commands.h"
+#include "cmd/top.h"
 #include "profile/filter.h"
 #include "record/recording.h"
 #include "write/screen.h"

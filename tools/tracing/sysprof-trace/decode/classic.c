@@ -3,47 +3,63 @@
  * Puts the classic stream's entries together. An entry that is out of place
  * tears its sample, and nothing counts again until the next one begins.
  */
-#include "model/trace.h"
+#include <stdlib.h>
+
+#include "decode/classic.h"
 
 enum { OVERFLOW = -1, BEGIN, KERNEL_FRAME, USER_FRAME, END };
 
-static void tear(struct trace *trace, u32 number)
-{
-	struct trace_cpu *cpu = trace_cpu(trace, number);
+struct classic_cpu {
+	enum { BETWEEN, HAS_CONTEXT, OPEN, OVERFLOWED, TORN } state;
+	struct tick	tick;
+};
 
-	if (cpu->classic.state == TORN)
-		return;
-	trace->sink->totals->torn++;
-	trace->tally.torn++;
-	cpu->tally.seen++;
-	cpu->classic.state = TORN;
+static struct classic_cpu *get_cpu(struct classic *classic, u32 cpu)
+{
+	if (!classic->cpus[cpu])
+		classic->cpus[cpu] = xcalloc(1, sizeof(**classic->cpus));
+	return classic->cpus[cpu];
 }
 
-void classic_break(struct trace *trace, u32 cpu)
+static void tear(struct classic *classic, u32 cpu)
 {
-	struct classic *classic = &trace_cpu(trace, cpu)->classic;
-
-	if (classic->state != BETWEEN)
-		tear(trace, cpu);
+	if (classic->cpus[cpu]->state != TORN)
+		tally_torn(&classic->trace->tally, cpu);
+	classic->cpus[cpu]->state = TORN;
 }
 
-void classic_context(struct trace *trace, const struct tick *tick)
+void classic_break(struct classic *classic, u32 cpu)
 {
-	struct classic *classic = &trace_cpu(trace, tick->cpu)->classic;
-
-	classic_break(trace, tick->cpu);
-	memcpy(&classic->tick, tick, tick_size(tick));
-	classic->tick.named = NULL;
-	classic->state = ANNOUNCED;
-	trace->has_context = true;
+	if (classic->cpus[cpu] && classic->cpus[cpu]->state != BETWEEN)
+		tear(classic, cpu);
 }
 
-static void begin(struct trace *trace, struct classic *classic, const struct tick *where, int pid)
+void classic_end(struct classic *classic)
 {
-	struct tick *tick = &classic->tick;
+	for (u32 cpu = 0; cpu < MAX_CPUS; cpu++) {
+		classic_break(classic, cpu);
+		free(classic->cpus[cpu]);
+	}
+}
 
-	if (classic->state != ANNOUNCED || tick->tid != pid) {
-		classic_break(trace, where->cpu);
+void classic_context(struct classic *classic, const struct tick *tick)
+{
+	struct classic_cpu *cpu = get_cpu(classic, tick->cpu);
+
+	classic_break(classic, tick->cpu);
+	memcpy(&cpu->tick, tick, tick_size(tick));
+	cpu->tick.named = NULL;
+	cpu->state = HAS_CONTEXT;
+	classic->trace->has_context = true;
+}
+
+static void begin(struct classic *classic, const struct tick *where, int pid)
+{
+	struct classic_cpu *cpu = classic->cpus[where->cpu];
+	struct tick *tick = &cpu->tick;
+
+	if (cpu->state != HAS_CONTEXT || tick->tid != pid) {
+		classic_break(classic, where->cpu);
 		memset(tick, 0, offsetof(struct tick, frames));
 		tick->time = where->time;
 		tick->cpu = where->cpu;
@@ -52,7 +68,7 @@ static void begin(struct trace *trace, struct classic *classic, const struct tic
 		tick->flags = pid ? 0 : TICK_SOFTIRQ;
 		tick->bare = true;
 	}
-	classic->state = OPEN;
+	cpu->state = OPEN;
 }
 
 static bool add_frame(struct tick *tick, s64 kind, u64 addr, u64 place)
@@ -75,10 +91,10 @@ static bool frames_fit(unsigned int nr, enum stop stop)
 	       !nr == (stop == STOP_NONE);
 }
 
-static bool end(struct classic *classic, s64 pid, s64 depth)
+static bool end(struct classic_cpu *cpu, s64 pid, s64 depth)
 {
-	struct tick *tick = &classic->tick;
-	enum stop stop = classic->state == OVERFLOWED ? STOP_DEPTH : STOP_UNKNOWN;
+	struct tick *tick = &cpu->tick;
+	enum stop stop = cpu->state == OVERFLOWED ? STOP_DEPTH : STOP_UNKNOWN;
 
 	if (pid != tick->tid)
 		return false;
@@ -93,26 +109,26 @@ static bool end(struct classic *classic, s64 pid, s64 depth)
 			       frames_fit(tick->nr_user, tick->user_stop)));
 }
 
-void classic_entry(struct trace *trace, const struct tick *where, s64 arg1, s64 arg2, s64 arg3)
+void classic_entry(struct classic *classic, const struct tick *where, s64 arg1, s64 arg2, s64 arg3)
 {
-	struct classic *classic = &trace_cpu(trace, where->cpu)->classic;
-	bool open = classic->state == OPEN;
+	struct classic_cpu *cpu = get_cpu(classic, where->cpu);
+	bool open = cpu->state == OPEN;
 
 	if (arg1 == BEGIN && !arg2) {
-		begin(trace, classic, where, arg3);
-	} else if (open && where->tid == classic->tick.tid &&
+		begin(classic, where, arg3);
+	} else if (open && where->tid == cpu->tick.tid &&
 		   (arg1 == KERNEL_FRAME || arg1 == USER_FRAME)) {
-		if (!add_frame(&classic->tick, arg1, arg2, arg3))
-			tear(trace, where->cpu);
+		if (!add_frame(&cpu->tick, arg1, arg2, arg3))
+			tear(classic, where->cpu);
 	} else if (open && arg1 == OVERFLOW) {
-		classic->state = OVERFLOWED;
+		cpu->state = OVERFLOWED;
 	} else if (arg1 == END) {
-		if ((open || classic->state == OVERFLOWED) && end(classic, arg2, arg3))
-			trace_tick(trace, &classic->tick);
+		if ((open || cpu->state == OVERFLOWED) && end(cpu, arg2, arg3))
+			trace_tick(classic->trace, &cpu->tick);
 		else
-			tear(trace, where->cpu);
-		classic->state = BETWEEN;
+			tear(classic, where->cpu);
+		cpu->state = BETWEEN;
 	} else {
-		tear(trace, where->cpu);
+		tear(classic, where->cpu);
 	}
 }

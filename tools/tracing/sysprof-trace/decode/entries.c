@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <sys/sysmacros.h>
 
+#include "decode/classic.h"
 #include "decode/entries.h"
 #include "resolve/image.h"
 
@@ -30,7 +31,9 @@ struct entries {
 	struct tep_event	*events[NR_KINDS];
 	struct packed_format	packed;
 	struct tep_format_field	*args[3];
+	unsigned int		word;
 	size_t			page_size;
+	struct classic		classic;
 	struct tick		tick;
 };
 
@@ -64,9 +67,11 @@ struct entries *entries_new(struct trace *trace, struct tep_handle *tep)
 	}
 	entries->trace = trace;
 	entries->strings = &trace->resolver->strings;
-	trace->word = entries->args[0]->size;
+	entries->classic.trace = trace;
+	entries->word = entries->args[0]->size;
+	trace->metadata.word = entries->word;
 	entries->page_size = tep_get_sub_buffer_size(tep);
-	entries->kbuffer = kbuffer_alloc(trace->word == 8 ? KBUFFER_LSIZE_8 : KBUFFER_LSIZE_4,
+	entries->kbuffer = kbuffer_alloc(entries->word == 8 ? KBUFFER_LSIZE_8 : KBUFFER_LSIZE_4,
 					 entries->packed.big_endian ? KBUFFER_ENDIAN_BIG :
 								      KBUFFER_ENDIAN_LITTLE);
 	return entries;
@@ -74,6 +79,7 @@ struct entries *entries_new(struct trace *trace, struct tep_handle *tep)
 
 void entries_free(struct entries *entries)
 {
+	classic_end(&entries->classic);
 	kbuffer_free(entries->kbuffer);
 	free(entries);
 }
@@ -148,16 +154,16 @@ static void take_special(struct entry *entry)
 
 	for (size_t i = 0; i < ARRAY_SIZE(args); i++) {
 		args[i] = field_number(entry, entries->args[i]);
-		args[i] = entries->trace->word == 4 ? (int32_t)args[i] : args[i];
+		args[i] = entries->word == 4 ? (int32_t)args[i] : args[i];
 	}
 	if (entry->bad || entry->size < entries->packed.pid + sizeof(u32)) {
-		classic_break(entries->trace, entries->tick.cpu);
+		classic_break(&entries->classic, entries->tick.cpu);
 		return;
 	}
 	entries->tick.tid = get_number(entry->data + entries->packed.pid, sizeof(u32),
 				       entries->packed.big_endian);
 	entries->tick.comm = NULL;
-	classic_entry(entries->trace, &entries->tick, args[0], args[1], args[2]);
+	classic_entry(&entries->classic, &entries->tick, args[0], args[1], args[2]);
 }
 
 static void take_thread(struct entry *entry, struct trace *trace, u32 cpu)
@@ -169,7 +175,7 @@ static void take_thread(struct entry *entry, struct trace *trace, u32 cpu)
 	};
 
 	if (!entry->bad)
-		names_thread(trace, cpu, &thread);
+		metadata_add_thread(&trace->metadata, cpu, &thread);
 }
 
 static void take_mapping(struct entry *entry, struct trace *trace)
@@ -183,7 +189,7 @@ static void take_mapping(struct entry *entry, struct trace *trace)
 	};
 
 	if (!entry->bad)
-		names_mapping(trace, &mapping);
+		metadata_add_mapping(&trace->metadata, &mapping);
 }
 
 static void take_space(struct entry *entry, struct trace *trace)
@@ -197,7 +203,7 @@ static void take_space(struct entry *entry, struct trace *trace)
 	if (space.has_uid)
 		space.uid = number(entry, "uid");
 	if (!entry->bad)
-		names_space(trace, &space);
+		metadata_add_space(&trace->metadata, &space);
 }
 
 static void take_module(struct entry *entry, struct trace *trace)
@@ -209,7 +215,7 @@ static void take_module(struct entry *entry, struct trace *trace)
 	};
 
 	if (!entry->bad)
-		names_module(trace, &module);
+		metadata_add_module(&trace->metadata, &module);
 }
 
 static void take_kernel(struct entry *entry, struct trace *trace, u32 cpu)
@@ -238,7 +244,7 @@ static void take_counts(struct entry *entry, struct trace *trace, u32 cpu)
 	};
 
 	if (!entry->bad)
-		trace_counts(trace, cpu, &counts, period);
+		tally_counts(&trace->tally, cpu, &counts, period);
 }
 
 static void take_overhead(struct entry *entry, struct trace *trace, u32 cpu)
@@ -290,7 +296,7 @@ void entries_take(struct entries *entries, u32 cpu, u64 time, const u8 *data, si
 	trace->entries++;
 	tick->cpu = cpu;
 	tick->time = time;
-	trace_time(trace, cpu, time);
+	tally_entry(&trace->tally, cpu, time);
 	if (kind != SAMPLE && kind != CONTEXT)
 		take_other(entries, kind, cpu, data, size);
 	else if (!packed_decode(&entries->packed, data, size, tick))
@@ -298,7 +304,13 @@ void entries_take(struct entries *entries, u32 cpu, u64 time, const u8 *data, si
 	else if (kind == SAMPLE)
 		trace_tick(trace, tick);
 	else
-		classic_context(trace, tick);
+		classic_context(&entries->classic, tick);
+}
+
+void entries_lost(struct entries *entries, u32 cpu, u64 nr)
+{
+	classic_break(&entries->classic, cpu);
+	trace_lost(entries->trace, cpu, nr);
 }
 
 const char *entries_symbol(void *tep, u64 addr)
@@ -315,7 +327,7 @@ size_t entries_page_size(const struct entries *entries)
 
 bool entries_take_part(struct entries *entries, u32 cpu, void *page, size_t from, size_t to)
 {
-	const u8 *data, *first = page + TIME_STAMP_SIZE + entries->trace->word, *end = first + to;
+	const u8 *data, *first = page + TIME_STAMP_SIZE + entries->word, *end = first + to;
 	struct kbuffer *kbuffer = entries->kbuffer;
 	unsigned long long time;
 	int missed;
@@ -323,7 +335,7 @@ bool entries_take_part(struct entries *entries, u32 cpu, void *page, size_t from
 	kbuffer_load_subbuffer(kbuffer, page);
 	missed = kbuffer_missed_events(kbuffer);
 	if (missed && !from)
-		trace_lost(entries->trace, cpu, MAX(missed, 0));
+		entries_lost(entries, cpu, MAX(missed, 0));
 	/* An entry's time counts from the one before it, so the walk begins at the first. */
 	for (data = kbuffer_read_event(kbuffer, &time); data && data < end;
 	     data = kbuffer_next_event(kbuffer, &time)) {
@@ -339,13 +351,13 @@ bool entries_take_part(struct entries *entries, u32 cpu, void *page, size_t from
 
 bool entries_take_page(struct entries *entries, u32 cpu, void *page, size_t size)
 {
-	size_t header = TIME_STAMP_SIZE + entries->trace->word;
+	size_t header = TIME_STAMP_SIZE + entries->word;
 	u64 used;
 
 	/* kbuffer trusts the page. The top two bits of its length tell of lost events. */
 	if (size < header)
 		return false;
-	used = get_number(page + TIME_STAMP_SIZE, entries->trace->word, entries->packed.big_endian);
+	used = get_number(page + TIME_STAMP_SIZE, entries->word, entries->packed.big_endian);
 	used &= (1 << 30) - 1;
 	return used <= size - header && entries_take_part(entries, cpu, page, 0, used);
 }

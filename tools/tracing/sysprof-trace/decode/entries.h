@@ -13,9 +13,12 @@ extern const char * const entry_names[];
 
 /* @tep must outlive it. Returns NULL, and says nothing, if it lacks the tracer's formats. */
 struct entries *entries_new(struct trace *trace, struct tep_handle *tep);
+/* Call it before trace_end(). */
 void entries_free(struct entries *entries);
 
 void entries_take(struct entries *entries, u32 cpu, u64 time, const u8 *data, size_t size);
+/* The ring buffer overwrote @nr entries here; 0 if it is not known how many. */
+void entries_lost(struct entries *entries, u32 cpu, u64 nr);
 
 /* A &kernel_symbol_fn for the symbols that a &struct tep_handle has. */
 const char *entries_symbol(void *tep, u64 addr);

@@ -39,7 +39,7 @@ static bool take_symbol(struct printed *text, const char **at, const struct fram
 		return false;
 	module = *at + (**at == '@');
 	*at = module + (**at == '@' ? strcspn(module, " ]") : 0);
-	*frame = names_symbol(text->trace, name, plus - name, module, *at - module);
+	*frame = names_symbol(text->trace->names, name, plus - name, module, *at - module);
 	return true;
 }
 
@@ -135,7 +135,7 @@ static void take_sample(struct printed *text)
 static void take_context(struct printed *text)
 {
 	if (get_tick(text))
-		classic_context(text->trace, &text->tick);
+		classic_context(&text->classic, &text->tick);
 }
 
 static void take_overhead(struct printed *text)
@@ -176,7 +176,7 @@ static void take_module(struct printed *text)
 	};
 
 	if (!fields->bad)
-		names_module(text->trace, &module);
+		metadata_add_module(&text->trace->metadata, &module);
 }
 
 static void take_thread(struct printed *text)
@@ -191,7 +191,7 @@ static void take_thread(struct printed *text)
 	};
 
 	if (!fields->bad)
-		names_thread(text->trace, text->prefix.cpu, &thread);
+		metadata_add_thread(&text->trace->metadata, text->prefix.cpu, &thread);
 }
 
 static void take_space(struct printed *text)
@@ -209,7 +209,7 @@ static void take_space(struct printed *text)
 	if (space.has_uid)
 		space.uid = field_dec(fields, "uid");
 	if (!fields->bad)
-		names_space(text->trace, &space);
+		metadata_add_space(&text->trace->metadata, &space);
 }
 
 static void take_mapping(struct printed *text)
@@ -231,7 +231,7 @@ static void take_mapping(struct printed *text)
 	if (fields->bad)
 		return;
 	mapping.dev = makedev(major, minor);
-	names_mapping(text->trace, &mapping);
+	metadata_add_mapping(&text->trace->metadata, &mapping);
 }
 
 static void take_counts(struct printed *text)
@@ -242,7 +242,7 @@ static void take_counts(struct printed *text)
 
 	get_counts(fields, &counts);
 	if (!fields->bad)
-		trace_counts(text->trace, text->prefix.cpu, &counts, period);
+		tally_counts(&text->trace->tally, text->prefix.cpu, &counts, period);
 }
 
 static bool take_named(struct printed *text, const char *body)
@@ -291,12 +291,12 @@ static bool take_special(struct printed *text, const char *body)
 	set_where(text);
 	text->raw |= !text->prefix.comm;
 	text->trace->entries++;
-	classic_entry(text->trace, &text->tick, args[0], args[1], args[2]);
+	classic_entry(&text->classic, &text->tick, args[0], args[1], args[2]);
 	return true;
 }
 
 bool printed_take(struct printed *text, const char *body)
 {
-	trace_time(text->trace, text->prefix.cpu, text->prefix.time);
+	tally_entry(&text->trace->tally, text->prefix.cpu, text->prefix.time);
 	return *body == '#' ? take_special(text, body) : take_named(text, body);
 }

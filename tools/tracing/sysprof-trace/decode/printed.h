@@ -3,9 +3,9 @@
 #ifndef SYSPROF_TRACE_PRINTED_H
 #define SYSPROF_TRACE_PRINTED_H
 
+#include "decode/classic.h"
 #include "decode/fields.h"
 #include "decode/prefix.h"
-#include "model/trace.h"
 
 #define HEX_DIGITS	"0123456789abcdef"
 #define LOWER_CASE	"abcdefghijklmnopqrstuvwxyz"
@@ -13,12 +13,14 @@
 /**
  * struct printed - a parser of entries
  * @trace: where they go
+ * @classic: the classic samples that are not yet whole; the caller ends it
  * @strings: the resolver's
  * @prefix: of the entry to be taken; set by the caller
  * @raw: an entry was printed under the raw option
  */
 struct printed {
 	struct trace		*trace;
+	struct classic		classic;
 	struct strings		*strings;
 	struct prefix		prefix;
 	bool			raw;

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Reads a Sysprof capture: one of ours, as capture.h describes it, or Sysprof's own. */
+/* Reads a Sysprof capture: one of ours, as model/capture-format.h has it, or Sysprof's own. */
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <time.h>
 
 #include "decode/fields.h"
+#include "input/capture.h"
 #include "input/native.h"
 #include "model/capture-format.h"
 
@@ -40,7 +41,7 @@ struct capture {
 	const char		*name;
 	int			fd;
 	struct fields		fields;
-	struct foreign		*foreign;	/* NULL if the capture is ours */
+	struct native		*native;	/* NULL if the capture is ours */
 	struct arena		arena;
 	struct map		objects;
 	struct map		addresses;
@@ -231,8 +232,8 @@ static void take_begin(struct capture *capture, struct fields *fields)
 {
 	u64 version = field_dec(fields, "version");
 
-	foreign_free(capture->foreign);
-	capture->foreign = NULL;
+	native_free(capture->native);
+	capture->native = NULL;
 	if (version > CAPTURE_VERSION)
 		capture->sink->stopped = fail("%s has format %" PRIu64
 					      ", which needs a later sysprof-trace",
@@ -256,7 +257,7 @@ static void take_metadata(struct capture *capture, const SysprofCaptureMetadata 
 		{ META_WEIGHT, take_weight },	{ META_BEGIN, take_begin },
 	};
 
-	if (capture->foreign && is_metadata(meta, "hostname"))
+	if (capture->native && is_metadata(meta, "hostname"))
 		capture->totals.host = intern(&capture->resolver->strings, meta->metadata);
 	capture->ended = is_metadata(meta, META_END);
 	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++) {
@@ -365,8 +366,8 @@ static bool take_next(struct capture *capture, SysprofCaptureReader *reader,
 			take_metadata(capture, meta);
 		return meta && !capture->damaged;
 	}
-	if (capture->foreign)
-		return foreign_take(capture->foreign, reader, type);
+	if (capture->native)
+		return native_take(capture->native, reader, type);
 	if (type != SYSPROF_CAPTURE_FRAME_SAMPLE)
 		return sysprof_capture_reader_skip(reader);
 	sample = sysprof_capture_reader_read_sample(reader);
@@ -379,7 +380,7 @@ static bool take_next(struct capture *capture, SysprofCaptureReader *reader,
 static void date_by_header(struct capture *capture, SysprofCaptureReader *reader)
 {
 	u64 start = capture->sink->start, begun = sysprof_capture_reader_get_start_time(reader);
-	bool recorded = capture->foreign || capture->nr_totals > 1;
+	bool recorded = capture->native || capture->nr_totals > 1;
 	struct tm date = {};
 
 	if (!recorded || capture->totals.wall_start ||
@@ -409,7 +410,7 @@ int read_capture(struct sink *sink, struct input *input)
 	capture->name = input->name;
 	capture->fd = fd;
 	capture->weight = 1;
-	capture->foreign = foreign_new(sink, fd);
+	capture->native = native_new(sink, fd);
 
 	while (!sink->stopped && capture_peek(reader, &frame) &&
 	       take_next(capture, reader, &frame)) {
@@ -418,11 +419,11 @@ int read_capture(struct sink *sink, struct input *input)
 			progress("Reading", done, st.st_size);
 	}
 	if (!sink->stopped &&
-	    (capture->foreign ? !count || done < (u64)st.st_size : !capture->ended))
+	    (capture->native ? !count || done < (u64)st.st_size : !capture->ended))
 		warning("%s is cut short or damaged after %" PRIu64 " bytes; reading stops there",
 			input->name, done);
-	if (!sink->stopped && capture->foreign && count)
-		foreign_warn(capture->foreign, input->name);
+	if (!sink->stopped && capture->native && count)
+		native_warn(capture->native, input->name);
 	/* The samples of a trace that gave no period were written with the default one. */
 	if (capture->ended && !capture->totals.period) {
 		sink->totals->period = before.period;
@@ -431,7 +432,7 @@ int read_capture(struct sink *sink, struct input *input)
 	date_by_header(capture, reader);
 	sink_totals(sink, &capture->totals);
 
-	foreign_free(capture->foreign);
+	native_free(capture->native);
 	sysprof_capture_reader_unref(reader);
 	map_free(&capture->objects);
 	map_free(&capture->addresses);

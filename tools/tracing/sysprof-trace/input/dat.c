@@ -8,6 +8,7 @@
 
 #include "decode/entries.h"
 #include "input/dat-index.h"
+#include "input/dat.h"
 
 /* The fields that every entry begins with. */
 #define MIN_RECORD		8
@@ -108,7 +109,7 @@ static int take_record(struct tracecmd_input *handle, struct tep_record *record,
 	    record->size < 0)
 		return 0;
 	if (record->missed_events)
-		trace_lost(dat->trace, cpu, MAX(record->missed_events, 0));
+		entries_lost(dat->entries, cpu, MAX(record->missed_events, 0));
 	entries_take(dat->entries, cpu, record->ts, record->data, record->size);
 	dat->done += record->size;
 	if (!(dat->trace->entries % 4096))
@@ -127,7 +128,7 @@ static bool check_pages(struct dat *dat, const struct dat_cpu *part, const char 
 		" pages of CPU %u%s%s could be read, and the samples of the others are missing",
 		file, got, part->damaged ? "over " : "", MAX(part->pages, got), part->cpu,
 		*part->buffer ? " in the instance " : "", part->buffer);
-	trace_lost(dat->trace, part->cpu, 0);
+	entries_lost(dat->entries, part->cpu, 0);
 	return false;
 }
 

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef SYSPROF_READ_FORMATS_H
-#define SYSPROF_READ_FORMATS_H
+/* Saved descriptions of pages and entries. */
+#ifndef SYSPROF_TRACE_FORMATS_H
+#define SYSPROF_TRACE_FORMATS_H
 
 #include <stdbool.h>
 
@@ -10,4 +11,4 @@ struct tep_handle;
 bool parse_header_page(struct tep_handle *tep, char *text);
 bool parse_event_format(struct tep_handle *tep, const char *text);
 
-#endif /* SYSPROF_READ_FORMATS_H */
+#endif /* SYSPROF_TRACE_FORMATS_H */

@@ -6,7 +6,7 @@
 #ifndef SYSPROF_TRACE_LINES_H
 #define SYSPROF_TRACE_LINES_H
 
-#include "util/stream.h"
+#include "util/input.h"
 
 /* The tracer's lines have 8 KiB at most. A longer one than this comes in parts. */
 #define MAX_LINE	(64 * 1024)

@@ -17,17 +17,17 @@
 
 struct process {
 	const char		*name;
-	struct foreign_mapping	*mappings;	/* the latest first; shared after a fork */
+	struct native_mapping	*mappings;	/* the latest first; shared after a fork */
 	unsigned int		nr_mappings;
 };
 
-struct foreign_mapping {
+struct native_mapping {
 	u64			start;
 	struct object		*object;
-	struct foreign_mapping	*next;
+	struct native_mapping	*next;
 };
 
-struct foreign {
+struct native {
 	struct sink		*sink;
 	struct resolver		*resolver;
 	struct arena		arena;
@@ -39,32 +39,32 @@ struct foreign {
 	struct object		*kernel;	/* NULL before the survey */
 	bool			has_build_ids;
 	bool			has_unverified;
-	struct foreign_mapping	unmapped;
+	struct native_mapping	unmapped;
 };
 
-struct foreign *foreign_new(struct sink *sink, int fd)
+struct native *native_new(struct sink *sink, int fd)
 {
-	struct foreign *foreign = xcalloc(1, sizeof(*foreign));
+	struct native *native = xcalloc(1, sizeof(*native));
 
-	foreign->sink = sink;
-	foreign->resolver = sink->resolver;
-	foreign->unmapped.object = resolver_object(sink->resolver, (struct object_key){});
-	foreign->fd = fd;
-	return foreign;
+	native->sink = sink;
+	native->resolver = sink->resolver;
+	native->unmapped.object = resolver_object(sink->resolver, (struct object_key){});
+	native->fd = fd;
+	return native;
 }
 
-void foreign_free(struct foreign *foreign)
+void native_free(struct native *native)
 {
-	if (!foreign)
+	if (!native)
 		return;
-	if (foreign->kernel)
-		foreign->resolver->embedded = NULL;
-	symtab_free(&foreign->survey.kallsyms);
-	map_free(&foreign->processes);
-	map_free(&foreign->jitmap);
-	map_free(&foreign->found);
-	arena_free(&foreign->arena);
-	free(foreign);
+	if (native->kernel)
+		native->resolver->embedded = NULL;
+	symtab_free(&native->survey.kallsyms);
+	map_free(&native->processes);
+	map_free(&native->jitmap);
+	map_free(&native->found);
+	arena_free(&native->arena);
+	free(native);
 }
 
 static const char *kernel_symbol(void *kallsyms, u64 addr)
@@ -75,14 +75,14 @@ static const char *kernel_symbol(void *kallsyms, u64 addr)
 }
 
 /* Not before the first sample, by which time it is known that the capture is not ours. */
-static void begin_samples(struct foreign *foreign)
+static void begin_samples(struct native *native)
 {
-	struct resolver *resolver = foreign->resolver;
-	struct survey *survey = &foreign->survey;
+	struct resolver *resolver = native->resolver;
+	struct survey *survey = &native->survey;
 
-	foreign->sink->stopped |= survey_capture(survey, foreign->fd);
-	foreign->sink->totals->lost += survey->lost;
-	foreign->kernel = resolver_object(resolver, (struct object_key){
+	native->sink->stopped |= survey_capture(survey, native->fd);
+	native->sink->totals->lost += survey->lost;
+	native->kernel = resolver_object(resolver, (struct object_key){
 		.type		= OBJECT_KERNEL,
 		.machine	= resolver_machine(resolver,
 						   (struct machine){ .stext = survey->stext }),
@@ -91,20 +91,20 @@ static void begin_samples(struct foreign *foreign)
 	resolver->embedded_data = &survey->kallsyms;
 }
 
-static struct process *process_of(struct foreign *foreign, int pid)
+static struct process *process_of(struct native *native, int pid)
 {
-	struct process *process = map_get(&foreign->processes, pid, 0);
+	struct process *process = map_get(&native->processes, pid, 0);
 
 	if (!process) {
-		process = arena_alloc(&foreign->arena, sizeof(*process));
-		process->name = intern_format(&foreign->resolver->strings, "%d", pid);
-		map_set(&foreign->processes, pid, 0, process);
+		process = arena_alloc(&native->arena, sizeof(*process));
+		process->name = intern_format(&native->resolver->strings, "%d", pid);
+		map_set(&native->processes, pid, 0, process);
 	}
 	return process;
 }
 
 /* After the file's name may come "@" and its build ID. The library checks the frame's last null. */
-static const char *build_id_of(struct foreign *foreign, const SysprofCaptureMap *map)
+static const char *build_id_of(struct native *native, const SysprofCaptureMap *map)
 {
 	const char *id = map->filename + strlen(map->filename) + 1;
 	size_t len;
@@ -115,30 +115,30 @@ static const char *build_id_of(struct foreign *foreign, const SysprofCaptureMap 
 	/* Sysprof 48's sampler can put stray bytes here. */
 	if (id[len] || len % 2 || len < MIN_ID_LENGTH || len > MAX_ID_LENGTH)
 		return NULL;
-	foreign->has_build_ids = true;
-	return intern(&foreign->resolver->strings, id);
+	native->has_build_ids = true;
+	return intern(&native->resolver->strings, id);
 }
 
-static bool take_map(struct foreign *foreign, const SysprofCaptureMap *map)
+static bool take_map(struct native *native, const SysprofCaptureMap *map)
 {
-	struct foreign_mapping *mapping;
+	struct native_mapping *mapping;
 	struct process *process;
 
 	if (!map || map->filename[0] != '/' || map->filename[1] == '/')
 		return map;
-	process = process_of(foreign, map->frame.pid);
+	process = process_of(native, map->frame.pid);
 	if (process->nr_mappings++ == MAX_MAPPINGS) {
-		foreign->sink->stopped =
+		native->sink->stopped =
 			fail("the capture is over the limit of %d mappings in one process",
 			     MAX_MAPPINGS);
 		return false;
 	}
-	mapping = arena_alloc(&foreign->arena, sizeof(*mapping));
+	mapping = arena_alloc(&native->arena, sizeof(*mapping));
 	mapping->start = map->start;
-	mapping->object = resolver_object(foreign->resolver, (struct object_key){
-		.type = OBJECT_FILE, .path = intern(&foreign->resolver->strings, map->filename),
+	mapping->object = resolver_object(native->resolver, (struct object_key){
+		.type = OBJECT_FILE, .path = intern(&native->resolver->strings, map->filename),
 		.start = map->offset, .size = map->end - map->start,
-		.build_id = build_id_of(foreign, map),
+		.build_id = build_id_of(native, map),
 	});
 	mapping->object->foreign = true;
 	mapping->next = process->mappings;
@@ -146,22 +146,22 @@ static bool take_map(struct foreign *foreign, const SysprofCaptureMap *map)
 	return true;
 }
 
-static bool take_process(struct foreign *foreign, const SysprofCaptureProcess *process)
+static bool take_process(struct native *native, const SysprofCaptureProcess *process)
 {
 	if (process)
-		process_of(foreign, process->frame.pid)->name =
-			intern(&foreign->resolver->strings, process->cmdline);
+		process_of(native, process->frame.pid)->name =
+			intern(&native->resolver->strings, process->cmdline);
 	return process;
 }
 
-static bool take_fork(struct foreign *foreign, const SysprofCaptureFork *fork)
+static bool take_fork(struct native *native, const SysprofCaptureFork *fork)
 {
 	if (fork)
-		*process_of(foreign, fork->child_pid) = *process_of(foreign, fork->frame.pid);
+		*process_of(native, fork->child_pid) = *process_of(native, fork->frame.pid);
 	return fork;
 }
 
-static bool take_jitmap(struct foreign *foreign, const SysprofCaptureJitmap *jitmap)
+static bool take_jitmap(struct native *native, const SysprofCaptureJitmap *jitmap)
 {
 	const char *at = jitmap ? (const char *)jitmap->data : NULL;
 	const char *end = jitmap ? (const char *)jitmap + jitmap->frame.len : NULL;
@@ -171,36 +171,36 @@ static bool take_jitmap(struct foreign *foreign, const SysprofCaptureJitmap *jit
 		size_t len = strnlen(at + sizeof(address), end - at - sizeof(address));
 
 		memcpy(&address, at, sizeof(address));
-		map_set(&foreign->jitmap, address, 0,
-			(void *)intern_bytes(&foreign->resolver->strings, at + sizeof(address),
+		map_set(&native->jitmap, address, 0,
+			(void *)intern_bytes(&native->resolver->strings, at + sizeof(address),
 					     len));
 		at += sizeof(address) + len + 1;
 	}
 	return jitmap;
 }
 
-static const struct foreign_mapping *mapping_at(struct foreign *foreign,
+static const struct native_mapping *mapping_at(struct native *native,
 						const struct process *process, u64 addr)
 {
-	struct foreign_mapping *map = map_get(&foreign->found, (uintptr_t)process->mappings, addr);
+	struct native_mapping *map = map_get(&native->found, (uintptr_t)process->mappings, addr);
 
 	if (map)
 		return map;
 	for (map = process->mappings; map && addr - map->start >= map->object->key.size;)
 		map = map->next;
-	map = map ?: &foreign->unmapped;
-	map_set(&foreign->found, (uintptr_t)process->mappings, addr, map);
+	map = map ?: &native->unmapped;
+	map_set(&native->found, (uintptr_t)process->mappings, addr, map);
 	return map;
 }
 
-static const struct frame *kernel_frame(struct foreign *foreign, u64 addr, bool is_return)
+static const struct frame *kernel_frame(struct native *native, u64 addr, bool is_return)
 {
-	const struct symbol *symbol = symtab_find(&foreign->survey.kallsyms, addr - is_return);
-	struct resolver *resolver = foreign->resolver;
+	const struct symbol *symbol = symtab_find(&native->survey.kallsyms, addr - is_return);
+	struct resolver *resolver = native->resolver;
 	struct object_key module = { .type = OBJECT_MODULE };
 
 	if (!symbol || !symbol->name || !symbol->module)
-		return resolve(resolver, foreign->kernel, addr - foreign->survey.stext, is_return,
+		return resolve(resolver, native->kernel, addr - native->survey.stext, is_return,
 			       FRAME_KERNEL);
 	/* The capture does not say where a module begins. */
 	module.path = intern(&resolver->strings, symbol->module);
@@ -211,30 +211,30 @@ static const struct frame *kernel_frame(struct foreign *foreign, u64 addr, bool 
 	});
 }
 
-static const struct frame *frame_at(struct foreign *foreign, const struct process *process,
+static const struct frame *frame_at(struct native *native, const struct process *process,
 				    u64 mark, u64 addr, bool is_return)
 {
-	const char *name = map_get(&foreign->jitmap, addr, 0);
+	const char *name = map_get(&native->jitmap, addr, 0);
 	enum frame_kind kind = mark == MARK_KERNEL ? FRAME_KERNEL : FRAME_USER;
-	struct object *object = mark == MARK_KERNEL ? foreign->kernel : foreign->unmapped.object;
+	struct object *object = mark == MARK_KERNEL ? native->kernel : native->unmapped.object;
 
 	if (name)
-		return resolver_frame(foreign->resolver, &(struct frame){
+		return resolver_frame(native->resolver, &(struct frame){
 			.name = name, .object = object, .offset = OFFSET_UNKNOWN, .kind = kind,
 			.has_symbol = true,
 		});
 	if (mark == MARK_KERNEL)
-		return kernel_frame(foreign, addr, is_return);
+		return kernel_frame(native, addr, is_return);
 	if (mark == MARK_USER) {
-		const struct foreign_mapping *map = mapping_at(foreign, process, addr);
+		const struct native_mapping *map = mapping_at(native, process, addr);
 
 		object = map->object;
 		addr += object->key.start - map->start;
 	}
-	return resolve(foreign->resolver, object, addr, is_return, kind);
+	return resolve(native->resolver, object, addr, is_return, kind);
 }
 
-static bool take_sample(struct foreign *foreign, const SysprofCaptureSample *frame)
+static bool take_sample(struct native *native, const SysprofCaptureSample *frame)
 {
 	const struct frame *frames[MAX_STACK_DEPTH];
 	struct sample sample = { .user_stop = STOP_UNKNOWN };
@@ -245,55 +245,55 @@ static bool take_sample(struct foreign *foreign, const SysprofCaptureSample *fra
 
 	if (!frame)
 		return false;
-	if (!foreign->kernel)
-		begin_samples(foreign);
-	process = process_of(foreign, frame->frame.pid);
+	if (!native->kernel)
+		begin_samples(native);
+	process = process_of(native, frame->frame.pid);
 	for (unsigned int i = 0; i < frame->n_addrs && nr < MAX_STACK_DEPTH; i++) {
 		u64 addr = frame->addrs[i];
 
 		if (addr >= MARK_LOWEST)
 			mark = addr;
 		else
-			frames[nr++] = frame_at(foreign, process, mark, addr, is_return);
+			frames[nr++] = frame_at(native, process, mark, addr, is_return);
 		is_return = addr < MARK_LOWEST;
 	}
 	while (nr--) {
-		foreign->has_unverified |= frames[nr]->unverified && !frame_in_kernel(frames[nr]);
-		sample.stack = resolver_push(foreign->resolver, sample.stack, frames[nr]);
+		native->has_unverified |= frames[nr]->unverified && !frame_in_kernel(frames[nr]);
+		sample.stack = resolver_push(native->resolver, sample.stack, frames[nr]);
 	}
-	sample.period = foreign->survey.period;
+	sample.period = native->survey.period;
 	sample.time = frame->frame.time;
 	sample.cpu = MIN(MAX(frame->frame.cpu, 0), MAX_CPUS - 1);
-	sample.thread = resolver_thread(foreign->resolver, (struct thread){
+	sample.thread = resolver_thread(native->resolver, (struct thread){
 		.comm = process->name, .pid = frame->frame.pid, .ns_pid = frame->frame.pid,
 		.tid = frame->tid > 0 ? frame->tid : frame->frame.pid,
 	});
-	sink_sample(foreign->sink, &sample);
+	sink_sample(native->sink, &sample);
 	return true;
 }
 
-bool foreign_take(struct foreign *foreign, SysprofCaptureReader *reader, int type)
+bool native_take(struct native *native, SysprofCaptureReader *reader, int type)
 {
 	switch (type) {
 	case SYSPROF_CAPTURE_FRAME_SAMPLE:
-		return take_sample(foreign, sysprof_capture_reader_read_sample(reader));
+		return take_sample(native, sysprof_capture_reader_read_sample(reader));
 	case SYSPROF_CAPTURE_FRAME_MAP:
-		return take_map(foreign, sysprof_capture_reader_read_map(reader));
+		return take_map(native, sysprof_capture_reader_read_map(reader));
 	case SYSPROF_CAPTURE_FRAME_PROCESS:
-		return take_process(foreign, sysprof_capture_reader_read_process(reader));
+		return take_process(native, sysprof_capture_reader_read_process(reader));
 	case SYSPROF_CAPTURE_FRAME_FORK:
-		return take_fork(foreign, sysprof_capture_reader_read_fork(reader));
+		return take_fork(native, sysprof_capture_reader_read_fork(reader));
 	case SYSPROF_CAPTURE_FRAME_JITMAP:
-		return take_jitmap(foreign, sysprof_capture_reader_read_jitmap(reader));
+		return take_jitmap(native, sysprof_capture_reader_read_jitmap(reader));
 	default:
 		return sysprof_capture_reader_skip(reader);
 	}
 }
 
-void foreign_warn(const struct foreign *foreign, const char *name)
+void native_warn(const struct native *native, const char *name)
 {
-	if (!foreign->has_build_ids)
+	if (!native->has_build_ids)
 		warning("%s has no build IDs, so the names in its programs are unverified", name);
-	else if (foreign->has_unverified)
+	else if (native->has_unverified)
 		warning("%s has no build IDs for some programs, whose names are unverified", name);
 }

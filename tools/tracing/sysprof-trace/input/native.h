@@ -8,13 +8,13 @@
 #include "model/sink.h"
 
 /* @fd is the capture, and stays the caller's. */
-struct foreign *foreign_new(struct sink *sink, int fd);
-void foreign_free(struct foreign *foreign);
+struct native *native_new(struct sink *sink, int fd);
+void native_free(struct native *native);
 
 /* Reads or skips the next frame. Returns false if it is damaged. */
-bool foreign_take(struct foreign *foreign, SysprofCaptureReader *reader, int type);
+bool native_take(struct native *native, SysprofCaptureReader *reader, int type);
 
 /* Says which names no build ID vouches for. @name is the capture's. */
-void foreign_warn(const struct foreign *foreign, const char *name);
+void native_warn(const struct native *native, const char *name);
 
 #endif /* SYSPROF_TRACE_NATIVE_H */

@@ -3,7 +3,12 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "model/sink.h"
+#include "input/capture.h"
+#include "input/dat.h"
+#include "input/source.h"
+#include "input/tar.h"
+#include "input/text.h"
+#include "util/stream.h"
 
 #define SNIFF_SIZE	512
 #define TAR_MAGIC_AT	257

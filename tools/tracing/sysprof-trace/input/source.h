@@ -8,8 +8,7 @@
 #ifndef SYSPROF_TRACE_SOURCE_H
 #define SYSPROF_TRACE_SOURCE_H
 
-#include "model/sample.h"
-#include "resolve/options.h"
+#include "model/sink.h"
 
 struct source;
 
@@ -32,6 +31,9 @@ void source_free(struct source *source);
  * Return: 0, or -1 if the file is unusable or @fn stopped the reading.
  */
 int source_read(struct source *source, const char *path, sample_fn fn, void *data);
+
+/* Sets up @sink for samples that do not come through source_read(). */
+void sink_begin(struct sink *sink, struct source *source, sample_fn fn, void *data);
 
 /* Valid until the source next reads. */
 const struct totals *source_totals(struct source *source);

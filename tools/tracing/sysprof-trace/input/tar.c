@@ -17,6 +17,7 @@
 #include "decode/entries.h"
 #include "decode/fields.h"
 #include "input/formats.h"
+#include "input/tar.h"
 #include "util/unpack.h"
 
 #define MAX_FORMAT	(64 * 1024)
@@ -114,7 +115,7 @@ static int take_pages(struct tar *tar, u32 cpu)
 		if (entries_take_page(tar->entries, cpu, tar->page, size))
 			continue;
 		tar->damaged++;
-		trace_lost(tar->trace, cpu, 0);
+		entries_lost(tar->entries, cpu, 0);
 	}
 	return 0;
 }
@@ -187,10 +188,10 @@ int read_tar(struct sink *sink, struct input *input)
 	if (tar.damaged)
 		warning("%s: skipped %" PRIu64 " damaged pages", input->name, tar.damaged);
 
-	trace_end(tar.trace);
-	sink->resolver->embedded = NULL;
 	if (tar.entries)
 		entries_free(tar.entries);
+	trace_end(tar.trace);
+	sink->resolver->embedded = NULL;
 	symtab_free(&tar.kallsyms);
 	archive_read_free(tar.archive);
 	tep_free(tar.tep);

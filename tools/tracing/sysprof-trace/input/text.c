@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "decode/printed.h"
+#include "input/text.h"
 #include "input/wrap.h"
 
 /* A file with no entry this far in is refused. */
@@ -84,7 +85,7 @@ static bool take_loss(struct text *text, const char *line)
 	if (at && take_dec(&at, &kept) && *at++ == '/' && take_dec(&at, &written) &&
 	    (*at == ' ' || *at == ',')) {
 		if (written > kept)
-			trace_overwritten(trace, written - kept);
+			trace->tally.overwritten += written - kept;
 		return true;
 	}
 	for (at = line; (at = after(at, "CPU:"));) {
@@ -92,6 +93,7 @@ static bool take_loss(struct text *text, const char *line)
 			continue;
 		at += strlen(" [LOST ");
 		take_dec(&at, &lost);
+		classic_break(&text->printed.classic, cpu);
 		trace_lost(trace, cpu, lost);
 		return true;
 	}
@@ -131,7 +133,7 @@ static void note_broken(struct text *text, const char *body, size_t len)
 	if (starts_with(body, "sysprof_sample:"))
 		trace->sink->totals->torn++;
 	else if (*body == '#' || starts_with(body, "sysprof_context:"))
-		classic_break(trace, text->printed.prefix.cpu);
+		classic_break(&text->printed.classic, text->printed.prefix.cpu);
 	if (strstr(body, "=0x"))
 		text->hint = "it was saved with options/fields set; clear that";
 	else
@@ -228,6 +230,7 @@ int read_text(struct sink *sink, struct input *input)
 	int err;
 
 	text->printed.trace = trace;
+	text->printed.classic.trace = trace;
 	text->printed.strings = &sink->resolver->strings;
 	text->lines.input = input;
 	while (!sink->stopped && (trace->entries || text->lines.taken < MAX_PREAMBLE) &&
@@ -235,6 +238,7 @@ int read_text(struct sink *sink, struct input *input)
 		take_line(text, &line);
 
 	has_entries = trace->entries;
+	classic_end(&text->printed.classic);
 	trace_end(trace);
 	err = sink->stopped ? -1 : judge(text, input, sink->totals->samples > samples, has_entries);
 	free(text);

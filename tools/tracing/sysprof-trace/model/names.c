@@ -1,38 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Remembers a trace's announcements, and names its samples by them. */
+/* Turns a tick's addresses and IDs into a named sample, by the trace's metadata. */
 #include <stdlib.h>
 
-#include "model/trace.h"
+#include "model/names.h"
 #include "resolve/guest.h"
 #include "resolve/namespace.h"
-
-/* The tracer tells 128 apart; anonymous ones are announced again as they grow. */
-#define MAX_MAPPINGS	4096
-#define MAX_MODULES	4096
-
-struct known_thread {
-	struct traced_thread	traced;
-	const struct thread	*named;
-};
-
-struct known_space {
-	struct traced_space	traced;
-	bool			announced;
-	struct known_mapping	*mappings;
-	unsigned int		nr_mappings;
-};
-
-struct known_mapping {
-	struct traced_mapping	traced;
-	struct object		*object;
-	struct known_mapping	*next;
-};
-
-struct known_module {
-	struct traced_module	traced;
-	struct object		*object;
-	struct known_module	*next;
-};
 
 /* A user stack, outermost frame last, and the stack at each of its frames. */
 struct recent_stack {
@@ -42,167 +14,44 @@ struct recent_stack {
 	const struct stack	*stacks[MAX_TICK_DEPTH];
 };
 
-struct trace_names {
-	struct arena		arena;
-	struct map		threads;	/* the latest, by thread and CPU */
-	struct map		first_threads;	/* by thread */
-	struct map		spaces;
-	struct map		cgroups;	/* paths, by ID */
+struct names {
+	struct metadata		*metadata;
+	struct resolver		*resolver;
 	struct map		symbols;	/* frames, by module and name */
-	struct known_module	*modules;	/* the latest first */
-	unsigned int		nr_modules;
 	struct object		*kernel;
 	struct object		*nothing;
-	struct known_thread	softirq;
-	struct known_thread	overhead;
+	/* Each CPU's latest user stack, whose callers its next one often has. */
+	struct recent_stack	*recent[MAX_CPUS];
 };
 
-struct trace_names *names_new(struct trace *trace)
+struct names *names_new(struct metadata *metadata)
 {
-	struct trace_names *names = xcalloc(1, sizeof(*names));
-	struct resolver *resolver = trace->resolver;
+	struct names *names = xcalloc(1, sizeof(*names));
 
-	names->nothing = resolver_object(resolver, (struct object_key){});
-	names->softirq.named = resolver_thread(resolver, (struct thread){
-		.comm = intern(&resolver->strings, "[softirq]"), .context = CONTEXT_SOFTIRQ,
-	});
-	names->overhead.named = resolver_thread(resolver, (struct thread){
-		.comm = intern(&resolver->strings, "[sysprof]"), .context = CONTEXT_OVERHEAD,
-	});
+	names->metadata = metadata;
+	names->resolver = metadata->sink->resolver;
+	names->nothing = resolver_object(names->resolver, (struct object_key){});
 	return names;
 }
 
-void names_free(struct trace_names *names)
+void names_free(struct names *names)
 {
-	map_free(&names->threads);
-	map_free(&names->first_threads);
-	map_free(&names->spaces);
-	map_free(&names->cgroups);
+	for (u32 cpu = 0; cpu < MAX_CPUS; cpu++)
+		free(names->recent[cpu]);
 	map_free(&names->symbols);
-	arena_free(&names->arena);
 	free(names);
 }
 
-static bool same_thread(const struct known_thread *known, const struct traced_thread *b)
-{
-	const struct traced_thread *a = &known->traced;
-
-	return a->comm == b->comm && a->cgroup == b->cgroup && a->tgid == b->tgid &&
-	       a->ns_tgid == b->ns_tgid;
-}
-
-void names_thread(struct trace *trace, u32 cpu, const struct traced_thread *thread)
-{
-	struct trace_names *names = trace->names;
-	struct known_thread *known = map_get(&names->threads, thread->tid, cpu);
-
-	if (!known || !same_thread(known, thread)) {
-		known = arena_alloc(&names->arena, sizeof(*known));
-		known->traced = *thread;
-		map_set(&names->threads, thread->tid, cpu, known);
-	}
-	if (!map_get(&names->first_threads, thread->tid, 0))
-		map_set(&names->first_threads, thread->tid, 0, known);
-	trace_cpu(trace, cpu)->thread = known;
-}
-
-struct known_thread *names_find_thread(struct trace *trace, const struct tick *tick)
-{
-	struct trace_cpu *cpu = trace_cpu(trace, tick->cpu);
-
-	if (tick->overhead)
-		return &trace->names->overhead;
-	if (tick->flags & TICK_SOFTIRQ)
-		return &trace->names->softirq;
-	if (!cpu->thread || cpu->thread->traced.tid != tick->tid)
-		cpu->thread = map_get(&trace->names->threads, tick->tid, tick->cpu);
-	return cpu->thread;
-}
-
-static struct known_space *add_space(struct trace_names *names, u32 id)
-{
-	struct known_space *space = map_get(&names->spaces, id, 0);
-
-	if (!space) {
-		space = arena_alloc(&names->arena, sizeof(*space));
-		map_set(&names->spaces, id, 0, space);
-	}
-	return space;
-}
-
-void names_space(struct trace *trace, const struct traced_space *traced)
-{
-	struct known_space *space = add_space(trace->names, traced->space);
-
-	space->traced = *traced;
-	space->announced = true;
-	map_set(&trace->names->cgroups, traced->cgroup, 0, (void *)traced->cgroup_path);
-}
-
-/* No kernel writes such a trace, and each further one would make every sample slower. */
-static void over_limit(struct trace *trace, int limit, const char *what)
-{
-	if (!trace->sink->stopped)
-		trace->sink->stopped = fail("the trace is over the limit of %d %s", limit, what);
-}
-
-void names_mapping(struct trace *trace, const struct traced_mapping *traced)
-{
-	struct known_space *space = add_space(trace->names, traced->space);
-	struct known_mapping *map;
-
-	for (map = space->mappings; map; map = map->next) {
-		if (map->traced.start == traced->start && map->traced.path == traced->path &&
-		    (map->traced.end == traced->end || !*traced->path)) {
-			map->traced.end = MAX(map->traced.end, traced->end);
-			return;
-		}
-	}
-	if (space->nr_mappings == MAX_MAPPINGS)
-		return over_limit(trace, MAX_MAPPINGS, "mappings in one process");
-	space->nr_mappings++;
-	map = arena_alloc(&trace->names->arena, sizeof(*map));
-	*map = (struct known_mapping){ .traced = *traced, .next = space->mappings };
-	space->mappings = map;
-}
-
-void names_module(struct trace *trace, const struct traced_module *traced)
-{
-	struct trace_names *names = trace->names;
-	struct known_module **link = &names->modules, *module;
-
-	while ((module = *link)) {
-		const struct traced_module *old = &module->traced;
-
-		if (old->start == traced->start && old->size == traced->size &&
-		    old->name == traced->name && old->build_id == traced->build_id)
-			return;
-		if (old->start < traced->start + traced->size &&
-		    traced->start < old->start + old->size) {
-			*link = module->next;
-			names->nr_modules--;
-		} else {
-			link = &module->next;
-		}
-	}
-	if (names->nr_modules == MAX_MODULES)
-		return over_limit(trace, MAX_MODULES, "modules");
-	names->nr_modules++;
-	module = arena_alloc(&names->arena, sizeof(*module));
-	*module = (struct known_module){ .traced = *traced, .next = names->modules };
-	names->modules = module;
-}
-
-const struct frame *names_symbol(struct trace *trace, const char *name, size_t len,
+const struct frame *names_symbol(struct names *names, const char *name, size_t len,
 				 const char *module, size_t module_len)
 {
-	struct resolver *resolver = trace->resolver;
+	struct resolver *resolver = names->resolver;
 	struct frame frame = {
 		.name = intern_bytes(&resolver->strings, name, len), .kind = FRAME_KERNEL,
 		.has_symbol = true, .offset = OFFSET_UNKNOWN,
 	};
 	const char *path = module_len ? intern_bytes(&resolver->strings, module, module_len) : NULL;
-	struct map *named = &trace->names->symbols;
+	struct map *named = &names->symbols;
 	const struct frame *found = map_get(named, (uintptr_t)path, (uintptr_t)frame.name);
 
 	if (found)
@@ -216,23 +65,21 @@ const struct frame *names_symbol(struct trace *trace, const char *name, size_t l
 }
 
 /* The classic stream prints a 32-bit address with its sign extended. */
-static u64 native(const struct trace *trace, u64 addr)
+static u64 word_sized(const struct names *names, u64 addr)
 {
-	return (trace->machine->word ?: trace->word) == 4 ? (u32)addr : addr;
+	return (names->metadata->machine->word ?: names->metadata->word) == 4 ? (u32)addr : addr;
 }
 
-static const struct frame *kernel_frame(struct trace *trace, u64 addr, bool is_return)
+static const struct frame *kernel_frame(struct names *names, u64 addr, bool is_return)
 {
-	struct trace_names *names = trace->names;
-	const struct machine *machine = trace->machine;
+	struct known_module *module = metadata_module(names->metadata, addr);
+	const struct machine *machine = names->metadata->machine;
 
-	for (struct known_module *module = names->modules; module; module = module->next) {
+	if (module) {
 		const struct traced_module *traced = &module->traced;
 
-		if (addr - traced->start >= traced->size)
-			continue;
 		if (!module->object)
-			module->object = resolver_object(trace->resolver, (struct object_key){
+			module->object = resolver_object(names->resolver, (struct object_key){
 				.type		= traced->init ? OBJECT_MODULE_INIT : OBJECT_MODULE,
 				.machine	= machine,
 				.path		= traced->name,
@@ -240,22 +87,22 @@ static const struct frame *kernel_frame(struct trace *trace, u64 addr, bool is_r
 				.start		= traced->start,
 				.size		= traced->size,
 			});
-		return resolve(trace->resolver, module->object, addr - traced->start, is_return,
+		return resolve(names->resolver, module->object, addr - traced->start, is_return,
 			       FRAME_KERNEL);
 	}
 	if (!names->kernel || names->kernel->key.machine != machine)
-		names->kernel = resolver_object(trace->resolver, (struct object_key){
+		names->kernel = resolver_object(names->resolver, (struct object_key){
 			.type = OBJECT_KERNEL, .machine = machine,
 		});
-	return resolve(trace->resolver, names->kernel, addr - machine->stext, is_return,
+	return resolve(names->resolver, names->kernel, addr - machine->stext, is_return,
 		       FRAME_KERNEL);
 }
 
-static struct object *mapped_object(struct trace *trace, const struct known_space *space,
+static struct object *mapped_object(struct names *names, const struct known_space *space,
 				    const struct traced_mapping *map, const struct thread *thread)
 {
 	struct object_key key = {
-		.machine = trace->machine,
+		.machine = names->metadata->machine,
 		.root = space->traced.root,
 		.mnt_ns = space->traced.mnt_ns,
 	};
@@ -268,7 +115,7 @@ static struct object *mapped_object(struct trace *trace, const struct known_spac
 		key.pid = thread->ns_pid;
 	} else if (!strcmp(map->path, "[vdso]")) {
 		key = (struct object_key){
-			.type = OBJECT_VDSO, .machine = trace->machine, .path = map->path,
+			.type = OBJECT_VDSO, .machine = key.machine, .path = map->path,
 			.size = map->end - map->start, .narrow = map->start <= UINT32_MAX,
 		};
 	} else {
@@ -280,7 +127,7 @@ static struct object *mapped_object(struct trace *trace, const struct known_spac
 		key.dev = map->dev;
 		key.inode = map->inode;
 	}
-	object = resolver_object(trace->resolver, key);
+	object = resolver_object(names->resolver, key);
 	object->pid = thread->pid;
 	object->address = map->start;
 	if (space->traced.has_uid) {
@@ -290,8 +137,8 @@ static struct object *mapped_object(struct trace *trace, const struct known_spac
 	return object;
 }
 
-/* NULL if nothing has been announced at the address. */
-static const struct frame *user_frame(struct trace *trace, const struct known_space *space,
+/* NULL if no mapping is known at the address. */
+static const struct frame *user_frame(struct names *names, const struct known_space *space,
 				      const struct thread *thread, u64 addr, bool is_return)
 {
 	struct known_mapping *map = space ? space->mappings : NULL;
@@ -301,10 +148,10 @@ static const struct frame *user_frame(struct trace *trace, const struct known_sp
 	if (!map)
 		return NULL;
 	if (!map->object)
-		map->object = mapped_object(trace, space, &map->traced, thread);
+		map->object = mapped_object(names, space, &map->traced, thread);
 	if (map->object->key.type != OBJECT_ANONYMOUS)
 		addr += map->traced.offset - map->traced.start;
-	return resolve(trace->resolver, map->object, addr, is_return, FRAME_USER);
+	return resolve(names->resolver, map->object, addr, is_return, FRAME_USER);
 }
 
 /* How many callers, from the outermost on, the tick shares with the one before. */
@@ -321,21 +168,20 @@ static unsigned int shared_callers(const struct recent_stack *recent, const u64 
 	return same;
 }
 
-static bool user_stack(struct trace *trace, const struct tick *tick, bool last_chance,
+static bool user_stack(struct names *names, const struct tick *tick, bool last_chance,
 		       struct sample *sample)
 {
-	struct trace_cpu *cpu = trace_cpu(trace, tick->cpu);
 	const u64 *frames = tick->frames + tick->nr_kernel;
-	struct known_space *space = map_get(&trace->names->spaces, tick->space, 0);
+	struct known_space *space = metadata_space(names->metadata, tick->space);
 	unsigned int left = tick->nr_user, at = MAX_TICK_DEPTH;
 	struct recent_stack *recent;
 	bool all_mapped = true;
 
-	if (tick->space && !last_chance && (!space || !space->announced))
+	if (tick->space && !last_chance && (!space || !space->described))
 		return false;
-	if (!cpu->recent)
-		cpu->recent = xcalloc(1, sizeof(*cpu->recent));
-	recent = cpu->recent;
+	if (!names->recent[tick->cpu])
+		names->recent[tick->cpu] = xcalloc(1, sizeof(*recent));
+	recent = names->recent[tick->cpu];
 	recent->nr = recent->space == tick->space ? shared_callers(recent, frames, left) : 0;
 	recent->space = tick->space;
 	left -= recent->nr;
@@ -343,17 +189,17 @@ static bool user_stack(struct trace *trace, const struct tick *tick, bool last_c
 	sample->stack = recent->nr ? recent->stacks[at] : NULL;
 
 	while (left--) {
-		u64 addr = native(trace, frames[left]);
-		const struct frame *frame = user_frame(trace, space, sample->thread, addr, left);
+		u64 addr = word_sized(names, frames[left]);
+		const struct frame *frame = user_frame(names, space, sample->thread, addr, left);
 
 		/* Where execution stopped need not be in a mapping; a caller always is. */
 		if (!frame && tick->space && !last_chance &&
 		    (left || tick->nr_user > 1 || tick->user_stop == STOP_ROOT))
 			return false;
 		all_mapped &= !!frame;
-		frame = frame ?: resolve(trace->resolver, trace->names->nothing, addr, left,
+		frame = frame ?: resolve(names->resolver, names->nothing, addr, left,
 					 FRAME_USER);
-		sample->stack = resolver_push(trace->resolver, sample->stack, frame);
+		sample->stack = resolver_push(names->resolver, sample->stack, frame);
 		if (left && all_mapped) {
 			recent->frames[--at] = frames[left];
 			recent->stacks[at] = sample->stack;
@@ -363,10 +209,10 @@ static bool user_stack(struct trace *trace, const struct tick *tick, bool last_c
 	return true;
 }
 
-static void guest_stack(struct trace *trace, const struct tick *tick, struct sample *sample)
+static void guest_stack(struct names *names, const struct tick *tick, struct sample *sample)
 {
 	const u64 *user = tick->frames + tick->nr_kernel;
-	struct resolver *resolver = trace->resolver;
+	struct resolver *resolver = names->resolver;
 	struct object *space = resolver_object(resolver, (struct object_key){
 		.type = OBJECT_GUEST_USER, .pid = tick->vm, .start = tick->root,
 	});
@@ -396,10 +242,10 @@ static void guest_stack(struct trace *trace, const struct tick *tick, struct sam
 	sample->thread = resolver_thread(resolver, thread);
 }
 
-static const struct thread *name_thread(struct trace *trace, const struct tick *tick,
+static const struct thread *name_thread(struct names *names, const struct tick *tick,
 					struct known_thread *known)
 {
-	struct resolver *resolver = trace->resolver;
+	struct resolver *resolver = names->resolver;
 	const struct traced_thread *traced;
 	const struct thread *named;
 	const char *cgroup;
@@ -412,7 +258,7 @@ static const struct thread *name_thread(struct trace *trace, const struct tick *
 	if (known->named)
 		return known->named;
 	traced = &known->traced;
-	cgroup = map_get(&trace->names->cgroups, traced->cgroup, 0);
+	cgroup = metadata_cgroup(names->metadata, traced->cgroup);
 	if (!cgroup && resolver->live)
 		cgroup = cgroup_of_thread(&resolver->strings, traced->tid);
 	named = resolver_thread(resolver, (struct thread){
@@ -425,31 +271,31 @@ static const struct thread *name_thread(struct trace *trace, const struct tick *
 	return named;
 }
 
-bool names_sample(struct trace *trace, const struct tick *tick, struct known_thread *thread,
+bool names_sample(struct names *names, const struct tick *tick, struct known_thread *thread,
 		  bool last_chance, struct sample *sample)
 {
-	thread = thread ?: map_get(&trace->names->first_threads, tick->tid, 0);
-	if (!last_chance && (!thread || !trace->machine->word))
+	thread = thread ?: metadata_first_thread(names->metadata, tick->tid);
+	if (!last_chance && (!thread || !names->metadata->machine->word))
 		return false;
 	*sample = (struct sample){
 		.time		= tick->time,
-		.thread		= name_thread(trace, tick, thread),
+		.thread		= name_thread(names, tick, thread),
 		.cpu		= tick->cpu,
 		.weight		= tick->weight ?: 1,
 		.kernel_stop	= tick->kernel_stop,
 		.user_stop	= tick->user_stop,
 	};
 	if (tick->flags & TICK_GUEST) {
-		guest_stack(trace, tick, sample);
+		guest_stack(names, tick, sample);
 		return true;
 	}
-	if (tick->nr_user && !user_stack(trace, tick, last_chance, sample))
+	if (tick->nr_user && !user_stack(names, tick, last_chance, sample))
 		return false;
 	for (unsigned int i = tick->nr_kernel; i--;) {
 		const struct frame *frame = tick->named ? tick->named[i] : NULL;
 
-		frame = frame ?: kernel_frame(trace, native(trace, tick->frames[i]), i);
-		sample->stack = resolver_push(trace->resolver, sample->stack, frame);
+		frame = frame ?: kernel_frame(names, word_sized(names, tick->frames[i]), i);
+		sample->stack = resolver_push(names->resolver, sample->stack, frame);
 	}
 	return true;
 }

@@ -1,11 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What a source lends to its readers, and the readers themselves. */
+/* What a source lends to its readers. */
 #ifndef SYSPROF_TRACE_SINK_H
 #define SYSPROF_TRACE_SINK_H
 
-#include "input/source.h"
+#include "model/sample.h"
 #include "resolve/resolver.h"
-#include "util/stream.h"
 
 /**
  * struct sink - where the samples of one file or recording go
@@ -31,7 +30,6 @@ struct sink {
 	bool		stopped;
 };
 
-void sink_begin(struct sink *sink, struct source *source, sample_fn fn, void *data);
 /* Adds the time that the file has covered since the last call to the totals. */
 void sink_settle(struct sink *sink);
 
@@ -67,10 +65,5 @@ static inline void sink_host(struct sink *sink, const char *name, size_t len)
 	if (!sink->totals->host && len)
 		sink->totals->host = intern_bytes(&sink->resolver->strings, name, len);
 }
-
-int read_text(struct sink *sink, struct input *input);
-int read_tar(struct sink *sink, struct input *input);
-int read_dat(struct sink *sink, struct input *input);
-int read_capture(struct sink *sink, struct input *input);
 
 #endif /* SYSPROF_TRACE_SINK_H */

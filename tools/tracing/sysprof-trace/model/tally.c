@@ -4,70 +4,82 @@
  * of which a sample may have hundreds. But each sysprof_cpu entry says how many
  * samples its CPU has written, so those that were not read are the difference.
  */
-#include "model/trace.h"
+#include <stdlib.h>
+
+#include "model/tally.h"
 
 static u64 excess(u64 more, u64 less)
 {
 	return more - MIN(more, less);
 }
 
-void tally_begin(struct trace *trace)
+struct cpu_tally *tally_cpu(struct tally *tally, u32 cpu)
 {
-	trace->tally.first_stretch = trace->sink->totals->nr_stretches;
-	trace->tally.torn = trace->sink->totals->torn;
+	if (!tally->cpus[cpu])
+		tally->cpus[cpu] = xcalloc(1, sizeof(**tally->cpus));
+	return tally->cpus[cpu];
 }
 
-void trace_time(struct trace *trace, u32 cpu, u64 time)
+void tally_begin(struct tally *tally, struct sink *sink)
 {
-	struct cpu_tally *tally = &trace_cpu(trace, cpu)->tally;
-
-	sink_time(trace->sink, time);
-	if (!tally->entries++)
-		tally->head.start = time;
-	tally->time = time;
+	tally->sink = sink;
+	tally->first_stretch = tally->sink->totals->nr_stretches;
+	tally->torn = tally->sink->totals->torn;
 }
 
-void tally_preamble(struct trace *trace, u32 cpu)
+void tally_entry(struct tally *tally, u32 cpu, u64 time)
 {
-	struct cpu_tally *tally = &trace_cpu(trace, cpu)->tally;
+	struct cpu_tally *buffer = tally_cpu(tally, cpu);
 
-	tally->has_start |= tally->entries == 1;
+	sink_time(tally->sink, time);
+	if (!buffer->entries++)
+		buffer->head.start = time;
+	buffer->time = time;
 }
 
-void tally_gap(struct trace *trace, u32 cpu, u64 entries)
+void tally_preamble(struct tally *tally, u32 cpu)
 {
-	struct cpu_tally *tally = &trace_cpu(trace, cpu)->tally;
+	struct cpu_tally *buffer = tally_cpu(tally, cpu);
 
-	tally->wrapped |= !tally->entries;
-	if (!entries || __builtin_add_overflow(tally->gap, entries, &tally->gap))
-		tally->gap = UINT64_MAX;
+	buffer->has_start |= buffer->entries == 1;
 }
 
-void trace_overwritten(struct trace *trace, u64 entries)
+void tally_gap(struct tally *tally, u32 cpu, u64 entries)
 {
-	trace->tally.overwritten += entries;
+	struct cpu_tally *buffer = tally_cpu(tally, cpu);
+
+	buffer->wrapped |= !buffer->entries;
+	if (!entries || __builtin_add_overflow(buffer->gap, entries, &buffer->gap))
+		buffer->gap = UINT64_MAX;
+}
+
+void tally_torn(struct tally *tally, u32 cpu)
+{
+	tally->sink->totals->torn++;
+	tally->torn++;
+	tally_cpu(tally, cpu)->seen++;
 }
 
 /* The counts also hold the samples from before the buffer was last cleared. */
-static void take_first_counts(struct totals *totals, struct cpu_tally *tally, u64 samples)
+static void take_first_counts(struct totals *totals, struct cpu_tally *buffer, u64 samples)
 {
 	u64 lost;
 
-	tally->head.end = tally->time;
-	tally->head.counts.samples = tally->seen;
-	tally->before = excess(samples, tally->seen);
-	lost = MIN(tally->before, tally->gap);
-	tally->before -= lost;
+	buffer->head.end = buffer->time;
+	buffer->head.counts.samples = buffer->seen;
+	buffer->before = excess(samples, buffer->seen);
+	lost = MIN(buffer->before, buffer->gap);
+	buffer->before -= lost;
 	totals->lost += lost;
-	if (tally->wrapped)
+	if (buffer->wrapped)
 		totals->overwritten += lost;
 }
 
-static void take_later_counts(struct trace *trace, u32 cpu, struct cpu_counts change)
+static void take_later_counts(struct tally *tally, u32 cpu, struct cpu_counts change)
 {
-	struct cpu_tally *tally = &trace_cpu(trace, cpu)->tally;
-	const struct cpu_counts *last = &tally->counts;
-	struct totals *totals = trace->sink->totals;
+	struct cpu_tally *buffer = tally_cpu(tally, cpu);
+	const struct cpu_counts *last = &buffer->counts;
+	struct totals *totals = tally->sink->totals;
 	u64 absent;
 
 	/* They go back to zero when the tracer is selected anew. */
@@ -77,94 +89,96 @@ static void take_later_counts(struct trace *trace, u32 cpu, struct cpu_counts ch
 	    change.softirq >= last->softirq)
 		add_counts(&change, last, -1);
 
-	absent = excess(change.samples, tally->seen);
-	if (tally->gap) {
+	absent = excess(change.samples, buffer->seen);
+	if (buffer->gap) {
 		change.softirq -= change.softirq * absent / (change.samples ?: 1);
 		change.samples -= absent;
 		change.lost += absent;
 	} else {
-		trace->tally.absent += absent;
+		tally->absent += absent;
 	}
-	sink_counts(trace->sink, cpu, tally->counted_at, tally->time, &change);
+	sink_counts(tally->sink, cpu, buffer->counted_at, buffer->time, &change);
 	totals->lost += change.lost;
 	totals->throttled += change.throttled;
 }
 
-void trace_counts(struct trace *trace, u32 cpu, const struct cpu_counts *counts, u32 period)
+void tally_counts(struct tally *tally, u32 cpu, const struct cpu_counts *counts, u32 period)
 {
-	struct cpu_tally *tally = &trace_cpu(trace, cpu)->tally;
+	struct cpu_tally *buffer = tally_cpu(tally, cpu);
 
-	if (tally->counted)
-		take_later_counts(trace, cpu, *counts);
+	if (buffer->counted)
+		take_later_counts(tally, cpu, *counts);
 	else
-		take_first_counts(trace->sink->totals, tally, counts->samples);
-	tally->counts = *counts;
-	tally->counted = true;
-	tally->counted_at = tally->time;
-	tally->seen = 0;
-	tally->gap = 0;
+		take_first_counts(tally->sink->totals, buffer, counts->samples);
+	buffer->counts = *counts;
+	buffer->counted = true;
+	buffer->counted_at = buffer->time;
+	buffer->seen = 0;
+	buffer->gap = 0;
 	if (!period)
 		return;
+	buffer->period = period;
+	buffer->first_period = buffer->first_period ?: period;
 	tally->period = period;
-	tally->first_period = tally->first_period ?: period;
-	trace->tally.period = period;
-	sink_period(trace->sink, period);
+	sink_period(tally->sink, period);
 }
 
 /* The CPU from *@cpu on that has had an entry or a gap, or NULL. */
-static struct cpu_tally *next_tally(struct trace *trace, u32 *cpu)
+static struct cpu_tally *next_tally(struct tally *tally, u32 *cpu)
 {
-	while (*cpu < MAX_CPUS && !trace->cpus[*cpu])
+	while (*cpu < MAX_CPUS && !tally->cpus[*cpu])
 		++*cpu;
-	return *cpu < MAX_CPUS ? &trace->cpus[*cpu]->tally : NULL;
+	return *cpu < MAX_CPUS ? tally->cpus[*cpu] : NULL;
 }
 
-#define for_each_tally(tally, trace) \
-	for (u32 cpu = 0; ((tally) = next_tally(trace, &cpu)); cpu++)
+#define for_each_tally(buffer, tally) \
+	for (u32 cpu = 0; ((buffer) = next_tally(tally, &cpu)); cpu++)
 
 /*
  * A header does not say whose entries were overwritten. A buffer that begins in
  * the middle has wrapped; if none does, then those that lack samples have.
  */
-static void place_overwritten(struct trace *trace)
+static void place_overwritten(struct tally *tally)
 {
-	struct totals *totals = trace->sink->totals;
+	struct totals *totals = tally->sink->totals;
 	bool all_have_starts = true;
-	struct cpu_tally *tally;
+	struct cpu_tally *buffer;
 	u64 lost = 0;
 
-	for_each_tally(tally, trace)
-		all_have_starts &= tally->has_start || !tally->entries;
-	for_each_tally(tally, trace) {
-		if (tally->has_start && !(all_have_starts && tally->before))
+	for_each_tally(buffer, tally)
+		all_have_starts &= buffer->has_start || !buffer->entries;
+	for_each_tally(buffer, tally) {
+		if (buffer->has_start && !(all_have_starts && buffer->before))
 			continue;
-		tally->wrapped = true;
-		lost += tally->counted ? tally->before : 1;
+		buffer->wrapped = true;
+		lost += buffer->counted ? buffer->before : 1;
 	}
-	lost = MIN(lost, trace->tally.overwritten);
+	lost = MIN(lost, tally->overwritten);
 	totals->lost += lost;
 	totals->overwritten += lost;
 }
 
-void tally_end(struct trace *trace)
+void tally_end(struct tally *tally)
 {
-	struct totals *totals = trace->sink->totals;
-	struct cpu_tally *tally;
+	struct totals *totals = tally->sink->totals;
+	struct cpu_tally *buffer;
 	u64 covered = 0;
 
-	totals->missing += excess(trace->tally.absent, totals->torn - trace->tally.torn);
-	if (trace->tally.overwritten)
-		place_overwritten(trace);
-	for_each_tally(tally, trace) {
+	totals->missing += excess(tally->absent, totals->torn - tally->torn);
+	if (tally->overwritten)
+		place_overwritten(tally);
+	for_each_tally(buffer, tally) {
 		/* No counts follow this gap, so all that is known is that it is there. */
-		if (tally->gap)
+		if (buffer->gap)
 			totals->lost++;
-		if (tally->wrapped)
-			covered = MAX(covered, tally->head.start);
+		if (buffer->wrapped)
+			covered = MAX(covered, buffer->head.start);
 	}
-	if (!covered)
-		return;
-	sink_wrapped(trace->sink, covered, trace->tally.first_stretch);
-	for_each_tally(tally, trace)
-		totals->older += counts_between(&tally->head, 0, covered).samples;
+	if (covered)
+		sink_wrapped(tally->sink, covered, tally->first_stretch);
+	for_each_tally(buffer, tally) {
+		if (covered)
+			totals->older += counts_between(&buffer->head, 0, covered).samples;
+		free(buffer);
+	}
 }

@@ -3,7 +3,7 @@
 #ifndef SYSPROF_TRACE_TALLY_H
 #define SYSPROF_TRACE_TALLY_H
 
-#include "model/sample.h"
+#include "model/sink.h"
 
 /**
  * struct cpu_tally - of one CPU's buffer
@@ -38,29 +38,42 @@ struct cpu_tally {
 };
 
 /**
- * struct trace_tally - of a whole trace
+ * struct tally - of a whole trace
+ * @sink: has the totals
+ * @cpus: NULL for a CPU that has had no entry and no gap
  * @overwritten: the entries that its header says were, on whichever CPUs
  * @absent: the samples that were counted and not read, with no mark of a gap
  * @torn: the torn samples that are not among those: earlier files', and those seen
  * @first_stretch: its first in the totals
  * @period: the latest of any CPU, or 0
  */
-struct trace_tally {
-	u64	overwritten;
-	u64	absent;
-	u64	torn;
-	size_t	first_stretch;
-	u32	period;
+struct tally {
+	struct sink		*sink;
+	struct cpu_tally	*cpus[MAX_CPUS];
+	u64			overwritten;
+	u64			absent;
+	u64			torn;
+	size_t			first_stretch;
+	u32			period;
 };
 
-struct trace;
+/* @tally is all zero. */
+void tally_begin(struct tally *tally, struct sink *sink);
+/* Adds to the totals what only the whole trace shows, and frees the CPUs' tallies. */
+void tally_end(struct tally *tally);
 
-void tally_begin(struct trace *trace);
+/* @cpu is below %MAX_CPUS. */
+struct cpu_tally *tally_cpu(struct tally *tally, u32 cpu);
+
+/* Comes before each entry is handed over, with the time in its prefix. */
+void tally_entry(struct tally *tally, u32 cpu, u64 time);
 /* The CPU's latest entry was sysprof_kernel. */
-void tally_preamble(struct trace *trace, u32 cpu);
+void tally_preamble(struct tally *tally, u32 cpu);
+/* It was sysprof_cpu. */
+void tally_counts(struct tally *tally, u32 cpu, const struct cpu_counts *counts, u32 period);
+/* A sample was begun, and a part of it is missing. */
+void tally_torn(struct tally *tally, u32 cpu);
 /* Entries were overwritten here; 0 if it is not known how many. */
-void tally_gap(struct trace *trace, u32 cpu, u64 entries);
-/* Adds to the totals what only the whole trace shows. */
-void tally_end(struct trace *trace);
+void tally_gap(struct tally *tally, u32 cpu, u64 entries);
 
 #endif /* SYSPROF_TRACE_TALLY_H */

@@ -15,7 +15,7 @@ struct held_tick {
 	struct held_tick	*next;
 	struct known_thread	*thread;
 	u32			period;		/* 0 if none was known yet */
-	bool			adrift;
+	bool			needs_modules;
 	struct tick		tick;
 };
 
@@ -25,24 +25,17 @@ struct trace *trace_new(struct sink *sink)
 
 	trace->sink = sink;
 	trace->resolver = sink->resolver;
-	trace->machine = resolver_machine(sink->resolver, (struct machine){});
-	trace->names = names_new(trace);
+	metadata_init(&trace->metadata, sink);
+	trace->names = names_new(&trace->metadata);
 	trace->held_end = &trace->held;
-	tally_begin(trace);
+	tally_begin(&trace->tally, sink);
 	return trace;
-}
-
-struct trace_cpu *trace_cpu(struct trace *trace, u32 cpu)
-{
-	if (!trace->cpus[cpu])
-		trace->cpus[cpu] = xcalloc(1, sizeof(**trace->cpus));
-	return trace->cpus[cpu];
 }
 
 static bool deliver(struct trace *trace, const struct tick *tick, struct known_thread *thread,
 		    u32 period, bool last_chance)
 {
-	const struct cpu_tally *tally = &trace_cpu(trace, tick->cpu)->tally;
+	const struct cpu_tally *tally = tally_cpu(&trace->tally, tick->cpu);
 	struct sample sample;
 
 	/* Where samples come with a context, one without has lost it. */
@@ -54,7 +47,7 @@ static bool deliver(struct trace *trace, const struct tick *tick, struct known_t
 	period = period ?: tally->first_period;
 	if (!period && !last_chance && (tally->gap || trace->tally.overwritten))
 		return false;
-	if (!names_sample(trace, tick, thread, last_chance, &sample))
+	if (!names_sample(trace->names, tick, thread, last_chance, &sample))
 		return false;
 	sample.period = period ?: trace->tally.period;
 	sink_sample(trace->sink, &sample);
@@ -75,7 +68,7 @@ static void release(struct trace *trace, size_t keep)
 	while ((held = trace->held)) {
 		bool last_chance = trace->held_bytes > keep;
 
-		if ((held->adrift && !last_chance) ||
+		if ((held->needs_modules && !last_chance) ||
 		    !deliver(trace, &held->tick, held->thread, held->period, last_chance))
 			return;
 		trace->held = held->next;
@@ -87,21 +80,21 @@ static void release(struct trace *trace, size_t keep)
 
 void trace_tick(struct trace *trace, const struct tick *tick)
 {
-	struct known_thread *thread = names_find_thread(trace, tick);
-	struct trace_cpu *cpu = trace_cpu(trace, tick->cpu);
-	/* Nothing in a sample shows that a module's announcement is missing. */
-	bool adrift = tick->nr_kernel && !cpu->anchored;
-	u32 period = cpu->tally.period;
+	struct known_thread *thread = metadata_thread(&trace->metadata, tick);
+	struct cpu_tally *tally = tally_cpu(&trace->tally, tick->cpu);
+	/* Nothing in a sample shows that a module's entry is missing. */
+	bool needs_modules = tick->nr_kernel && !trace->metadata_whole[tick->cpu];
+	u32 period = tally->period;
 	struct held_tick *held;
 
-	cpu->tally.seen += !tick->overhead;
-	if (!trace->held && !adrift && deliver(trace, tick, thread, period, false))
+	tally->seen += !tick->overhead;
+	if (!trace->held && !needs_modules && deliver(trace, tick, thread, period, false))
 		return;
 	held = xmalloc(held_size(tick));
 	held->next = NULL;
 	held->thread = thread;
 	held->period = period;
-	held->adrift = adrift;
+	held->needs_modules = needs_modules;
 	memcpy(&held->tick, tick, tick_size(tick));
 	if (tick->named)
 		held->tick.named = memcpy((char *)&held->tick + tick_size(tick), tick->named,
@@ -127,16 +120,15 @@ void trace_kernel(struct trace *trace, u32 cpu, u32 version, struct machine mach
 	if (version > FORMAT_VERSION && !trace->sink->stopped)
 		trace->sink->stopped =
 			fail("the trace has format %u, which needs a later sysprof-trace", version);
-	trace->machine = resolver_machine(trace->resolver, machine);
-	trace_cpu(trace, cpu)->anchored = true;
-	tally_preamble(trace, cpu);
+	metadata_add_kernel(&trace->metadata, machine);
+	trace->metadata_whole[cpu] = true;
+	tally_preamble(&trace->tally, cpu);
 }
 
 void trace_lost(struct trace *trace, u32 cpu, u64 entries)
 {
-	trace_cpu(trace, cpu)->anchored = false;
-	classic_break(trace, cpu);
-	tally_gap(trace, cpu, entries);
+	trace->metadata_whole[cpu] = false;
+	tally_gap(&trace->tally, cpu, entries);
 }
 
 void trace_flush(struct trace *trace)
@@ -147,16 +139,8 @@ void trace_flush(struct trace *trace)
 void trace_end(struct trace *trace)
 {
 	trace_flush(trace);
-	for (u32 cpu = 0; cpu < MAX_CPUS; cpu++) {
-		if (trace->cpus[cpu])
-			classic_break(trace, cpu);
-	}
-	tally_end(trace);
-	for (u32 cpu = 0; cpu < MAX_CPUS; cpu++) {
-		if (trace->cpus[cpu])
-			free(trace->cpus[cpu]->recent);
-		free(trace->cpus[cpu]);
-	}
+	tally_end(&trace->tally);
 	names_free(trace->names);
+	metadata_free(&trace->metadata);
 	free(trace);
 }

@@ -2,12 +2,13 @@
 /*
  * A libtraceevent plugin, so that trace-cmd report prints packed stacks. Kernel
  * frames are named from the symbols in the file. User frames are named from the
- * mapped file, if this machine has one with the announced build ID.
+ * mapped file, if this machine has one with the traced build ID.
  */
 #include <stdlib.h>
 #include <trace-seq.h>
 
 #include "decode/entries.h"
+#include "input/source.h"
 
 #define __export __attribute__((__visibility__("default")))
 
@@ -69,7 +70,7 @@ static bool start(struct tep_handle *tep)
 	return plugin.entries;
 }
 
-/* Returns 1 to have the entry printed from its format, as announcements are. */
+/* Returns 1 to have the entry printed from its format, as metadata is. */
 static int handle(struct trace_seq *out, struct tep_record *record, struct tep_event *event,
 		  void *context)
 {

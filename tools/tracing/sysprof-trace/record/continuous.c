@@ -16,9 +16,9 @@
 #include "record/continuous.h"
 #include "record/keeper.h"
 #include "write/output.h"
+#include "write/pprof.h"
 #include "write/syscap.h"
 #include "write/totals.h"
-#include "write/write.h"
 
 /* By this age, a source has read the symbols of the programs that are always busy. */
 #define SOURCE_WARM_AGE	(2 * NSEC_PER_SEC)

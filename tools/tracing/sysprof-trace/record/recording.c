@@ -247,7 +247,7 @@ void recording_replace_source(struct recording *recording, struct source *source
 	u32 period = sink->totals->period;
 
 	for (unsigned int cpu = 0; cpu < nr_cpus; cpu++)
-		tallies[cpu] = trace_cpu(recording->trace, cpu)->tally;
+		tallies[cpu] = *tally_cpu(&recording->trace->tally, cpu);
 	trace_end(recording->trace);
 	entries_free(recording->entries);
 	source_free(recording->source);
@@ -259,7 +259,7 @@ void recording_replace_source(struct recording *recording, struct source *source
 	recording->entries = entries_new(recording->trace, recording->instance.tep);
 	for (unsigned int cpu = 0; cpu < nr_cpus; cpu++) {
 		journal_replay(&recording->pages[cpu].journal, recording->entries, cpu);
-		trace_cpu(recording->trace, cpu)->tally = tallies[cpu];
+		*tally_cpu(&recording->trace->tally, cpu) = tallies[cpu];
 	}
 	sink_period(sink, period);
 	free(tallies);

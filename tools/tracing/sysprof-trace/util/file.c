@@ -9,7 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "util/util.h"
+#include "util/file.h"
+#include "util/message.h"
 
 /* Paths come from traces, and merely opening a device can set it to work. */
 int open_regular(const char *path)

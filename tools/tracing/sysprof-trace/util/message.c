@@ -6,7 +6,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "util/util.h"
+#include "util/clock.h"
+#include "util/memory.h"
+#include "util/message.h"
 
 #define PROGRESS_DELAY		(500 * NSEC_PER_MSEC)
 #define PROGRESS_INTERVAL	(200 * NSEC_PER_MSEC)

@@ -3,7 +3,7 @@
 #ifndef SYSPROF_TRACE_UNPACK_H
 #define SYSPROF_TRACE_UNPACK_H
 
-#include "util/stream.h"
+#include "util/input.h"
 
 struct archive;
 

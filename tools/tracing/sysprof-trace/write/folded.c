@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "write/write.h"
+#include "write/folded.h"
 
 /* flamegraph.pl reads _[k], _[i], _[j] and _[w] at the end of a name as its kind. */
 static bool is_suffix(const char *text)

@@ -8,9 +8,9 @@
 
 #include "profile/short-name.h"
 #include "write/advice.h"
+#include "write/html.h"
 #include "write/timeline.h"
 #include "write/totals.h"
-#include "write/write.h"
 
 /* The build makes these strings from the files in page/. */
 extern const char page_html[], page_style[], page_script[];

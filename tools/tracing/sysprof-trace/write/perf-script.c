@@ -7,7 +7,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "write/write.h"
+#include "write/perf-script.h"
 
 /* @order keeps records of one time as they came. */
 struct record {

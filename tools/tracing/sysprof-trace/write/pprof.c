@@ -10,8 +10,8 @@
 #include "profile/groups.h"
 #include "resolve/image.h"
 #include "resolve/resolver.h"
+#include "write/pprof.h"
 #include "write/totals.h"
-#include "write/write.h"
 
 /* The numbers of the fields in each message. */
 enum {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Writes a Sysprof capture; see capture.h. */
+/* Writes a Sysprof capture; see model/capture-format.h. */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>

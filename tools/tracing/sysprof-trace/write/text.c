@@ -6,6 +6,7 @@
 #include "profile/short-name.h"
 #include "write/call-tree.h"
 #include "write/table.h"
+#include "write/text.h"
 #include "write/totals.h"
 
 #define PROCESS_ROWS	10

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The formats that a profile is written in. The caller checks the stream for errors. */
+/* What the output formats have in common. The caller checks the stream for errors. */
 #ifndef SYSPROF_TRACE_WRITE_H
 #define SYSPROF_TRACE_WRITE_H
 
@@ -33,13 +33,5 @@ struct sample_writer {
 	int	(*write)(void *state, FILE *out);
 	void	(*free)(void *state);
 };
-
-extern const struct sample_writer html_writer;
-extern const struct sample_writer perf_script_writer;
-
-int write_text(FILE *out, struct profile *profile, const struct write_options *options);
-/* With @shares, a diff's first counts are scaled to the same sum as its second. */
-void write_folded(FILE *out, struct profile *profile, bool shares);
-int write_pprof(FILE *out, struct profile *profile);
 
 #endif /* SYSPROF_TRACE_WRITE_H */

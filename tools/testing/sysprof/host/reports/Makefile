@@ -12,7 +12,7 @@ check: $(O)/short-names $(O)/mangled.so
 
 $(O)/short-names: short-names.c $(TOOL)/profile/short-name.c
 	$(CC) -O2 -Wall -Wextra -Werror -fsanitize=address -D_GNU_SOURCE -I$(TOOL) -o $@ $^ \
-		$(TOOL)/util/util.c $(TOOL)/util/message.c
+		$(TOOL)/util/memory.c
 
 $(O)/mangled.so: mangled.c
 	$(CC) -shared -nostdlib -Wl,--build-id=0x0123456789abcdef -o $@ $<
