@@ -73,7 +73,7 @@ unpack_source() {
 	rm -rf "$into.part"
 	mkdir -p "$into.part"
 	tar -C "$into.part" --strip-components=1 --wildcards --no-wildcards-match-slash \
-		-xf "$tarball" "${files[@]/#/*/}"
+		${files:+--occurrence} -xf "$tarball" "${files[@]/#/*/}"
 	mv "$into.part" "$into"
 }
 
@@ -128,7 +128,8 @@ overlay_files() (
 	cd "$top" || exit
 	for dir in arch include kernel lib Documentation tools/tracing tools/testing/selftests; do
 		[[ ! -d $dir ]] ||
-			find "$dir" \( -name build -o -name __pycache__ \) -prune -o -type f -print
+			find "$dir" \( -name build -o -name __pycache__ -o -path '*/sysprof/events' \) \
+				-prune -o -type f -print
 	done | LC_ALL=C sort
 )
 

@@ -37,6 +37,16 @@ enum sysprof_stop sysprof_arch_walk_kernel(struct pt_regs *regs, bool softirq,
  */
 void sysprof_arch_recover_regs(struct pt_regs *regs, struct sysprof_frame *state);
 
+/**
+ * sysprof_arch_under_interrupt - was the code that a tick interrupted entered by an interrupt?
+ * @regs: the interrupted registers, of kernel mode
+ *
+ * Only the module needs this, in place of sysprof_irq_exit().
+ *
+ * Context: Hard interrupt.
+ */
+bool sysprof_arch_under_interrupt(struct pt_regs *regs);
+
 /*
  * For a walker that needs memory while anything is sampled. Both may sleep, and
  * are optional. The first returns 0 or -ENOMEM.
@@ -52,7 +62,7 @@ DECLARE_PER_CPU(bool, sysprof_in_irq_exit);
 void __sysprof_mm_release(void);
 
 /**
- * sysprof_mm_release - finish the current task's parked samples
+ * sysprof_mm_release - finish the current task's deferred samples
  *
  * Exit and exec drop the address space before they run task work.
  *

@@ -36,3 +36,21 @@ enum sysprof_stop sysprof_arch_walk_kernel(struct pt_regs *regs, bool softirq,
 	}
 	return unwind_error(&state) ? SYSPROF_NO_RULE : SYSPROF_ROOT;
 }
+
+#ifdef MODULE
+bool sysprof_arch_under_interrupt(struct pt_regs *regs)
+{
+	struct unwind_state state;
+	struct pt_regs *entry;
+	bool partial;
+
+	for (unwind_start(&state, current, regs, NULL); !unwind_done(&state);
+	     unwind_next_frame(&state)) {
+		entry = unwind_get_entry_regs(&state, &partial);
+		/* Only a system call has a number. */
+		if (entry && entry != regs)
+			return partial || (long)entry->orig_ax < 0;
+	}
+	return false;
+}
+#endif

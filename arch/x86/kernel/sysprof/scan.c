@@ -103,7 +103,7 @@ struct value {
 /* Registers are numbered as the bases of a rule are. */
 enum { BP = SYSPROF_BASE_FP0, BX = SYSPROF_BASE_FP1, SP = SYSPROF_BASE_SP, OTHER };
 
-struct path {
+struct route {
 	unsigned long	pc;
 	struct value	reg[OTHER];
 	struct {
@@ -119,7 +119,7 @@ struct scan {
 	struct sysprof_rule	*rule;
 	enum sysprof_scan	found;
 	unsigned long		start;
-	struct path		path;
+	struct route		path;
 	u64			turns[4];	/* which way each branch went last */
 	unsigned long		window;
 	unsigned int		filled;
@@ -247,12 +247,12 @@ static struct value plus(struct value val, s64 delta)
 }
 
 /* @reg plus @disp */
-static struct value address(const struct path *p, unsigned int reg, s32 disp)
+static struct value address(const struct route *p, unsigned int reg, s32 disp)
 {
 	return followed(reg) == OTHER ? unknown : plus(p->reg[followed(reg)], disp);
 }
 
-static struct value load(const struct path *p, struct value place)
+static struct value load(const struct route *p, struct value place)
 {
 	unsigned int i;
 
@@ -268,7 +268,7 @@ static struct value load(const struct path *p, struct value place)
 	return place;
 }
 
-static void store(struct path *p, struct value place, unsigned int reg)
+static void store(struct route *p, struct value place, unsigned int reg)
 {
 	unsigned int i = followed(reg);
 
@@ -349,7 +349,7 @@ static bool just_saved_bp(struct scan *s, s32 off)
  */
 static void overwrite_bp(struct scan *s, struct value val)
 {
-	struct path *p = &s->path;
+	struct route *p = &s->path;
 	struct value old = load(p, val);
 
 	if (p->called || s->found != SCAN_NOTHING)
@@ -374,14 +374,14 @@ static void assign(struct scan *s, unsigned int reg, struct value val, bool relo
 
 static void pop(struct scan *s, unsigned int reg)
 {
-	struct path *p = &s->path;
+	struct route *p = &s->path;
 	struct value val = load(p, p->reg[SP]);
 
 	p->reg[SP] = plus(p->reg[SP], s->code->word);
 	assign(s, reg, val, true);
 }
 
-static void note_call(struct path *p)
+static void note_call(struct route *p)
 {
 	p->reg[SP].calls |= BIT(p->reg[SP].off & (CALL_ALIGN - 1));
 	p->called = true;
@@ -431,7 +431,7 @@ static enum step run_group5(struct scan *s, const struct op *op)
 /* The instructions that neither jump nor use the stack pointer implicitly */
 static void run_data_op(struct scan *s, const struct op *op)
 {
-	struct path *p = &s->path;
+	struct route *p = &s->path;
 	struct value place = op->full ? address(p, op->base, op->disp) : unknown;
 	struct value val = unknown;
 	unsigned int dest = op->reg;
@@ -493,7 +493,7 @@ static void run_data_op(struct scan *s, const struct op *op)
 
 static enum step run_op(struct scan *s, const struct op *op)
 {
-	struct path *p = &s->path;
+	struct route *p = &s->path;
 	bool just_called = p->just_called;
 
 	p->just_called = false;
@@ -557,9 +557,9 @@ static enum step run_op(struct scan *s, const struct op *op)
 
 static void start_path(struct scan *s, bool interrupted)
 {
-	struct path *p = &s->path;
+	struct route *p = &s->path;
 
-	*p = (struct path) {
+	*p = (struct route) {
 		.pc		= s->start,
 		.reg[BP]	= { .how = BP, .pushed = S32_MIN },
 		.reg[BX]	= { .how = BX, .pushed = S32_MIN },

@@ -3,21 +3,21 @@
 #ifndef _SYSPROF_DEFER_H
 #define _SYSPROF_DEFER_H
 
-#include "sampler.h"
+#include "state.h"
 
 struct sysprof_request;
-struct sysprof_walk;
 
 /* These may sleep: */
-int sysprof_requests_alloc(int cpu);
+int sysprof_defer_init_cpu(int cpu);
+void sysprof_defer_exit(void);
 bool sysprof_hurry(struct sysprof_sampler *sampler, int cpu);
 
 /* These are for the sampler's CPU, with interrupts off: */
 bool sysprof_in_overhead(struct pt_regs *regs);
-struct sysprof_request *sysprof_find_request(struct sysprof_sampler *sampler);
+struct sysprof_request *sysprof_find_request(struct sysprof_sampler *sampler,
+					     struct task_struct *task);
 bool sysprof_defer(struct sysprof_sampler *sampler, struct sysprof_request *request,
-		   const struct sysprof_sample *sample, const struct sysprof_walk *walk,
-		   ktime_t now);
+		   const struct sysprof_sample *sample, struct pt_regs *regs, ktime_t now);
 void sysprof_wake_worker(struct sysprof_sampler *sampler, ktime_t now);
 bool sysprof_flush_one(struct sysprof_sampler *sampler);
 

@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Ticks that interrupt a guest, and each VM's counts. The guest's stacks are
- * walked in the interrupt, which takes no fault, so nothing is ever pending for
- * a VM that goes away.
+ * Ticks that interrupt a guest. Its stacks are walked in the interrupt, which
+ * takes no fault, so nothing is ever pending for a VM that goes away.
  */
 #include <linux/export.h>
 #include <linux/sysprof_guest.h>
 
-#include "sampler.h"
+#include "guest.h"
 
 static sysprof_vcpu_fn hypervisor __read_mostly;
 
@@ -57,38 +56,4 @@ bool sysprof_sample_guest(struct sysprof_sampler *sampler, struct sysprof_sample
 		sample->user.limit |= sample->user.stack.frames[i];
 	sample->user.limit++;
 	return true;
-}
-
-/* A VM keeps its slot until the tracer is selected again. The last is for all that find none. */
-static unsigned int vm_slot(struct sysprof_session *session, u32 vm)
-{
-	unsigned int i;
-
-	for (i = 0; i < SYSPROF_MAX_VMS - 1; i++)
-		if ((READ_ONCE(session->vms[i]) ?: cmpxchg(&session->vms[i], 0, vm) ?: vm) == vm)
-			break;
-	return i;
-}
-
-/**
- * sysprof_count_guest - count a guest's sample under its VM
- * @sampler: this CPU's
- * @sample: the sample
- * @lost: it did not get into the buffer
- *
- * Context: Interrupts off.
- */
-void sysprof_count_guest(struct sysprof_sampler *sampler, const struct sysprof_sample *sample,
-			 bool lost)
-{
-	u64 *counts = sampler->stats.vms[vm_slot(sampler->session, sample->guest.vm)];
-	enum sysprof_stop kernel = sample->kernel.stop, user = sample->user.stack.stop;
-
-	if (lost) {
-		counts[SYSPROF_VM_LOST]++;
-		return;
-	}
-	counts[kernel ? SYSPROF_VM_KERNEL : SYSPROF_VM_USER]++;
-	counts[SYSPROF_VM_UNREADABLE] += kernel == SYSPROF_UNREADABLE || user == SYSPROF_UNREADABLE;
-	counts[SYSPROF_VM_PROTECTED] += kernel == SYSPROF_PROTECTED;
 }

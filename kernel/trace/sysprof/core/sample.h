@@ -1,14 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A sample: all that an emitter needs. */
+/* A sample, as the core hands it to a front end. */
 #ifndef _SYSPROF_SAMPLE_H
 #define _SYSPROF_SAMPLE_H
 
-#include <linux/cgroup.h>
 #include <linux/sched.h>
 
-#include "../mm/space.h"
+#include "../unwind/stack.h"
 
-#define SYSPROF_MAX_DEPTH	512
 #define SYSPROF_MAX_WEIGHT	(1U << 20)
 
 /* The values appear in traces. */
@@ -22,34 +20,6 @@ struct sysprof_thread {
 	pid_t	tid;
 	pid_t	tgid;
 	pid_t	ns_tgid;
-};
-
-/**
- * struct sysprof_stack - the frames of one privilege level
- * @frames: the addresses, innermost first
- * @nr: how many
- * @stop: why there are no more; %SYSPROF_OK if the sample has no such stack
- */
-struct sysprof_stack {
-	unsigned long		*frames;
-	unsigned int		nr;
-	enum sysprof_stop	stop;
-};
-
-/**
- * struct sysprof_user_stack - user frames, and what explains them
- * @stack: the frames
- * @places: where each caller's frame is on the stack; NULL if not wanted
- * @limit: all frames lie below this
- * @layout: the mappings that they lie in, or NULL; valid under RCU
- * @touched: which slots of @layout they lie in; words past its slots mean nothing
- */
-struct sysprof_user_stack {
-	struct sysprof_stack		stack;
-	unsigned long			*places;
-	unsigned long			limit;
-	const struct sysprof_layout	*layout;
-	DECLARE_BITMAP(touched, SYSPROF_MAX_MAPPINGS);
 };
 
 /**
@@ -75,7 +45,7 @@ struct sysprof_guest {
  * @kernel: the kernel frames
  * @user: the user frames
  *
- * A sample is always emitted on the CPU that took it.
+ * A sample is always written on the CPU that took it.
  */
 struct sysprof_sample {
 	struct task_struct		*task;
@@ -87,16 +57,5 @@ struct sysprof_sample {
 	struct sysprof_stack		kernel;
 	struct sysprof_user_stack	user;
 };
-
-/* The ID of a task's version 2 cgroup, or 0. */
-static inline u64 sysprof_task_cgroup(struct task_struct *task)
-{
-#ifdef CONFIG_CGROUPS
-	guard(rcu)();
-	return cgroup_id(task_dfl_cgroup(task));
-#else
-	return 0;
-#endif
-}
 
 #endif /* _SYSPROF_SAMPLE_H */

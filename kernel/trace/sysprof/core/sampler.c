@@ -7,10 +7,16 @@
  */
 #include <linux/pid.h>
 #include <linux/ptrace.h>
+#include <linux/sysprof.h>
 
-#include "defer.h"
-#include "sampler.h"
+#include <asm/irq_regs.h>
+
 #include "../unwind/walk.h"
+#include "defer.h"
+#include "deliver.h"
+#include "guest.h"
+#include "hooks.h"
+#include "sampler.h"
 
 /* Users decide how deep cgroups nest, so the filter looks no further down. */
 #define MAX_CGROUP_LEVEL	32
@@ -41,55 +47,6 @@ static __always_inline void describe_thread(struct sysprof_thread *thread)
 	thread->ns_tgid = tgid ? tgid->numbers[tgid->level].nr : current->tgid;
 }
 
-static enum sysprof_count sample_mode(const struct sysprof_sample *sample)
-{
-	bool kernel = sample->kernel.stop != SYSPROF_OK;
-
-	if (sample->flags & SYSPROF_SOFTIRQ)
-		return SYSPROF_IN_SOFTIRQ;
-	if (sample->flags & SYSPROF_GUEST)
-		return kernel ? SYSPROF_IN_GUEST_KERNEL : SYSPROF_IN_GUEST_USER;
-	return kernel ? SYSPROF_IN_KERNEL : SYSPROF_IN_USER;
-}
-
-static __always_inline void deliver(struct sysprof_sampler *sampler, struct sysprof_sample *sample)
-{
-	struct sysprof_stats *stats = &sampler->stats;
-	enum sysprof_stop kernel, user;
-	bool lost = !sysprof_emit(sampler, sample);
-
-	if (IS_ENABLED(CONFIG_SYSPROF_GUEST) && unlikely(sample->flags & SYSPROF_GUEST))
-		sysprof_count_guest(sampler, sample, lost);
-	if (unlikely(lost)) {
-		stats->counts[SYSPROF_LOST]++;
-		return;
-	}
-
-	kernel = sample->kernel.stop;
-	user = sample->user.stack.stop;
-	stats->counts[SYSPROF_SAMPLES]++;
-	stats->counts[sample_mode(sample)]++;
-	stats->stops[kernel > SYSPROF_ROOT || !user ? kernel : user]++;
-	if (sample->flags & SYSPROF_DEFERRED)
-		stats->counts[SYSPROF_WAS_DEFERRED]++;
-	if (user && !(sample->flags & SYSPROF_GUEST)) {
-		stats->counts[SYSPROF_USER_STACKS]++;
-		stats->counts[SYSPROF_USER_STACKS_WHOLE] += user == SYSPROF_ROOT;
-	}
-}
-
-/**
- * sysprof_deliver - emit a finished sample, and count it
- * @sampler: this CPU's, which took the sample
- * @sample: the sample
- *
- * Context: Interrupts off, in a write section of @sampler->seq.
- */
-void sysprof_deliver(struct sysprof_sampler *sampler, struct sysprof_sample *sample)
-{
-	deliver(sampler, sample);
-}
-
 /* In exec the registers and the address space may be of different programs. */
 static bool has_user_stack(void)
 {
@@ -97,7 +54,7 @@ static bool has_user_stack(void)
 	       !(current->flags & (PF_KTHREAD | PF_USER_WORKER | PF_EXITING));
 }
 
-/* Returns false if the sample has been parked or skipped. */
+/* Returns false if the sample has been deferred or skipped. */
 static noinline bool defer_sample(struct sysprof_sampler *sampler, struct sysprof_request *request,
 				  struct sysprof_sample *sample, struct sysprof_walk *walk,
 				  ktime_t now)
@@ -110,7 +67,7 @@ static noinline bool defer_sample(struct sysprof_sampler *sampler, struct syspro
 		sampler->stats.counts[SYSPROF_THROTTLED]++;
 		return false;
 	}
-	if (sysprof_defer(sampler, request, sample, walk, now))
+	if (sysprof_defer(sampler, request, sample, get_irq_regs(), now))
 		return false;
 	sysprof_walk_give_up(walk, SYSPROF_UNFINISHED);
 	return true;
@@ -127,7 +84,7 @@ static __always_inline bool add_user_stack(struct sysprof_sampler *sampler,
 	struct sysprof_request *request = NULL;
 
 	user->stack.frames = sampler->frames + sample->kernel.nr;
-	if (!READ_ONCE(settings->packed))
+	if (READ_ONCE(settings->frame_places))
 		user->places = sampler->frames + SYSPROF_MAX_DEPTH;
 	walk.out = user;
 	walk.task = current;
@@ -145,7 +102,7 @@ static __always_inline bool add_user_stack(struct sysprof_sampler *sampler,
 
 	/* Later ticks of a system call wait for the walk that the first one needs. */
 	if (sample->kernel.nr)
-		request = sysprof_find_request(sampler);
+		request = sysprof_find_request(sampler, current);
 	if (!request) {
 		user->layout = sysprof_current_layout();
 		for (unsigned int i = 0; i < sysprof_slot_words(user->layout); i++)
@@ -168,15 +125,16 @@ static __always_inline bool tick_wanted(struct sysprof_sampler *sampler, struct 
 		counts[SYSPROF_MISSED] += weight;
 		return false;
 	}
-	*softirq = __this_cpu_read(sysprof_in_irq_exit);
 	if (is_idle_task(current)) {
 		*softirq = in_serving_softirq();
 		if (!*softirq) {
 			counts[SYSPROF_IDLE] += weight;
 			return false;
 		}
+	} else {
+		*softirq = sysprof_serving_irq_exit(regs);
 	}
-	if (sysprof_filtered(sampler, *softirq) ||
+	if (sampler->ops->filtered(sampler, *softirq ? NULL : current) ||
 	    (cgroup && (*softirq || outside_cgroup(cgroup)))) {
 		counts[SYSPROF_FILTERED] += weight;
 		return false;
@@ -184,7 +142,7 @@ static __always_inline bool tick_wanted(struct sysprof_sampler *sampler, struct 
 	if (!user_mode(regs) && !*softirq && unlikely(sysprof_in_overhead(regs))) {
 		counts[SYSPROF_FILTERED] += weight;
 		counts[SYSPROF_OVERHEAD] += weight;
-		sysprof_emit_overhead(sampler, weight);
+		sampler->ops->write_overhead(sampler, weight);
 		return false;
 	}
 	return true;
@@ -220,8 +178,7 @@ void sysprof_take_sample(struct sysprof_sampler *sampler, struct pt_regs *regs, 
 	    sysprof_sample_guest(sampler, &sample, max_depth)) {
 		sample.flags = SYSPROF_GUEST;
 		describe_thread(&sample.thread);
-		sysprof_deliver(sampler, &sample);
-		return;
+		goto deliver;
 	}
 	if (!user_mode(regs)) {
 		sample.kernel.nr = max_depth;
@@ -238,5 +195,6 @@ void sysprof_take_sample(struct sysprof_sampler *sampler, struct pt_regs *regs, 
 		if (has_user_stack() && !add_user_stack(sampler, &sample, max_depth, now))
 			return;
 	}
-	deliver(sampler, &sample);
+deliver:
+	sysprof_deliver(sampler, &sample);
 }

@@ -2,7 +2,7 @@
 /*
  * Sessions: each has a sampler on every CPU, whose timer runs while that CPU is traced.
  *
- * Whatever decides where timers run (the tracer, tracing_on, the CPU mask,
+ * Whatever decides where timers run (the front end, tracing_on, the CPU mask,
  * the period, hotplug) changes its own state and then calls sync_session(), which
  * may be called at any time and any number of times.
  */
@@ -12,16 +12,17 @@
 #include <linux/slab.h>
 #include <linux/workqueue.h>
 
-#include "defer.h"
-#include "park.h"
 #include "../unwind/rules.h"
-#include "sampler.h"
+#include "defer.h"
+#include "hooks.h"
+#include "pool.h"
+#include "session.h"
+#include "timer.h"
 
-/* How long a timer that stops waits for its parked samples, should a file system stall. */
+/* How long a timer that stops waits for its deferred samples, should a file system stall. */
 #define DRAIN_TIMEOUT	(HZ / 2)
 
-DEFINE_STATIC_KEY_FALSE(sysprof_running);
-DEFINE_PER_CPU(bool, sysprof_in_irq_exit);
+static enum cpuhp_state hotplug_state;
 
 /* Guards all below, and each session's samplers. Nests in the hotplug lock. */
 static DEFINE_MUTEX(sessions_mutex);
@@ -31,10 +32,10 @@ static struct cpumask usable_cpus;
 static bool wants_timer(struct sysprof_session *session, int cpu, const struct cpumask *allowed)
 {
 	return cpumask_test_cpu(cpu, allowed) && cpumask_test_cpu(cpu, &usable_cpus) &&
-	       sysprof_cpu_traced(session, cpu);
+	       session->ops->cpu_traced(session, cpu);
 }
 
-/* All stop ticking first, and then have their parked samples finished side by side. */
+/* All stop ticking first, and then have their deferred samples finished side by side. */
 static void stop_timers(struct sysprof_session *session, const struct cpumask *cpus)
 {
 	unsigned long deadline = jiffies + DRAIN_TIMEOUT;
@@ -83,7 +84,7 @@ static void sync_session(struct sysprof_session *session, const struct cpumask *
 /**
  * sysprof_session_sync - bring a session's timers in line with its settings
  * @session: the session, which need not be started
- * @allowed: no timer runs outside these CPUs. Stopping one finishes its parked
+ * @allowed: no timer runs outside these CPUs. Stopping one finishes its deferred
  *	samples, so this is a way to do that before a buffer is shut.
  *
  * Context: Process. May sleep.
@@ -116,13 +117,13 @@ static void queue_sync(struct irq_work *work)
 static DEFINE_IRQ_WORK(sync_irq_work, queue_sync);
 
 /**
- * sysprof_sync_soon - have every session synced
+ * sysprof_sessions_sync_soon - have every session synced
  *
  * Context: Any.
  */
-void sysprof_sync_soon(void)
+void sysprof_sessions_sync_soon(void)
 {
-	if (static_branch_unlikely(&sysprof_running))
+	if (!list_empty(&sessions))
 		irq_work_queue(&sync_irq_work);
 }
 
@@ -131,7 +132,7 @@ static int set_cpu_usable(unsigned int cpu, bool usable)
 	struct sysprof_session *session;
 
 	guard(mutex)(&sessions_mutex);
-	cpumask_assign_cpu(cpu, &usable_cpus, usable);
+	assign_bit(cpu, cpumask_bits(&usable_cpus), usable);
 	list_for_each_entry(session, &sessions, list)
 		sync_session(session, cpu_possible_mask);
 	return 0;
@@ -147,15 +148,39 @@ static int sysprof_cpu_offline(unsigned int cpu)
 	return set_cpu_usable(cpu, false);
 }
 
-int __init sysprof_sessions_init(void)
+/**
+ * sysprof_core_init - prepare for sessions
+ *
+ * Context: Process. May sleep.
+ * Return: 0, or a negative errno.
+ */
+int __init sysprof_core_init(void)
 {
-	return min(0, cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "trace/sysprof:online",
-					sysprof_cpu_online, sysprof_cpu_offline));
+	int state = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "trace/sysprof:online",
+				      sysprof_cpu_online, sysprof_cpu_offline);
+
+	if (state < 0)
+		return state;
+	hotplug_state = state;
+	return 0;
+}
+
+/**
+ * sysprof_core_exit - undo sysprof_core_init(), and free what outlives sessions
+ *
+ * Context: Process. May sleep. No session runs, and nothing holds the module.
+ */
+void sysprof_core_exit(void)
+{
+	cpuhp_remove_state_nocalls(hotplug_state);
+	irq_work_sync(&sync_irq_work);
+	cancel_work_sync(&sync_work);
+	sysprof_defer_exit();
 }
 
 static void sum_stats(struct sysprof_session *session, struct sysprof_stats *sum)
 {
-	unsigned int seq, i;
+	unsigned int seq;
 	int cpu;
 
 	memset(sum, 0, sizeof(*sum));
@@ -166,26 +191,31 @@ static void sum_stats(struct sysprof_session *session, struct sysprof_stats *sum
 			seq = raw_read_seqcount_begin(&sampler->seq);
 			session->scratch = sampler->stats;
 		} while (read_seqcount_retry(&sampler->seq, seq));
-
-		for (i = 0; i < sizeof(*sum) / sizeof(u64); i++)
-			((u64 *)sum)[i] += ((u64 *)&session->scratch)[i];
+		sysprof_stats_add(sum, &session->scratch);
 	}
 }
 
 /**
- * sysprof_session_stats - the counts of all CPUs, since the session started
+ * sysprof_session_print_stats - write the counts of all CPUs, since the session started
  * @session: the session, which may have stopped
- * @sum: the result
+ * @text: where
  *
  * Context: Process. May sleep.
+ * Return: 0, or -ENOMEM.
  */
-void sysprof_session_stats(struct sysprof_session *session, struct sysprof_stats *sum)
+int sysprof_session_print_stats(struct sysprof_session *session, struct seq_buf *text)
 {
+	struct sysprof_stats *sum __free(kfree) = kmalloc(sizeof(*sum), GFP_KERNEL);
+
+	if (!sum)
+		return -ENOMEM;
 	guard(mutex)(&sessions_mutex);
 	if (session->samplers)
 		sum_stats(session, sum);
 	else
 		*sum = session->last;
+	sysprof_stats_print(text, sum, session->vms);
+	return 0;
 }
 
 static void free_samplers(struct sysprof_session *session)
@@ -196,7 +226,7 @@ static void free_samplers(struct sysprof_session *session)
 		struct sysprof_sampler *sampler = per_cpu_ptr(session->samplers, cpu);
 
 		sysprof_pool_destroy(sampler);
-		kfree(sampler->emitter);
+		kfree(sampler->output);
 		kfree(sampler->frames);
 	}
 	free_percpu(session->samplers);
@@ -215,12 +245,14 @@ static int alloc_samplers(struct sysprof_session *session)
 		struct sysprof_sampler *sampler = per_cpu_ptr(session->samplers, cpu);
 
 		sampler->session = session;
+		sampler->ops = session->ops;
 		seqcount_init(&sampler->seq);
 		sysprof_timer_init(sampler);
-		sampler->emitter = sysprof_emitter_create(session, cpu);
+		sampler->output = kzalloc_node(session->ops->output_size, GFP_KERNEL,
+					       cpu_to_node(cpu));
 		sampler->frames = kmalloc_array_node(2 * SYSPROF_MAX_DEPTH, sizeof(long),
 						     GFP_KERNEL, cpu_to_node(cpu));
-		if (!sampler->emitter || !sampler->frames || sysprof_requests_alloc(cpu) ||
+		if (!sampler->output || !sampler->frames || sysprof_defer_init_cpu(cpu) ||
 		    sysprof_pool_create(sampler, cpu)) {
 			free_samplers(session);
 			return -ENOMEM;
@@ -242,11 +274,6 @@ void __weak sysprof_arch_recover_regs(struct pt_regs *regs, struct sysprof_frame
 {
 }
 
-static void clear_irq_exit(void *unused)
-{
-	__this_cpu_write(sysprof_in_irq_exit, false);
-}
-
 /* What all sessions share exists only while there is one. */
 static int start_shared(void)
 {
@@ -260,18 +287,29 @@ static int start_shared(void)
 		return err;
 	}
 	sysprof_spaces_open();
-	static_branch_enable_cpuslocked(&sysprof_running);
-	/* The hook's two calls are patched one by one, so the first may have run alone. */
-	on_each_cpu(clear_irq_exit, NULL, true);
+	sysprof_hooks_enable();
 	return 0;
 }
 
 static void stop_shared(void)
 {
-	static_branch_disable_cpuslocked(&sysprof_running);
+	sysprof_hooks_disable();
 	sysprof_spaces_close();
 	sysprof_arch_stop();
 	sysprof_rules_free();
+}
+
+/**
+ * sysprof_session_init - set up a session
+ * @session: zeroed
+ * @ops: its front end
+ * @settings: its first settings
+ */
+void sysprof_session_init(struct sysprof_session *session, const struct sysprof_ops *ops,
+			  const struct sysprof_settings *settings)
+{
+	session->ops = ops;
+	session->settings = *settings;
 }
 
 /**

@@ -11,6 +11,7 @@
 
 #include "defer.h"
 #include "sampler.h"
+#include "timer.h"
 
 /*
  * Ticks that are late time after time show that taking an interrupt is itself
@@ -41,7 +42,7 @@ static u64 next_interval(struct sysprof_sampler *sampler)
 /* Sets the weight of the next tick that is to be taken, and returns its time. */
 static __always_inline ktime_t next_tick(struct sysprof_sampler *sampler, ktime_t last, ktime_t now)
 {
-	u32 stride = sysprof_reader_stride(sampler);
+	u32 stride = sampler->reader_stride;
 	u32 skip = sysprof_choose_tick(&sampler->throttle, now, sampler->period, &stride);
 
 	sampler->weight = stride;
@@ -123,7 +124,7 @@ static enum hrtimer_restart sysprof_tick(struct hrtimer *timer)
 	struct pt_regs *regs = get_irq_regs();
 
 	raw_write_seqcount_begin(&sampler->seq);
-	sysprof_renew_preamble(sampler, start);
+	sampler->ops->prepare(sampler, start);
 	if (unlikely(start - due > (s64)(sampler->period / 2)))
 		due = note_delay(sampler, regs, due, start);
 	if (unlikely(slow->ns >= sampler->period && slow->pid == current->pid))
@@ -161,7 +162,9 @@ static void start_timer(void *data)
 	sampler->period = start->period;
 	memset(sampler->slow, 0, sizeof(sampler->slow));
 	sysprof_throttle_join(&sampler->throttle);
-	sysprof_emit_preamble(sampler, now);
+	sampler->reader_stride = 1;
+	sampler->ops->start(sampler, now);
+	sampler->ops->prepare(sampler, now);
 	hrtimer_start(&sampler->timer, next_tick(sampler, now, now), HRTIMER_MODE_ABS_PINNED_HARD);
 }
 
@@ -172,14 +175,14 @@ static void cancel_timer(void *data)
 	hrtimer_try_to_cancel(&sampler->timer);
 }
 
-/* This takes one call for each parked sample, and one more. */
+/* This takes one call for each deferred sample, and one more. */
 static void close_timer(void *data)
 {
 	struct sysprof_sampler *sampler = data;
 
 	if (sysprof_flush_one(sampler))
 		return;
-	sysprof_emit_counts(sampler);
+	sampler->ops->stop(sampler);
 	sampler->period = 0;
 	sysprof_throttle_leave();
 }
@@ -212,7 +215,7 @@ void sysprof_timer_cancel(struct sysprof_sampler *sampler, int cpu)
 }
 
 /**
- * sysprof_timer_close - emit what is still parked and the counts, and clear the period
+ * sysprof_timer_close - write what is still deferred and the counts, and clear the period
  * @sampler: a sampler whose timer has been cancelled
  * @cpu: its CPU, which the caller keeps online
  *

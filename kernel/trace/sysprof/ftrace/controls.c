@@ -1,164 +1,110 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The tracer's files in each instance's directory. */
+#include <linux/seq_buf.h>
 #include <linux/seq_file.h>
-#include <linux/slab.h>
 
-#include "tracer.h"
+#include "buffer.h"
+#include "instance.h"
 
-/**
- * struct knob - a file that holds one number
- * @name: its name
- * @mode: its permissions
- * @offset: the number's place in &struct sysprof_settings
- * @min: less is refused
- * @max: more is refused
- * @floor: less, if not refused, is raised to this
- * @present: this kernel has a use for it
- */
-struct knob {
-	const char	*name;
-	umode_t		mode;
-	size_t		offset;
-	unsigned long	min;
-	unsigned long	max;
-	unsigned long	floor;
-	bool		present;
-};
-
-#define KNOB(file, field, ...) {					\
-	.name = "sysprof_" file, .offset = offsetof(struct sysprof_settings, field), \
-	__VA_ARGS__							\
-}
-
-static const struct knob knobs[] = {
-	KNOB("sample_period", period_us, .mode = 0644, .floor = 100, .max = 10 * USEC_PER_SEC,
-	     .present = true),
-	KNOB("max_depth", max_depth, .min = 1, .max = SYSPROF_MAX_DEPTH, .present = true),
-	KNOB("packed", packed, .max = 1, .present = true),
-	KNOB("jitter", jitter, .max = 1, .present = true),
-	KNOB("eh_frame", eh_frame, .max = 1, .present = IS_ENABLED(CONFIG_SYSPROF_EH_FRAME)),
-	KNOB("cgroup", cgroup, .max = ULONG_MAX, .present = IS_ENABLED(CONFIG_CGROUPS)),
-	KNOB("guest_depth", guest_depth, .max = SYSPROF_MAX_DEPTH,
-	     .present = IS_ENABLED(CONFIG_SYSPROF_GUEST)),
-	KNOB("guest_vm", guest_vm, .max = PID_MAX_LIMIT,
-	     .present = IS_ENABLED(CONFIG_SYSPROF_GUEST)),
-};
-
-static struct sysprof_session *file_session(struct file *file)
+/* The inode's data must be the trace array, which open() has to find and pin. */
+static struct sysprof_instance *file_instance(struct file *file)
 {
 	struct trace_array *tr = file_inode(file)->i_private;
 
-	return &tr->sysprof->session;
+	return tr->sysprof;
 }
 
-/* The inode's data must be the instance, which open() has to find and pin. */
-static const struct knob *file_knob(struct file *file)
+static const struct sysprof_setting *file_setting(struct file *file)
 {
-	const struct knob *knob = knobs;
-
-	while (strcmp(knob->name, file->f_path.dentry->d_name.name))
-		knob++;
-	return knob;
+	return sysprof_setting_find(file->f_path.dentry->d_name.name);
 }
 
-static unsigned long *knob_value(struct file *file)
+/* kstrtoul_from_user() would ignore what is too long, or follows a null. */
+static int copy_value(char *text, const char __user *buf, size_t count)
 {
-	return (void *)&file_session(file)->settings + file_knob(file)->offset;
-}
-
-static ssize_t knob_read(struct file *file, char __user *buf, size_t count, loff_t *pos)
-{
-	char text[24];
-	int len = scnprintf(text, sizeof(text), "%lu\n", READ_ONCE(*knob_value(file)));
-
-	return simple_read_from_buffer(buf, count, pos, text, len);
-}
-
-static ssize_t knob_write(struct file *file, const char __user *buf, size_t count, loff_t *pos)
-{
-	const struct knob *knob = file_knob(file);
-	unsigned long val;
-	char text[32];
-
-	/* kstrtoul_from_user() would ignore what is too long, or follows a null. */
-	if (count >= sizeof(text))
+	if (count >= SYSPROF_VALUE_SIZE)
 		return -EINVAL;
 	if (copy_from_user(text, buf, count))
 		return -EFAULT;
 	text[count] = '\0';
-	if (strlen(text) != count || kstrtoul(strim(text), 10, &val) ||
-	    val < knob->min || val > knob->max)
-		return -EINVAL;
+	return strlen(text) == count ? 0 : -EINVAL;
+}
 
-	WRITE_ONCE(*knob_value(file), max(val, knob->floor));
-	sysprof_session_sync(file_session(file), cpu_possible_mask);
+static ssize_t setting_read(struct file *file, char __user *buf, size_t count, loff_t *pos)
+{
+	struct sysprof_session *session = &file_instance(file)->session;
+	char text[SYSPROF_VALUE_SIZE];
+	int len = sysprof_setting_format(file_setting(file), &session->settings, text);
+
+	return simple_read_from_buffer(buf, count, pos, text, len);
+}
+
+static ssize_t setting_write(struct file *file, const char __user *buf, size_t count, loff_t *pos)
+{
+	struct sysprof_session *session = &file_instance(file)->session;
+	char text[SYSPROF_VALUE_SIZE];
+	int err;
+
+	err = copy_value(text, buf, count);
+	if (!err)
+		err = sysprof_setting_parse(file_setting(file), &session->settings, text);
+	if (err)
+		return err;
+	sysprof_session_sync(session, cpu_possible_mask);
 	*pos += count;
 	return count;
 }
 
-static const struct file_operations knob_fops = {
+static const struct file_operations setting_fops = {
 	.open		= tracing_open_generic_tr,
-	.read		= knob_read,
-	.write		= knob_write,
+	.read		= setting_read,
+	.write		= setting_write,
 	.llseek		= default_llseek,
 	.release	= tracing_release_generic_tr,
 };
 
-static const char * const count_names[SYSPROF_NR_COUNTS] = {
-	[SYSPROF_SAMPLES]		= "samples",
-	[SYSPROF_IDLE]			= "idle",
-	[SYSPROF_FILTERED]		= "filtered",
-	[SYSPROF_MISSED]		= "missed",
-	[SYSPROF_THROTTLED]		= "throttled",
-	[SYSPROF_LOST]			= "lost",
-	[SYSPROF_PENDING]		= "pending",
-	[SYSPROF_IN_USER]		= "user",
-	[SYSPROF_IN_KERNEL]		= "kernel",
-	[SYSPROF_IN_SOFTIRQ]		= "softirq",
-	[SYSPROF_IN_GUEST_USER]		= "guest_user",
-	[SYSPROF_IN_GUEST_KERNEL]	= "guest_kernel",
-	[SYSPROF_TICKS]			= "ticks",
-	[SYSPROF_LATE]			= "late",
-	[SYSPROF_OVERHEAD]		= "overhead",
-	[SYSPROF_WAS_DEFERRED]		= "deferred",
-	[SYSPROF_USER_STACKS]		= "user_stacks",
-	[SYSPROF_USER_STACKS_WHOLE]	= "user_stacks_whole",
-};
-
-static void show_vm(struct seq_file *m, u32 vm, const u64 *counts)
+static ssize_t packed_read(struct file *file, char __user *buf, size_t count, loff_t *pos)
 {
-	static const char * const names[SYSPROF_NR_VM_COUNTS] = {
-		[SYSPROF_VM_KERNEL]	= "kernel",
-		[SYSPROF_VM_USER]	= "user",
-		[SYSPROF_VM_LOST]	= "lost",
-		[SYSPROF_VM_UNREADABLE]	= "unreadable",
-		[SYSPROF_VM_PROTECTED]	= "protected",
-	};
-	unsigned int i;
+	const char *text = READ_ONCE(file_instance(file)->packed) ? "1\n" : "0\n";
 
-	if (!memchr_inv(counts, 0, SYSPROF_NR_VM_COUNTS * sizeof(*counts)))
-		return;
-	for (i = 0; i < SYSPROF_NR_VM_COUNTS; i++)
-		seq_printf(m, "vm_%u_%s %llu\n", vm, names[i], counts[i]);
+	return simple_read_from_buffer(buf, count, pos, text, strlen(text));
 }
+
+static ssize_t packed_write(struct file *file, const char __user *buf, size_t count, loff_t *pos)
+{
+	char text[SYSPROF_VALUE_SIZE];
+	int err = copy_value(text, buf, count);
+	unsigned long value;
+
+	if (err)
+		return err;
+	if (kstrtoul(strim(text), 10, &value) || value > 1)
+		return -EINVAL;
+	sysprof_instance_set_packed(file_instance(file), value);
+	*pos += count;
+	return count;
+}
+
+static const struct file_operations packed_fops = {
+	.open		= tracing_open_generic_tr,
+	.read		= packed_read,
+	.write		= packed_write,
+	.llseek		= default_llseek,
+	.release	= tracing_release_generic_tr,
+};
 
 static int stats_show(struct seq_file *m, void *unused)
 {
-	struct sysprof_stats *stats __free(kfree) = kmalloc(sizeof(*stats), GFP_KERNEL);
 	struct trace_array *tr = m->private;
-	struct sysprof_session *session = &tr->sysprof->session;
-	int i;
+	struct seq_buf text;
+	char *room;
+	size_t size = seq_get_buf(m, &room);
+	int err;
 
-	if (!stats)
-		return -ENOMEM;
-	sysprof_session_stats(session, stats);
-	for (i = 0; i < SYSPROF_NR_COUNTS; i++)
-		seq_printf(m, "%s %llu\n", count_names[i], stats->counts[i]);
-	for (i = SYSPROF_ROOT; i < SYSPROF_NR_STOPS; i++)
-		seq_printf(m, "stop_%s %llu\n", sysprof_stop_names[i], stats->stops[i]);
-	for (i = 0; i < SYSPROF_MAX_VMS; i++)
-		show_vm(m, READ_ONCE(session->vms[i]), stats->vms[i]);
-	return 0;
+	seq_buf_init(&text, room, size);
+	err = sysprof_session_print_stats(&tr->sysprof->session, &text);
+	seq_commit(m, seq_buf_has_overflowed(&text) ? -1 : seq_buf_used(&text));
+	return err;
 }
 
 static int stats_open(struct inode *inode, struct file *file)
@@ -196,15 +142,15 @@ static const struct file_operations stats_fops = {
  */
 void sysprof_create_files(struct trace_array *tr, struct dentry *dir)
 {
-	const struct knob *knob;
+	const struct sysprof_setting *setting;
 
-	if (!sysprof_instance_get(tr)) {
+	if (!sysprof_instance_get(tr, &sysprof_tracer_ops)) {
 		pr_warn("Could not allocate the sysprof tracer's files\n");
 		return;
 	}
-	for (knob = knobs; knob < knobs + ARRAY_SIZE(knobs); knob++)
-		if (knob->present)
-			trace_create_file(knob->name, knob->mode ?: TRACE_MODE_WRITE, dir, tr,
-					  &knob_fops);
+	for (setting = sysprof_setting_list; setting->name; setting++)
+		trace_create_file(setting->name, setting->public ? 0644 : TRACE_MODE_WRITE, dir, tr,
+				  &setting_fops);
+	trace_create_file("sysprof_packed", TRACE_MODE_WRITE, dir, tr, &packed_fops);
 	trace_create_file("sysprof_stats", TRACE_MODE_READ, dir, tr, &stats_fops);
 }

@@ -5,7 +5,9 @@
  */
 #include <linux/jiffies.h>
 
-#include "tracer.h"
+#include "classic.h"
+#include "instance.h"
+#include "selftest.h"
 
 #define WANTED_SAMPLES	3
 /* This early, timers fire only with the scheduler's tick. */

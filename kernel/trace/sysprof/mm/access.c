@@ -13,6 +13,7 @@
 #include <linux/hash.h>
 #include <linux/highmem.h>
 #include <linux/mm.h>
+#include <linux/module.h>
 #include <linux/pagemap.h>
 #include <linux/userfaultfd_k.h>
 #include <linux/workqueue.h>
@@ -47,6 +48,7 @@ static void fetch_work(struct work_struct *work)
 	/* The slot may be taken again from here on. */
 	smp_store_release(&fetch->file, NULL);
 	fput(file);
+	module_put(THIS_MODULE);
 }
 
 static void start_fetch(struct sysprof_access *access, struct file *file, pgoff_t index)
@@ -56,6 +58,8 @@ static void start_fetch(struct sysprof_access *access, struct file *file, pgoff_
 	access->blocked = true;
 	if (cmpxchg(&fetch->file, NULL, file))
 		return;
+	/* The read may stall for ever, and unloading must not wait for it. */
+	__module_get(THIS_MODULE);
 	get_file(file);
 	fetch->index = index;
 	INIT_WORK(&fetch->work, fetch_work);

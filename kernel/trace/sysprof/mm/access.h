@@ -3,7 +3,14 @@
 #ifndef _SYSPROF_ACCESS_H
 #define _SYSPROF_ACCESS_H
 
+#include <linux/gfp.h>
 #include <linux/types.h>
+
+/* Escaped, a path must still fit in one line of text. */
+#define SYSPROF_PATH_MAX	1024
+
+/* Memory taken for a sampled task is charged to it, and never worth killing for. */
+#define SYSPROF_GFP		(GFP_KERNEL_ACCOUNT | __GFP_NORETRY | __GFP_NOWARN)
 
 struct file;
 struct task_struct;

@@ -3,93 +3,15 @@
  * Describes a sampled task's mappings: what a reader needs to name their
  * code, and which memory their unwind rules may be trusted to stay true to.
  */
-#include <linux/cgroup.h>
 #include <linux/dcache.h>
 #include <linux/file.h>
-#include <linux/fs_struct.h>
 #include <linux/mm.h>
-#include <linux/mnt_namespace.h>
-#include <linux/nsproxy.h>
-#include <linux/proc_ns.h>
 #include <linux/slab.h>
 
-#include "../core/sample.h"
 #include "space.h"
 
 /* No linker spreads the read-only part of a file over more mappings. */
 #define MAX_SEGMENTS	8
-
-static u32 mount_namespace(struct task_struct *task)
-{
-	struct ns_common *ns = mntns_operations.get(task);
-	u32 inum;
-
-	if (!ns)
-		return 0;
-	inum = ns->inum;
-	mntns_operations.put(ns);
-	return inum;
-}
-
-static void task_cgroup_name(struct task_struct *task, char *buf, size_t size)
-{
-	buf[0] = '\0';
-#ifdef CONFIG_CGROUPS
-	guard(rcu)();
-	if (cgroup_path(task_dfl_cgroup(task), buf, size) < 0)
-		buf[0] = '\0';
-#endif
-}
-
-/* Returns the task's root directory, somewhere in @buf, or "" if that is nothing special. */
-static const char *task_root_name(struct task_struct *task, char *buf, size_t size)
-{
-	struct path path = {};
-	const char *root;
-
-	task_lock(task);
-	if (task->fs)
-		get_fs_root(task->fs, &path);
-	task_unlock(task);
-	if (!path.dentry)
-		return "";
-	root = d_absolute_path(&path, buf, size);
-	path_put(&path);
-	return IS_ERR(root) || !strcmp(root, "/") ? "" : root;
-}
-
-/**
- * sysprof_origin_create - describe where a task lives
- * @task: the task
- *
- * Context: Process. May sleep.
- * Return: The description, to kfree(), or NULL.
- */
-struct sysprof_origin *sysprof_origin_create(struct task_struct *task)
-{
-	char *cgroup __free(kfree) = kmalloc(SYSPROF_PATH_MAX, SYSPROF_GFP);
-	const size_t half = SYSPROF_PATH_MAX / 2;
-	struct sysprof_origin *origin;
-	size_t cgroup_size, size;
-	const char *root;
-
-	if (!cgroup)
-		return NULL;
-	task_cgroup_name(task, cgroup, half);
-	root = task_root_name(task, cgroup + half, half);
-
-	cgroup_size = strlen(cgroup) + 1;
-	size = cgroup_size + strlen(root) + 1;
-	origin = kmalloc(struct_size(origin, paths, size), SYSPROF_GFP);
-	if (!origin)
-		return NULL;
-	origin->cgroup = sysprof_task_cgroup(task);
-	origin->mnt_ns = mount_namespace(task);
-	origin->size = size;
-	memcpy(origin->paths, cgroup, cgroup_size);
-	memcpy(origin->paths + cgroup_size, root, size - cgroup_size);
-	return origin;
-}
 
 static const char *file_name(struct file *file, char *buf, u8 *flags)
 {
@@ -190,6 +112,7 @@ struct sysprof_mapping *sysprof_mapping_create(struct sysprof_access *access, un
 		head.offset = (u64)vma->vm_pgoff << PAGE_SHIFT;
 	} else {
 		strscpy(buf, special_name(vma), SYSPROF_PATH_MAX);
+		head.uprobes = !strcmp(buf, "[uprobes]");
 	}
 	mmap_read_unlock(mm);
 

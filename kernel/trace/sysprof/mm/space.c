@@ -3,9 +3,12 @@
  * One record for each sampled address space.
  *
  * An interrupt may not look at VMAs, so deferred walks copy those that samples
- * touch into a layout, which interrupts read under RCU. An mmu_notifier marks
+ * touch into a layout, which interrupts read under RCU. An MMU notifier marks
  * the copies that no longer hold, and the next sample to need one is deferred
  * to make it anew.
+ *
+ * It is an interval notifier, although it covers everything, because a plain one
+ * makes the process's exit wait for an SRCU grace period.
  */
 #include <linux/file.h>
 #include <linux/hashtable.h>
@@ -20,10 +23,13 @@
 
 /* Past this, a process forgets the mappings that the walk in hand has not touched. */
 #define MAX_LAYOUT_SIZE	SZ_256K
+/* The records of processes that have ended are freed in batches. */
+#define FREE_DELAY	(HZ / 10)
 
 struct sysprof_space {
 	struct hlist_node		node;
-	struct mmu_notifier		notifier;
+	struct llist_node		retired;
+	struct mmu_interval_notifier	notifier;
 	struct sysprof_layout __rcu	*layout;
 	struct sysprof_origin		*origin;
 	struct rcu_head			rcu;
@@ -31,15 +37,11 @@ struct sysprof_space {
 
 /* Guards all below, and each space's layout and origin. */
 static DEFINE_SPINLOCK(spaces_lock);
-/* Holds one reference to each space's notifier. */
 static DEFINE_HASHTABLE(spaces, 10);
 static bool spaces_open;
 static u32 last_id;
 
-static struct sysprof_space *to_space(struct mmu_notifier *notifier)
-{
-	return container_of(notifier, struct sysprof_space, notifier);
-}
+static LLIST_HEAD(retired_spaces);
 
 static struct sysprof_space *current_space(void)
 {
@@ -66,91 +68,103 @@ const struct sysprof_layout *sysprof_current_layout(void)
 	return space ? rcu_dereference_check(space->layout, rcu_read_lock_any_held()) : NULL;
 }
 
-static void space_drop(struct sysprof_space *space)
+static void space_free(struct sysprof_space *space)
 {
-	lockdep_assert_held(&spaces_lock);
-
-	if (hash_hashed(&space->node)) {
-		hash_del_rcu(&space->node);
-		mmu_notifier_put(&space->notifier);
-	}
-}
-
-static int space_invalidate(struct mmu_notifier *notifier,
-			    const struct mmu_notifier_range *range)
-{
-	const struct sysprof_range *near, *end;
-	const struct sysprof_layout *layout;
-
-	guard(rcu)();
-	/* Pairs with the barrier in sysprof_space_learn(). */
-	smp_mb();
-	layout = rcu_dereference(to_space(notifier)->layout);
-	if (!layout)
-		return 0;
-
-	near = sysprof_layout_search(layout, range->start - min(range->start, layout->reach));
-	for (end = layout->ranges + layout->nr; near < end; near++) {
-		struct sysprof_mapping *map = near->mapping;
-
-		if (near->start - min(near->start, layout->reach) >= range->end)
-			break;
-		if (range->start < map->watch_end && range->end > map->watch_start)
-			WRITE_ONCE(map->stale, true);
-	}
-	return 0;
-}
-
-static void space_release(struct mmu_notifier *notifier, struct mm_struct *mm)
-{
-	spin_lock(&spaces_lock);
-	space_drop(to_space(notifier));
-	spin_unlock(&spaces_lock);
-}
-
-static struct mmu_notifier *space_alloc(struct mm_struct *mm)
-{
-	struct sysprof_space *space = kzalloc(sizeof(*space), SYSPROF_GFP);
-
-	return space ? &space->notifier : ERR_PTR(-ENOMEM);
-}
-
-static void space_free(struct mmu_notifier *notifier)
-{
-	struct sysprof_space *space = to_space(notifier);
 	struct sysprof_layout *layout = rcu_dereference_protected(space->layout, true);
 	unsigned int i;
 
+	mmu_interval_notifier_remove(&space->notifier);
 	for (i = 0; layout && i < layout->nr; i++)
 		kfree_rcu(layout->ranges[i].mapping, rcu);
-	kvfree_rcu(layout, rcu);
+	if (layout)
+		kvfree_rcu(layout, rcu);
 	kfree_rcu(space->origin, rcu);
 	kfree_rcu(space, rcu);
 }
 
-static const struct mmu_notifier_ops space_ops = {
-	.invalidate_range_start	= space_invalidate,
-	.release		= space_release,
-	.alloc_notifier		= space_alloc,
-	.free_notifier		= space_free,
+static void free_retired_spaces(struct work_struct *work)
+{
+	struct sysprof_space *space, *next;
+
+	llist_for_each_entry_safe(space, next, llist_del_all(&retired_spaces), retired) {
+		space_free(space);
+		cond_resched();
+	}
+}
+
+static DECLARE_DELAYED_WORK(free_work, free_retired_spaces);
+
+/* A notifier cannot be removed from its own callback, so a worker does that. */
+static void space_retire(struct sysprof_space *space)
+{
+	lockdep_assert_held(&spaces_lock);
+
+	if (!hash_hashed(&space->node))
+		return;
+	hash_del_rcu(&space->node);
+	llist_add(&space->retired, &retired_spaces);
+	queue_delayed_work(system_unbound_wq, &free_work, FREE_DELAY);
+}
+
+static void mark_stale(const struct sysprof_layout *layout, unsigned long start, unsigned long end)
+{
+	const struct sysprof_range *near;
+
+	near = sysprof_layout_search(layout, start - min(start, layout->reach));
+	for (; near < layout->ranges + layout->nr; near++) {
+		struct sysprof_mapping *map = near->mapping;
+
+		if (near->start - min(near->start, layout->reach) >= end)
+			break;
+		if (start < map->watch_end && end > map->watch_start)
+			WRITE_ONCE(map->stale, true);
+	}
+}
+
+static bool space_invalidate(struct mmu_interval_notifier *notifier,
+			     const struct mmu_notifier_range *range, unsigned long seq)
+{
+	struct sysprof_space *space = container_of(notifier, struct sysprof_space, notifier);
+	const struct sysprof_layout *layout;
+
+	if (range->event == MMU_NOTIFY_RELEASE) {
+		spin_lock(&spaces_lock);
+		space_retire(space);
+		spin_unlock(&spaces_lock);
+		return true;
+	}
+
+	guard(rcu)();
+	/* Pairs with the barrier in sysprof_space_learn(). */
+	smp_mb();
+	layout = rcu_dereference(space->layout);
+	if (layout)
+		mark_stale(layout, range->start, range->end);
+	return true;
+}
+
+static const struct mmu_interval_notifier_ops space_ops = {
+	.invalidate = space_invalidate,
 };
 
 struct registration {
 	struct work_struct	work;
+	struct sysprof_space	*space;
 	struct mm_struct	*mm;
-	struct mmu_notifier	*notifier;
+	int			err;
 };
 
 static void register_for_task(struct work_struct *work)
 {
 	struct registration *job = container_of(work, struct registration, work);
 
-	job->notifier = mmu_notifier_get(&space_ops, job->mm);
+	job->err = mmu_interval_notifier_insert(&job->space->notifier, job->mm, 0, ULONG_MAX,
+						&space_ops);
 }
 
-static struct mmu_notifier *get_notifier(struct sysprof_access *access)
+static int register_notifier(struct sysprof_space *space, struct sysprof_access *access)
 {
-	struct registration job = { .mm = current->mm };
+	struct registration job = { .space = space, .mm = current->mm };
 
 	/*
 	 * Registering takes only locks, but gives up at any pending signal, and task
@@ -161,43 +175,46 @@ static struct mmu_notifier *get_notifier(struct sysprof_access *access)
 		queue_work(system_highpri_wq, &job.work);
 		flush_work(&job.work);
 		destroy_work_on_stack(&job.work);
-		return job.notifier;
+		return job.err;
 	}
 
 	if (!sysprof_mmap_write_lock(access))
-		return ERR_PTR(-EBUSY);
-	job.notifier = mmu_notifier_get_locked(&space_ops, job.mm);
+		return -EBUSY;
+	job.err = mmu_interval_notifier_insert_locked(&space->notifier, job.mm, 0, ULONG_MAX,
+						      &space_ops);
 	mmap_write_unlock(job.mm);
-	return job.notifier;
+	return job.err;
 }
 
 static int space_create(struct sysprof_access *access)
 {
 	struct sysprof_origin *origin __free(kfree) = sysprof_origin_create(access->task);
-	struct mm_struct *mm = current->mm;
-	struct mmu_notifier *notifier;
-	struct sysprof_space *space;
+	struct sysprof_space *space = kzalloc(sizeof(*space), SYSPROF_GFP);
+	bool added = false;
 	int err;
 
-	if (!origin)
-		return -ENOMEM;
-	notifier = get_notifier(access);
-	/* A signal came in the meantime, so the next try goes to a worker. */
-	if (notifier == ERR_PTR(-EINTR))
-		return -EAGAIN;
-	if (IS_ERR(notifier))
-		return PTR_ERR(notifier);
-
-	space = to_space(notifier);
-	spin_lock(&spaces_lock);
-	err = spaces_open ? 0 : -ESHUTDOWN;
-	if (err || hash_hashed(&space->node)) {
-		mmu_notifier_put(notifier);
-	} else {
-		space->origin = space->origin ?: no_free_ptr(origin);
-		hash_add_rcu(spaces, &space->node, (unsigned long)mm);
+	err = origin && space ? register_notifier(space, access) : -ENOMEM;
+	if (err) {
+		kfree(space);
+		/* A signal came in the meantime, so the next try goes to a worker. */
+		return err == -EINTR ? -EAGAIN : err;
 	}
+	space->origin = no_free_ptr(origin);
+	/* The notifier is not called until the invalidations under way have ended. */
+	mmu_interval_read_begin(&space->notifier);
+
+	spin_lock(&spaces_lock);
+	rcu_read_lock();
+	if (!spaces_open) {
+		err = -ESHUTDOWN;
+	} else if (!current_space()) {
+		hash_add_rcu(spaces, &space->node, (unsigned long)current->mm);
+		added = true;
+	}
+	rcu_read_unlock();
 	spin_unlock(&spaces_lock);
+	if (!added)
+		space_free(space);
 	return err;
 }
 
@@ -389,27 +406,6 @@ free:
 }
 
 /**
- * sysprof_space_leave - the current task is done with its address space
- *
- * A notifier that is still registered makes exit_mmap() wait for an SRCU grace
- * period, which a profiled process would feel.
- *
- * Context: Process.
- */
-void sysprof_space_leave(void)
-{
-	struct sysprof_space *space;
-
-	if (!current->mm || atomic_read(&current->mm->mm_users) > 1)
-		return;
-
-	guard(rcu)();
-	space = current_space();
-	if (space)
-		space_release(&space->notifier, current->mm);
-}
-
-/**
  * sysprof_spaces_open - allow records to be made
  */
 void sysprof_spaces_open(void)
@@ -432,8 +428,9 @@ void sysprof_spaces_close(void)
 	spaces_open = false;
 	for (i = 0; i < HASH_SIZE(spaces); i++) {
 		while (!hlist_empty(&spaces[i]))
-			space_drop(hlist_entry(spaces[i].first, struct sysprof_space, node));
+			space_retire(hlist_entry(spaces[i].first, struct sysprof_space, node));
 		cond_resched_lock(&spaces_lock);
 	}
 	spin_unlock(&spaces_lock);
+	flush_delayed_work(&free_work);
 }

@@ -8,14 +8,10 @@
 #include <linux/sysprof_unwind.h>
 
 #include "access.h"
+#include "origin.h"
 
 /* Mappings that one layout can tell apart: twice what the deepest stack can touch. */
 #define SYSPROF_MAX_MAPPINGS	1024
-/* Escaped, a path must still fit in one line of text. */
-#define SYSPROF_PATH_MAX	1024
-
-/* Memory taken for a sampled task is charged to it, and never worth killing for. */
-#define SYSPROF_GFP		(GFP_KERNEL_ACCOUNT | __GFP_NORETRY | __GFP_NOWARN)
 
 #define SYSPROF_MAPPING_DELETED	BIT(0)
 #define SYSPROF_MAPPING_CUT	BIT(1)
@@ -26,6 +22,7 @@
  * @end: the address after its last
  * @stale: it has changed or gone since
  * @unread: a read failed while @tables were filled in, so they are not to be believed
+ * @uprobes: it is the page in which uprobes has its trampoline, and steps instructions
  * @size: the bytes that this takes
  * @key: its rules' key in the cache, never reused; 0 if they are not cached
  * @inode: the file, if @key depends on it; valid while not @stale
@@ -48,6 +45,7 @@ struct sysprof_mapping {
 	unsigned long		end;
 	bool			stale;
 	bool			unread;
+	bool			uprobes;
 	u16			size;
 	u64			key;
 	struct inode		*inode;
@@ -64,22 +62,6 @@ struct sysprof_mapping {
 	u8			build_id_len;
 	u8			build_id[BUILD_ID_SIZE_MAX];
 	char			path[];
-};
-
-/**
- * struct sysprof_origin - where a reader finds an address space's files
- * @rcu: for freeing
- * @cgroup: the ID of the cgroup
- * @mnt_ns: the inode number of the mount namespace
- * @size: the bytes in @paths
- * @paths: the cgroup's path and the root directory, each ending in a null
- */
-struct sysprof_origin {
-	struct rcu_head	rcu;
-	u64		cgroup;
-	u32		mnt_ns;
-	u32		size;
-	char		paths[];
 };
 
 /**
@@ -122,7 +104,6 @@ struct sysprof_layout {
 /* space.c */
 void sysprof_spaces_open(void);
 void sysprof_spaces_close(void);
-void sysprof_space_leave(void);
 const struct sysprof_layout *sysprof_current_layout(void);
 int sysprof_space_learn(struct sysprof_access *access, const struct sysprof_frame *state,
 			u32 id, const unsigned long *in_use);
@@ -131,7 +112,6 @@ int sysprof_space_learn(struct sysprof_access *access, const struct sysprof_fram
 u8 sysprof_read_build_id(struct sysprof_access *access, struct file *file, u8 *id);
 
 /* mapping.c */
-struct sysprof_origin *sysprof_origin_create(struct task_struct *task);
 struct sysprof_mapping *sysprof_mapping_create(struct sysprof_access *access, unsigned long addr,
 					       struct file **file);
 bool sysprof_mapping_watch(struct sysprof_mapping *map, struct file *file);

@@ -20,19 +20,19 @@ static enum sysprof_stop wait_for(struct sysprof_walk *walk, enum sysprof_need n
 
 #ifdef CONFIG_UPROBES
 /* Replaces an address of the uprobes machinery with the one that it stands for. */
-static enum sysprof_stop undo_uprobes(struct sysprof_walk *walk)
+static enum sysprof_stop undo_uprobes(struct sysprof_walk *walk, unsigned long trampoline)
 {
 	struct sysprof_frame *state = &walk->state;
 	struct uprobe_task *utask = READ_ONCE(walk->task->utask);
 	struct return_instance *ri;
 
-	if (likely(!utask) || (state->pc & PAGE_MASK) != uprobe_get_trampoline_vaddr())
+	if (!utask)
 		return SYSPROF_OK;
 	/* The task may be changing its list. */
 	if (!walk->in_task)
 		return wait_for(walk, SYSPROF_NEED_TASK);
 
-	if (state->pc != uprobe_get_trampoline_vaddr()) {
+	if (state->pc != trampoline) {
 		/* A probed instruction, about to be stepped out of line. */
 		if (state->interrupted && utask->active_uprobe && state->pc == utask->xol_vaddr)
 			state->pc = utask->vaddr;
@@ -50,7 +50,7 @@ static enum sysprof_stop undo_uprobes(struct sysprof_walk *walk)
 	return SYSPROF_OK;
 }
 #else
-static enum sysprof_stop undo_uprobes(struct sysprof_walk *walk)
+static enum sysprof_stop undo_uprobes(struct sysprof_walk *walk, unsigned long trampoline)
 {
 	return SYSPROF_OK;
 }
@@ -60,14 +60,18 @@ static enum sysprof_stop enter_mapping(struct sysprof_walk *walk,
 				       const struct sysprof_mapping **map)
 {
 	const struct sysprof_layout *layout = walk->out->layout;
-	enum sysprof_stop stop = undo_uprobes(walk);
 	const struct sysprof_range *range;
+	enum sysprof_stop stop;
 
-	if (stop)
-		return stop;
 	if (walk->state.pc < PAGE_SIZE || walk->state.pc >= walk->state.limit)
 		return SYSPROF_BAD_ADDRESS;
 	range = layout ? sysprof_layout_find(layout, walk->state.pc) : NULL;
+	if (range && unlikely(range->mapping->uprobes)) {
+		stop = undo_uprobes(walk, range->mapping->start);
+		if (stop)
+			return stop;
+		range = sysprof_layout_find(layout, walk->state.pc);
+	}
 	if (!range)
 		return wait_for(walk, SYSPROF_NEED_MAPPING);
 	__set_bit(range->slot, walk->out->touched);

@@ -6,7 +6,7 @@
 #include <linux/sched/task_stack.h>
 
 #include "rules.h"
-#include "../core/sample.h"
+#include "stack.h"
 
 /* The work that an interrupt may spend on finding rules, for one sample. */
 #define SYSPROF_INTERRUPT_BUDGET	2048

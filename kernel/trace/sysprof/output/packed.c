@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Writes a sample to the ring buffer, packed or as the classic stream. */
+/* Writes a sample to the ring buffer as one entry. */
 #include <linux/unaligned.h>
 
-#include "announce.h"
+#include "format.h"
+#include "metadata.h"
+#include "packed.h"
 
 /* What fits beside an entry's other parts in the smallest sub-buffer. */
 #define MAX_FRAME_BYTES	4000
@@ -66,16 +68,16 @@ static __always_inline u8 *put_frames(u8 *to, const struct sysprof_stack *stack,
 }
 
 /* @flags and @kernel are the sample's own, or constants that equal them. */
-static __always_inline bool emit_packed(struct sysprof_emitter *emitter, int type,
-					struct sysprof_sample *sample, unsigned int flags,
-					struct sysprof_stack *kernel)
+static __always_inline bool write_packed(struct sysprof_writer *writer,
+					 enum sysprof_entry_kind kind,
+					 struct sysprof_sample *sample, unsigned int flags,
+					 struct sysprof_stack *kernel)
 {
-	bool frames = type == TRACE_SYSPROF_SAMPLE || flags & SYSPROF_GUEST;
+	bool frames = kind == SYSPROF_ENTRY_SAMPLE || flags & SYSPROF_GUEST;
 	struct sysprof_stack *user = &sample->user.stack;
 	unsigned int kwidth = kernel_width(kernel), uwidth = user_width(&sample->user);
 	size_t size = sizeof(struct sysprof_sample_entry);
 	struct sysprof_sample_entry *field;
-	struct sysprof_entry entry;
 	u8 *data;
 
 	if (frames) {
@@ -88,7 +90,7 @@ static __always_inline bool emit_packed(struct sysprof_emitter *emitter, int typ
 	if (flags & SYSPROF_GUEST)
 		size += sizeof(sample->guest);
 
-	field = sysprof_reserve(&entry, emitter, type, size, sample->thread.tid);
+	field = sysprof_reserve(writer, kind, size, sample->thread.tid);
 	if (!field)
 		return false;
 	field->space = sample->user.layout ? sample->user.layout->id : 0;
@@ -111,103 +113,68 @@ static __always_inline bool emit_packed(struct sysprof_emitter *emitter, int typ
 	}
 	if (frames)
 		put_frames(kernel->nr ? put_frames(data, kernel, kwidth) : data, user, uwidth);
-	sysprof_commit(&entry);
-	emitter->room -= size;
+	sysprof_commit(writer);
+	writer->room -= size;
 	return true;
 }
 
-static noinline bool emit_any(struct sysprof_emitter *emitter, int type,
-			      struct sysprof_sample *sample)
+static noinline bool write_any(struct sysprof_writer *writer, enum sysprof_entry_kind kind,
+			       struct sysprof_sample *sample)
 {
-	return emit_packed(emitter, type, sample, sample->flags, &sample->kernel);
-}
-
-static bool emit_special(struct sysprof_emitter *emitter, pid_t pid,
-			 long arg1, long arg2, long arg3)
-{
-	struct special_entry *field;
-	struct sysprof_entry entry;
-
-	field = sysprof_reserve(&entry, emitter, TRACE_SPECIAL, sizeof(*field), pid);
-	if (!field)
-		return false;
-	field->arg1 = arg1;
-	field->arg2 = arg2;
-	field->arg3 = arg3;
-	sysprof_commit(&entry);
-	emitter->room -= sizeof(*field);
-	return true;
-}
-
-/* If an entry does not get in, neither does the end, so readers drop the rest. */
-static noinline bool emit_classic(struct sysprof_emitter *emitter, struct sysprof_sample *sample)
-{
-	const struct sysprof_stack *kernel = &sample->kernel, *user = &sample->user.stack;
-	const unsigned long *places = sample->user.places;
-	pid_t pid = sample->thread.tid;
-	unsigned int i;
-
-	if (!emit_any(emitter, TRACE_SYSPROF_CONTEXT, sample) ||
-	    !emit_special(emitter, pid, SYSPROF_BEGIN, 0, pid))
-		return false;
-	if (sample->flags & SYSPROF_GUEST)
-		return emit_special(emitter, pid, SYSPROF_END, pid, 0);
-
-	for (i = 0; i < kernel->nr; i++)
-		if (!emit_special(emitter, pid, SYSPROF_KERNEL_FRAME, kernel->frames[i], 0))
-			return false;
-	for (i = 0; i < user->nr; i++)
-		if (!emit_special(emitter, pid, SYSPROF_USER_FRAME, user->frames[i],
-				  i && places ? places[i] : 0))
-			return false;
-	if ((kernel->stop == SYSPROF_DEPTH || user->stop == SYSPROF_DEPTH) &&
-	    !emit_special(emitter, pid, SYSPROF_OVERFLOW, -1, -1))
-		return false;
-	return emit_special(emitter, pid, SYSPROF_END, pid, kernel->nr + user->nr - !!user->nr);
+	return write_packed(writer, kind, sample, sample->flags, &sample->kernel);
 }
 
 /**
- * sysprof_emit - write a sample, and whatever is needed to explain it
- * @sampler: this CPU's
+ * sysprof_write_sample - write a sample, and whatever is needed to explain it
+ * @writer: this CPU's
  * @sample: the sample; cut, with its reason, if no entry can hold it
  *
  * Context: Interrupts off.
  * Return: False if the buffer is full or shut.
  */
-bool sysprof_emit(struct sysprof_sampler *sampler, struct sysprof_sample *sample)
+bool sysprof_write_sample(struct sysprof_writer *writer, struct sysprof_sample *sample)
 {
-	struct sysprof_emitter *emitter = sampler->emitter;
-	bool packed = READ_ONCE(sampler->session->settings.packed);
-
 	/* The most common sample: user mode, in code that has been sampled before. */
-	if (packed && !sample->flags && !sample->kernel.nr && sample->user.layout &&
-	    sysprof_thread_seen(emitter, &sample->thread) &&
-	    sysprof_space_seen(emitter, &sample->user))
-		return emit_packed(emitter, TRACE_SYSPROF_SAMPLE, sample, 0,
-				   &(struct sysprof_stack){ .frames = sampler->frames });
+	if (!sample->flags && !sample->kernel.stop && sample->user.layout &&
+	    sysprof_thread_seen(writer, &sample->thread) &&
+	    sysprof_space_seen(writer, &sample->user))
+		return write_packed(writer, SYSPROF_ENTRY_SAMPLE, sample, 0,
+				    &(struct sysprof_stack){ .frames = sample->kernel.frames });
 
-	sysprof_announce(emitter, sample);
-	if (packed)
-		return emit_any(emitter, TRACE_SYSPROF_SAMPLE, sample);
-	return emit_classic(emitter, sample);
+	sysprof_write_metadata(writer, sample);
+	return write_any(writer, SYSPROF_ENTRY_SAMPLE, sample);
 }
 
+#ifdef CONFIG_SYSPROF_TRACER
 /**
- * sysprof_emit_overhead - write a tick that fell in the tracer's own work
- * @sampler: this CPU's
+ * sysprof_write_context - the same without the host's frames, for the classic stream
+ * @writer: this CPU's
+ * @sample: the sample
+ *
+ * Context: Interrupts off.
+ * Return: False if the buffer is full or shut.
+ */
+bool sysprof_write_context(struct sysprof_writer *writer, struct sysprof_sample *sample)
+{
+	sysprof_write_metadata(writer, sample);
+	return write_any(writer, SYSPROF_ENTRY_CONTEXT, sample);
+}
+#endif
+
+/**
+ * sysprof_write_overhead - write a tick that fell in the profiler's own work
+ * @writer: this CPU's
  * @weight: the periods that it stands for
  *
  * Context: Interrupts off.
  */
-void sysprof_emit_overhead(struct sysprof_sampler *sampler, u32 weight)
+void sysprof_write_overhead(struct sysprof_writer *writer, u32 weight)
 {
 	struct sysprof_overhead_entry *field;
-	struct sysprof_entry entry;
 
-	field = sysprof_reserve(&entry, sampler->emitter, TRACE_SYSPROF_OVERHEAD,
-				sizeof(*field), 0);
+	field = sysprof_reserve(writer, SYSPROF_ENTRY_OVERHEAD, sizeof(*field), 0);
 	if (!field)
 		return;
 	field->weight = weight;
-	sysprof_commit(&entry);
+	sysprof_commit(writer);
 }

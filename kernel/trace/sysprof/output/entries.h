@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The tracer's ring-buffer entries. This is a part of trace_entries.h, and is
- * read several times over. Documentation/trace/sysprof-format.rst says what
- * the fields mean; saved traces depend on it.
+ * The ring-buffer entries. This is a part of trace_entries.h, and of the module's
+ * events, and is read several times over. Documentation/trace/sysprof-format.rst
+ * says what the fields mean; saved traces depend on it.
  */
 
 FTRACE_ENTRY(special, special_entry, TRACE_SPECIAL,

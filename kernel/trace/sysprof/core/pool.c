@@ -7,7 +7,8 @@
 #include <linux/sizes.h>
 #include <linux/slab.h>
 
-#include "park.h"
+#include "deliver.h"
+#include "pool.h"
 
 /* A sample of 12 kernel frames takes 192 bytes of the pool, or 128. */
 #define POOL_SIZE	(SZ_32K * sizeof(long))
@@ -15,7 +16,7 @@
 /* Past this, a task's samples are merged. It has room for three of the deepest. */
 #define TASK_LIMIT	(POOL_SIZE / 16)
 
-struct parked_sample {
+struct queued_sample {
 	struct list_head	list;
 	struct sysprof_thread	thread;
 	u64			time;
@@ -26,19 +27,19 @@ struct parked_sample {
 	unsigned long		kernel[];
 };
 
-static size_t parked_size(unsigned int nr_kernel)
+static size_t queued_size(unsigned int nr_kernel)
 {
-	return ALIGN(struct_size_t(struct parked_sample, kernel, nr_kernel), BIT(POOL_UNIT_SHIFT));
+	return ALIGN(struct_size_t(struct queued_sample, kernel, nr_kernel), BIT(POOL_UNIT_SHIFT));
 }
 
-static void remove_sample(struct sysprof_sampler *sampler, struct sysprof_parked *parked,
-			  struct parked_sample *sample)
+static void remove_sample(struct sysprof_sampler *sampler, struct sysprof_queue *queue,
+			  struct queued_sample *sample)
 {
-	size_t size = parked_size(sample->nr_kernel);
+	size_t size = queued_size(sample->nr_kernel);
 
 	list_del(&sample->list);
 	gen_pool_free(sampler->pool, (unsigned long)sample, size);
-	parked->size -= size;
+	queue->size -= size;
 	sampler->stats.counts[SYSPROF_PENDING]--;
 }
 
@@ -46,13 +47,13 @@ static void remove_sample(struct sysprof_sampler *sampler, struct sysprof_parked
  * Makes one sample of the two neighbours that weigh least. Each is kept with a
  * chance in proportion to its weight, so no kernel stack's expected share moves.
  */
-static void merge_lightest(struct sysprof_sampler *sampler, struct sysprof_parked *parked)
+static void merge_lightest(struct sysprof_sampler *sampler, struct sysprof_queue *queue)
 {
-	struct parked_sample *sample, *next, *keep = NULL, *drop = NULL;
+	struct queued_sample *sample, *next, *keep = NULL, *drop = NULL;
 	u32 weight = U32_MAX;
 
-	list_for_each_entry_safe(sample, next, &parked->samples, list) {
-		if (!list_is_last(&sample->list, &parked->samples) &&
+	list_for_each_entry_safe(sample, next, &queue->samples, list) {
+		if (!list_is_last(&sample->list, &queue->samples) &&
 		    sample->weight + next->weight < weight) {
 			weight = sample->weight + next->weight;
 			keep = sample;
@@ -62,48 +63,48 @@ static void merge_lightest(struct sysprof_sampler *sampler, struct sysprof_parke
 	if (sysprof_random(&sampler->throttle, weight) < drop->weight)
 		swap(keep, drop);
 	keep->weight = min(weight, SYSPROF_MAX_WEIGHT);
-	remove_sample(sampler, parked, drop);
+	remove_sample(sampler, queue, drop);
 	sampler->stats.counts[SYSPROF_THROTTLED]++;
 }
 
 /**
- * sysprof_park - keep a sample until its user stack is known
+ * sysprof_queue_add - keep a sample until its user stack is known
  * @sampler: this CPU's
- * @parked: the current task's samples
+ * @queue: the sampled task's samples
  * @sample: the sample; its user stack is ignored
  * @max_user: the user frames that it has room for
  *
  * Context: Hard interrupt, in a write section of @sampler->seq.
  * Return: False if there is no room.
  */
-bool sysprof_park(struct sysprof_sampler *sampler, struct sysprof_parked *parked,
-		  const struct sysprof_sample *sample, unsigned int max_user)
+bool sysprof_queue_add(struct sysprof_sampler *sampler, struct sysprof_queue *queue,
+		       const struct sysprof_sample *sample, unsigned int max_user)
 {
-	size_t size = parked_size(sample->kernel.nr);
-	struct parked_sample *new = (void *)gen_pool_alloc(sampler->pool, size);
+	size_t size = queued_size(sample->kernel.nr);
+	struct queued_sample *new = (void *)gen_pool_alloc(sampler->pool, size);
 
 	if (!new)
 		return false;
 	new->thread = sample->thread;
-	new->time = sysprof_trace_clock(sampler);
+	new->time = sampler->ops->clock(sampler);
 	new->weight = sample->weight;
 	new->max_user = max_user;
 	new->nr_kernel = sample->kernel.nr;
 	new->kernel_stop = sample->kernel.stop;
 	memcpy(new->kernel, sample->kernel.frames, sample->kernel.nr * sizeof(long));
-	list_add_tail(&new->list, &parked->samples);
-	parked->size += size;
+	list_add_tail(&new->list, &queue->samples);
+	queue->size += size;
 	sampler->stats.counts[SYSPROF_PENDING]++;
 
-	while (parked->size > TASK_LIMIT)
-		merge_lightest(sampler, parked);
+	while (queue->size > TASK_LIMIT)
+		merge_lightest(sampler, queue);
 	return true;
 }
 
 /**
- * sysprof_unpark - emit a task's oldest sample
+ * sysprof_queue_deliver - write a task's oldest sample
  * @sampler: this CPU's
- * @parked: the task's samples, of which there is at least one
+ * @queue: the task's samples, of which there is at least one
  * @task: the task
  * @user: its user stack; the sample takes as much as it has room for
  *
@@ -111,10 +112,10 @@ bool sysprof_park(struct sysprof_sampler *sampler, struct sysprof_parked *parked
  *
  * Context: Interrupts off.
  */
-void sysprof_unpark(struct sysprof_sampler *sampler, struct sysprof_parked *parked,
-		    struct task_struct *task, const struct sysprof_user_stack *user)
+void sysprof_queue_deliver(struct sysprof_sampler *sampler, struct sysprof_queue *queue,
+			   struct task_struct *task, const struct sysprof_user_stack *user)
 {
-	struct parked_sample *oldest = list_first_entry(&parked->samples, typeof(*oldest), list);
+	struct queued_sample *oldest = list_first_entry(&queue->samples, typeof(*oldest), list);
 	struct sysprof_sample sample = {
 		.task	= task,
 		.thread	= oldest->thread,
@@ -132,7 +133,7 @@ void sysprof_unpark(struct sysprof_sampler *sampler, struct sysprof_parked *park
 
 	raw_write_seqcount_begin(&sampler->seq);
 	sysprof_deliver(sampler, &sample);
-	remove_sample(sampler, parked, oldest);
+	remove_sample(sampler, queue, oldest);
 	raw_write_seqcount_end(&sampler->seq);
 }
 
@@ -146,7 +147,7 @@ bool sysprof_pool_low(struct sysprof_sampler *sampler)
 }
 
 /**
- * sysprof_pool_create - give a sampler room for parked samples
+ * sysprof_pool_create - give a sampler room for deferred samples
  * @sampler: the sampler
  * @cpu: its CPU
  *

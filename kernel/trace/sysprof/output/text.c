@@ -1,31 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Prints the tracer's entries. Documentation/trace/sysprof-format.rst gives the
+ * Prints the named entries. Documentation/trace/sysprof-format.rst gives the
  * grammar, which programs parse.
  */
 #include <linux/ctype.h>
 #include <linux/kallsyms.h>
-#include <linux/module.h>
 #include <linux/unaligned.h>
 
-#include "../../trace_output.h"
-#include "tracer.h"
+#include "../core/stats.h"
+#include "format.h"
+#include "text.h"
 
 /* What a line's frames may take up, beside the prefix and the other fields. */
 #define FRAMES_TEXT_MAX	((int)TRACE_SEQ_BUFFER_SIZE - 320)
-
-const char * const sysprof_stop_names[SYSPROF_NR_STOPS] = {
-	[SYSPROF_OK]		= "none",
-	[SYSPROF_ROOT]		= "root",
-	[SYSPROF_DEPTH]		= "depth",
-	[SYSPROF_UNREADABLE]	= "unreadable",
-	[SYSPROF_NO_RULE]	= "no_rule",
-	[SYSPROF_NO_PROGRESS]	= "no_progress",
-	[SYSPROF_BUDGET]		= "budget",
-	[SYSPROF_BAD_ADDRESS]	= "bad_address",
-	[SYSPROF_UNFINISHED]	= "unfinished",
-	[SYSPROF_PROTECTED]	= "protected",
-};
 
 static void print_string(struct trace_seq *s, const char *name, const char *text)
 {
@@ -92,24 +79,32 @@ static void fit_text(struct packed_stack *stack, int *room)
 /* Prints a kernel frame by name, if it has one and that fits in the @spare room. */
 static bool print_symbol(struct trace_seq *s, unsigned long frame, bool is_return, int *spare)
 {
-	unsigned long offset, size;
-	char name[KSYM_NAME_LEN];
-	char *module = NULL;
+	char name[KSYM_SYMBOL_LEN], *size, *module;
 	int extra;
 
-	/* It keeps the module, and so its name, from being freed. */
-	guard(preempt)();
 	/* A call that never returns may be the last instruction of its function. */
-	if (!kallsyms_lookup(frame - is_return, &size, &offset, &module, name))
-		return false;
-	offset += is_return;
+	if (is_return)
+		snprintf(name, sizeof(name), "%pB", (void *)frame);
+	else
+		snprintf(name, sizeof(name), "%pS", (void *)frame);
 
-	extra = strlen(name) + strlen("+0x") + frame_text_len(offset) +
-		(module ? strlen(module) + 1 : 0) - frame_text_len(frame);
+	/* "function+offset/size [module]" becomes "function+offset@module". */
+	size = strchr(name, '/');
+	if (!size)
+		return false;
+	*size++ = '\0';
+	module = strchr(size, '[');
+	if (module) {
+		*module = '@';
+		*strchrnul(module, ']') = '\0';
+		memmove(size - 1, module, strlen(module) + 1);
+	}
+
+	extra = strlen(name) + 1 - frame_text_len(frame);
 	if (extra > *spare)
 		return false;
 	*spare -= extra;
-	trace_seq_printf(s, "%s+0x%lx%s%s", name, offset, module ? "@" : "", module ?: "");
+	trace_seq_puts(s, name);
 	return true;
 }
 
@@ -136,7 +131,7 @@ static void print_time(struct trace_iterator *iter, u64 time)
 	u64 secs;
 
 	if (iter->iter_flags & TRACE_FILE_TIME_IN_NS) {
-		secs = div_u64_rem(ns2usecs(time), USEC_PER_SEC, &usecs);
+		secs = div_u64_rem(DIV_ROUND_CLOSEST_ULL(time, NSEC_PER_USEC), USEC_PER_SEC, &usecs);
 		trace_seq_printf(&iter->seq, " at=%llu.%06u", secs, usecs);
 	} else {
 		trace_seq_printf(&iter->seq, " at=%llu", time);
@@ -254,139 +249,32 @@ static void print_overhead(struct trace_iterator *iter)
 	trace_seq_printf(&iter->seq, " weight=%u", field->weight);
 }
 
-/* An entry that prints as its name and then name=value pairs. */
-struct named_event {
-	struct trace_event	event;
-	const char		*name;
-	void			(*print_fields)(struct trace_iterator *iter);
+static const struct {
+	const char	*name;
+	void		(*print_fields)(struct trace_iterator *iter);
+} printers[SYSPROF_NR_ENTRY_KINDS] = {
+	[SYSPROF_ENTRY_SAMPLE]		= { "sysprof_sample:", print_sample },
+	[SYSPROF_ENTRY_CONTEXT]		= { "sysprof_context:", print_sample },
+	[SYSPROF_ENTRY_KERNEL]		= { "sysprof_kernel:", print_kernel },
+	[SYSPROF_ENTRY_MODULE]		= { "sysprof_module:", print_module },
+	[SYSPROF_ENTRY_THREAD]		= { "sysprof_thread:", print_thread },
+	[SYSPROF_ENTRY_SPACE]		= { "sysprof_space:", print_space },
+	[SYSPROF_ENTRY_MAPPING]		= { "sysprof_mapping:", print_mapping },
+	[SYSPROF_ENTRY_CPU]		= { "sysprof_cpu:", print_cpu },
+	[SYSPROF_ENTRY_OVERHEAD]	= { "sysprof_overhead:", print_overhead },
 };
-
-static enum print_line_t named_trace(struct trace_iterator *iter, int flags,
-				     struct trace_event *event)
-{
-	const struct named_event *named = container_of(event, struct named_event, event);
-
-	trace_seq_printf(&iter->seq, "sysprof_%s:", named->name);
-	named->print_fields(iter);
-	trace_seq_putc(&iter->seq, '\n');
-	return trace_handle_return(&iter->seq);
-}
-
-static struct trace_event_functions named_funcs = {
-	.trace = named_trace,
-};
-
-#define NAMED_EVENT(id, name, print) { { .type = (id), .funcs = &named_funcs }, (name), (print) }
-
-static struct named_event named_events[] = {
-	NAMED_EVENT(TRACE_SYSPROF_SAMPLE, "sample", print_sample),
-	NAMED_EVENT(TRACE_SYSPROF_CONTEXT, "context", print_sample),
-	NAMED_EVENT(TRACE_SYSPROF_KERNEL, "kernel", print_kernel),
-	NAMED_EVENT(TRACE_SYSPROF_MODULE, "module", print_module),
-	NAMED_EVENT(TRACE_SYSPROF_THREAD, "thread", print_thread),
-	NAMED_EVENT(TRACE_SYSPROF_SPACE, "space", print_space),
-	NAMED_EVENT(TRACE_SYSPROF_MAPPING, "mapping", print_mapping),
-	NAMED_EVENT(TRACE_SYSPROF_CPU, "cpu", print_cpu),
-	NAMED_EVENT(TRACE_SYSPROF_OVERHEAD, "overhead", print_overhead),
-};
-
-static enum print_line_t special_text(struct trace_iterator *iter, int flags,
-				      struct trace_event *event)
-{
-	const struct special_entry *field = (void *)iter->ent;
-
-	trace_seq_printf(&iter->seq, "# %ld %ld %ld\n", field->arg1, field->arg2, field->arg3);
-	return trace_handle_return(&iter->seq);
-}
-
-static enum print_line_t special_hex(struct trace_iterator *iter, int flags,
-				     struct trace_event *event)
-{
-	const struct special_entry *field = (void *)iter->ent;
-
-	SEQ_PUT_HEX_FIELD(&iter->seq, field->arg1);
-	SEQ_PUT_HEX_FIELD(&iter->seq, field->arg2);
-	SEQ_PUT_HEX_FIELD(&iter->seq, field->arg3);
-	return trace_handle_return(&iter->seq);
-}
-
-static enum print_line_t special_bin(struct trace_iterator *iter, int flags,
-				     struct trace_event *event)
-{
-	const struct special_entry *field = (void *)iter->ent;
-
-	SEQ_PUT_FIELD(&iter->seq, field->arg1);
-	SEQ_PUT_FIELD(&iter->seq, field->arg2);
-	SEQ_PUT_FIELD(&iter->seq, field->arg3);
-	return trace_handle_return(&iter->seq);
-}
-
-static struct trace_event_functions special_funcs = {
-	.trace	= special_text,
-	.raw	= special_text,
-	.hex	= special_hex,
-	.binary	= special_bin,
-};
-
-static struct trace_event special_event = {
-	.type	= TRACE_SPECIAL,
-	.funcs	= &special_funcs,
-};
-
-/* ftrace prints a task's name as it is, and one with a newline could forge a line. */
-static bool prefix_is_unsafe(struct trace_iterator *iter)
-{
-	char comm[TASK_COMM_LEN], *c;
-
-	trace_find_cmdline(iter->ent->pid, comm);
-	for (c = comm; *c; c++)
-		if (iscntrl(*c))
-			return true;
-	return false;
-}
-
-static enum print_line_t print_safely(struct trace_iterator *iter)
-{
-	struct trace_event *event = ftrace_find_event(iter->ent->type);
-	struct trace_seq *s = &iter->seq;
-	unsigned int i = trace_seq_used(s);
-
-	if (iter->iter_flags & TRACE_FILE_LAT_FMT)
-		trace_print_lat_context(iter);
-	else
-		trace_print_context(iter);
-	for (; i < trace_seq_used(s); i++)
-		if (iscntrl(s->buffer[i]))
-			s->buffer[i] = '?';
-	return event->funcs->trace(iter, 0, event);
-}
 
 /**
- * sysprof_print_line - the tracer's say before ftrace prints an entry
+ * sysprof_print_entry - print an entry as its name, and then name=value pairs
  * @iter: the entry
+ * @kind: any but %SYSPROF_ENTRY_SPECIAL
  *
- * Return: %TRACE_TYPE_UNHANDLED to leave it to ftrace.
+ * Return: As for an event's print function.
  */
-enum print_line_t sysprof_print_line(struct trace_iterator *iter)
+enum print_line_t sysprof_print_entry(struct trace_iterator *iter, enum sysprof_entry_kind kind)
 {
-	unsigned int flags = iter->tr->trace_flags, type = iter->ent->type;
-
-	if (type < TRACE_SPECIAL || type > TRACE_SYSPROF_OVERHEAD)
-		return TRACE_TYPE_UNHANDLED;
-	/* Readers of these forms expect three longs, and not even a prefix besides. */
-	if (flags & (TRACE_ITER_RAW | TRACE_ITER_HEX | TRACE_ITER_BIN))
-		return type == TRACE_SPECIAL ? TRACE_TYPE_UNHANDLED : TRACE_TYPE_HANDLED;
-	if (flags & TRACE_ITER_CONTEXT_INFO && prefix_is_unsafe(iter))
-		return print_safely(iter);
-	return TRACE_TYPE_UNHANDLED;
-}
-
-int __init sysprof_output_init(void)
-{
-	unsigned int i;
-
-	for (i = 0; i < ARRAY_SIZE(named_events); i++)
-		if (!register_trace_event(&named_events[i].event))
-			return -EBUSY;
-	return register_trace_event(&special_event) ? 0 : -EBUSY;
+	trace_seq_puts(&iter->seq, printers[kind].name);
+	printers[kind].print_fields(iter);
+	trace_seq_putc(&iter->seq, '\n');
+	return trace_handle_return(&iter->seq);
 }

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The sources are written for Linux 6.12. All differences of other versions are here. */
+#ifndef _SYSPROF_COMPAT_H
+#define _SYSPROF_COMPAT_H
+
+#include <linux/version.h>
+
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 12, 0)
+#include <linux/cpu.h>
+#include <linux/highmem.h>
+#include <linux/pagemap.h>
+#include <linux/ring_buffer.h>
+#include <linux/slab.h>
+
+#include <asm/unaligned.h>
+
+DEFINE_LOCK_GUARD_0(cpus_read_lock, cpus_read_lock(), cpus_read_unlock())
+DEFINE_FREE(kvfree, void *, kvfree(_T))
+
+#define TRACE_SEQ_BUFFER_SIZE			PAGE_SIZE
+#define ring_buffer_unlock_commit(buffer)	ring_buffer_unlock_commit(buffer, NULL)
+#define inode_get_ctime_sec(inode)		((inode)->i_ctime.tv_sec)
+#define inode_get_ctime_nsec(inode)		((inode)->i_ctime.tv_nsec)
+#define file_user_path(file)			(&(file)->f_path)
+#define file_user_inode(file)			d_inode((file)->f_path.dentry)
+#define vma_iter_set(iter, addr)		mas_set(&(iter)->mas, addr)
+#define filemap_get_folio(mapping, index) \
+	(filemap_get_folio(mapping, index) ?: ERR_PTR(-ENOENT))
+/* For bytes that lie in one page. */
+#define memcpy_from_folio(to, folio, offset, len) \
+	memcpy_from_page(to, folio_page(folio, (offset) / PAGE_SIZE), offset_in_page(offset), len)
+#define can_do_masked_user_access()		false
+#define masked_user_access_begin(ptr)		NULL
+#define mask_user_address(ptr)			(ptr)
+#endif
+
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 12, 0) || LINUX_VERSION_CODE >= KERNEL_VERSION(6, 14, 0)
+#define TWAF_NO_ALLOC	0
+#endif
+
+#endif /* _SYSPROF_COMPAT_H */

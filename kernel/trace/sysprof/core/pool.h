@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Samples that wait for their user stack. */
+#ifndef _SYSPROF_POOL_H
+#define _SYSPROF_POOL_H
+
+#include "state.h"
+
+/**
+ * struct sysprof_queue - the samples that one task has waiting in one pool
+ * @samples: oldest first
+ * @size: the bytes of the pool that they take
+ */
+struct sysprof_queue {
+	struct list_head	samples;
+	unsigned int		size;
+};
+
+int sysprof_pool_create(struct sysprof_sampler *sampler, int cpu);
+void sysprof_pool_destroy(struct sysprof_sampler *sampler);
+
+/* These are for the sampler's CPU, with interrupts off. */
+bool sysprof_pool_low(struct sysprof_sampler *sampler);
+bool sysprof_queue_add(struct sysprof_sampler *sampler, struct sysprof_queue *queue,
+		       const struct sysprof_sample *sample, unsigned int max_user);
+void sysprof_queue_deliver(struct sysprof_sampler *sampler, struct sysprof_queue *queue,
+			   struct task_struct *task, const struct sysprof_user_stack *user);
+
+#endif /* _SYSPROF_POOL_H */
