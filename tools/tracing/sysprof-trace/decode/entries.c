@@ -9,10 +9,13 @@
 #include "resolve/image.h"
 
 enum {
-	SAMPLE, SPECIAL, CONTEXT, THREAD, MAPPING, SPACE, MODULE, KERNEL, COUNTS,
-	OVERHEAD,	/* format 1 has none */
+	SAMPLE, THREAD, MAPPING, SPACE, KERNEL, COUNTS,
+	/* Format 1 lacks the first of these, and the module lacks the others. */
+	OVERHEAD, SPECIAL, CONTEXT, MODULE,
 	NR_KINDS
 };
+
+#define NR_SYSTEMS	2
 
 const char * const entry_names[NR_KINDS + 1] = {
 	[SAMPLE] = "sysprof_sample",	[SPECIAL] = "special",
@@ -22,15 +25,27 @@ const char * const entry_names[NR_KINDS + 1] = {
 	[COUNTS] = "sysprof_cpu",	[OVERHEAD] = "sysprof_overhead",
 };
 
+const char * const entry_systems[NR_SYSTEMS + 1] = { "ftrace", "sysprof" };
+
 #define TIME_STAMP_SIZE	8
+
+/* The entries of the built-in tracer, or those of the module. A kernel can have both. */
+struct system {
+	const char		*name;
+	struct tep_event	*events[NR_KINDS];
+	struct packed_format	packed;
+	struct tep_format_field	*args[3];	/* of a special entry */
+};
 
 struct entries {
 	struct trace		*trace;
 	struct strings		*strings;
 	struct kbuffer		*kbuffer;
-	struct tep_event	*events[NR_KINDS];
-	struct packed_format	packed;
-	struct tep_format_field	*args[3];
+	struct system		systems[NR_SYSTEMS];
+	unsigned int		nr_systems;
+	const struct system	*system;	/* that of the buffer's first entry */
+	bool			warned;
+	bool			big_endian;
 	unsigned int		word;
 	size_t			page_size;
 	struct classic		classic;
@@ -46,34 +61,46 @@ struct entry {
 	bool			bad;
 };
 
-struct entries *entries_new(struct trace *trace, struct tep_handle *tep)
+static bool find_system(struct system *system, struct tep_handle *tep, const char *name)
 {
 	static const char * const args[] = { "arg1", "arg2", "arg3" };
-	struct entries *entries = xcalloc(1, sizeof(*entries));
-	bool ok = true;
 
+	system->name = name;
 	for (int kind = 0; kind < NR_KINDS; kind++) {
-		entries->events[kind] = tep_find_event_by_name(tep, "ftrace", entry_names[kind]);
-		ok &= entries->events[kind] || kind == OVERHEAD;
+		system->events[kind] = tep_find_event_by_name(tep, name, entry_names[kind]);
+		if (!system->events[kind] && kind < OVERHEAD)
+			return false;
 	}
-	for (size_t i = 0; ok && i < ARRAY_SIZE(args); i++) {
-		entries->args[i] = tep_find_field(entries->events[SPECIAL], args[i]);
-		ok = entries->args[i] &&
-		     (entries->args[i]->size == 4 || entries->args[i]->size == 8);
+	for (size_t i = 0; system->events[SPECIAL] && i < ARRAY_SIZE(args); i++) {
+		system->args[i] = tep_find_field(system->events[SPECIAL], args[i]);
+		if (!system->args[i] || (system->args[i]->size != 4 && system->args[i]->size != 8))
+			return false;
 	}
-	if (!ok || !packed_format_init(&entries->packed, entries->events[SAMPLE])) {
+	return packed_format_init(&system->packed, system->events[SAMPLE]);
+}
+
+struct entries *entries_new(struct trace *trace, struct tep_handle *tep)
+{
+	struct entries *entries = xcalloc(1, sizeof(*entries));
+
+	for (const char * const *name = entry_systems; *name; name++)
+		entries->nr_systems += find_system(&entries->systems[entries->nr_systems], tep,
+						   *name);
+	/* A page's length is a long. */
+	entries->word = tep_get_header_page_size(tep);
+	if (!entries->nr_systems || (entries->word != 4 && entries->word != 8)) {
 		free(entries);
 		return NULL;
 	}
+	entries->big_endian = tep_is_file_bigendian(tep);
 	entries->trace = trace;
 	entries->strings = &trace->resolver->strings;
 	entries->classic.trace = trace;
-	entries->word = entries->args[0]->size;
 	trace->metadata.word = entries->word;
 	entries->page_size = tep_get_sub_buffer_size(tep);
 	entries->kbuffer = kbuffer_alloc(entries->word == 8 ? KBUFFER_LSIZE_8 : KBUFFER_LSIZE_4,
-					 entries->packed.big_endian ? KBUFFER_ENDIAN_BIG :
-								      KBUFFER_ENDIAN_LITTLE);
+					 entries->big_endian ? KBUFFER_ENDIAN_BIG :
+							       KBUFFER_ENDIAN_LITTLE);
 	return entries;
 }
 
@@ -103,7 +130,7 @@ static u64 field_number(struct entry *entry, const struct tep_format_field *fiel
 	const u8 *bytes = field_bytes(entry, field, &size);
 
 	entry->bad |= !size || size > sizeof(u64);
-	return entry->bad ? 0 : get_number(bytes, size, entry->entries->packed.big_endian);
+	return entry->bad ? 0 : get_number(bytes, size, entry->entries->big_endian);
 }
 
 static u64 number(struct entry *entry, const char *name)
@@ -150,18 +177,18 @@ static const char *build_id(struct entry *entry)
 static void take_special(struct entry *entry)
 {
 	struct entries *entries = entry->entries;
-	s64 args[ARRAY_SIZE(entries->args)];
+	s64 args[ARRAY_SIZE(entries->system->args)];
 
 	for (size_t i = 0; i < ARRAY_SIZE(args); i++) {
-		args[i] = field_number(entry, entries->args[i]);
+		args[i] = field_number(entry, entries->system->args[i]);
 		args[i] = entries->word == 4 ? (int32_t)args[i] : args[i];
 	}
-	if (entry->bad || entry->size < entries->packed.pid + sizeof(u32)) {
+	if (entry->bad || entry->size < entries->system->packed.pid + sizeof(u32)) {
 		classic_break(&entries->classic, entries->tick.cpu);
 		return;
 	}
-	entries->tick.tid = get_number(entry->data + entries->packed.pid, sizeof(u32),
-				       entries->packed.big_endian);
+	entries->tick.tid = get_number(entry->data + entries->system->packed.pid, sizeof(u32),
+				       entries->big_endian);
 	entries->tick.comm = NULL;
 	classic_entry(&entries->classic, &entries->tick, args[0], args[1], args[2]);
 }
@@ -257,7 +284,7 @@ static void take_overhead(struct entry *entry, struct trace *trace, u32 cpu)
 
 static void take_other(struct entries *entries, int kind, u32 cpu, const u8 *data, size_t size)
 {
-	struct entry entry = { entries, entries->events[kind], data, size, false };
+	struct entry entry = { entries, entries->system->events[kind], data, size, false };
 	struct trace *trace = entries->trace;
 
 	switch (kind) {
@@ -280,17 +307,44 @@ static void take_other(struct entries *entries, int kind, u32 cpu, const u8 *dat
 	}
 }
 
+/* Returns %NR_KINDS for an entry that is not the system's. */
+static int kind_of(const struct system *system, int type)
+{
+	int kind = 0;
+
+	while (kind < NR_KINDS && (!system->events[kind] || system->events[kind]->id != type))
+		kind++;
+	return kind;
+}
+
+/* If both sample into one buffer, they see the same ticks, and number their spaces apart. */
+static void choose_system(struct entries *entries, int type)
+{
+	for (unsigned int i = 0; i < entries->nr_systems; i++) {
+		if (kind_of(&entries->systems[i], type) == NR_KINDS)
+			continue;
+		if (!entries->system) {
+			entries->system = &entries->systems[i];
+		} else if (!entries->warned) {
+			warning("the tracer and the module wrote to one buffer; %s/ is left out",
+				entries->systems[i].name);
+			entries->warned = true;
+		}
+	}
+}
+
 void entries_take(struct entries *entries, u32 cpu, u64 time, const u8 *data, size_t size)
 {
 	struct trace *trace = entries->trace;
 	struct tick *tick = &entries->tick;
-	int type, kind = 0;
+	int type, kind;
 
 	if (size < sizeof(u16))
 		return;
-	type = get_number(data, sizeof(u16), entries->packed.big_endian);
-	while (kind < NR_KINDS && (!entries->events[kind] || entries->events[kind]->id != type))
-		kind++;
+	type = get_number(data, sizeof(u16), entries->big_endian);
+	if (!entries->system || kind_of(entries->system, type) == NR_KINDS)
+		choose_system(entries, type);
+	kind = entries->system ? kind_of(entries->system, type) : NR_KINDS;
 	if (kind == NR_KINDS)
 		return;
 	trace->entries++;
@@ -299,7 +353,7 @@ void entries_take(struct entries *entries, u32 cpu, u64 time, const u8 *data, si
 	tally_entry(&trace->tally, cpu, time);
 	if (kind != SAMPLE && kind != CONTEXT)
 		take_other(entries, kind, cpu, data, size);
-	else if (!packed_decode(&entries->packed, data, size, tick))
+	else if (!packed_decode(&entries->system->packed, data, size, tick))
 		trace->sink->totals->torn++;
 	else if (kind == SAMPLE)
 		trace_tick(trace, tick);
@@ -357,7 +411,7 @@ bool entries_take_page(struct entries *entries, u32 cpu, void *page, size_t size
 	/* kbuffer trusts the page. The top two bits of its length tell of lost events. */
 	if (size < header)
 		return false;
-	used = get_number(page + TIME_STAMP_SIZE, entries->word, entries->packed.big_endian);
+	used = get_number(page + TIME_STAMP_SIZE, entries->word, entries->big_endian);
 	used &= (1 << 30) - 1;
 	return used <= size - header && entries_take_part(entries, cpu, page, 0, used);
 }

@@ -8,10 +8,14 @@
 
 struct entries;
 
-/* The ftrace events that are decoded; the last is NULL. Format 1 lacks sysprof_overhead. */
+/*
+ * The event systems of the built-in tracer and of the module, and the events that are
+ * decoded. Each list ends in NULL. A system need not have all the events.
+ */
+extern const char * const entry_systems[];
 extern const char * const entry_names[];
 
-/* @tep must outlive it. Returns NULL, and says nothing, if it lacks the tracer's formats. */
+/* @tep must outlive it. Returns NULL, and says nothing, if it has no system's formats. */
 struct entries *entries_new(struct trace *trace, struct tep_handle *tep);
 /* Call it before trace_end(). */
 void entries_free(struct entries *entries);

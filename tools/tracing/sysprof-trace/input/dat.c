@@ -8,6 +8,7 @@
 
 #include "decode/entries.h"
 #include "input/dat-index.h"
+#include "input/dat-kallsyms.h"
 #include "input/dat.h"
 
 /* The fields that every entry begins with. */
@@ -22,6 +23,8 @@ struct dat_file {
 	struct sink		*sink;
 	struct tep_handle	*tep;
 	struct dat_index	index;
+	struct symtab		kallsyms;	/* only if the module is loaded */
+	u64			stext;
 	u64			garbled;	/* pages */
 	bool			damaged;
 };
@@ -146,6 +149,7 @@ static u64 read_buffer(struct dat_file *file, struct tracecmd_input *handle, con
 		if (!strcmp(parts[i].buffer, name))
 			dat.seen[parts[i].cpu].page_size = parts[i].page_size;
 	}
+	metadata_use_kallsyms(&dat.trace->metadata, &file->kallsyms, file->stext);
 	dat.entries = entries_new(dat.trace, file->tep);
 	if (dat.entries) {
 		tracecmd_iterate_events(handle, NULL, 0, take_record, &dat);
@@ -239,17 +243,20 @@ int read_dat(struct sink *sink, struct input *input)
 		file.tep = tracecmd_get_tep(top);
 		sink->resolver->embedded = entries_symbol;
 		sink->resolver->embedded_data = file.tep;
+		if (tep_find_event_by_name(file.tep, "sysprof", "sysprof_sample"))
+			file.stext = dat_kallsyms_read(&file.kallsyms, file.tep);
 		entries = read_buffers(&file, top);
 		sink->resolver->embedded = NULL;
 		tracecmd_close(top);
 	}
+	symtab_free(&file.kallsyms);
 	dat_index_free(&file.index);
 
 	if (!entries && (!top || file.damaged || file.garbled || file.index.damaged))
 		return fail("%s is a trace.dat, but is damaged or cut short", input->name);
 	if (!entries)
-		return fail("%s has no entries of the sysprof tracer; record with -p sysprof",
-			    input->name);
+		return fail("%s has no entries of the sysprof tracer; record with -p sysprof, %s",
+			    input->name, "or with -e sysprof for the module");
 	if (file.garbled)
 		warning("%s is damaged: %" PRIu64
 			" page%s garbled, so samples may be missing or wrong",

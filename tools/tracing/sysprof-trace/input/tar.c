@@ -82,7 +82,8 @@ static int take_text(struct tar *tar, const char *name, size_t limit)
 		ok = parse_event_format(tar->tep, text);
 	} else {
 		file = fmemopen(text, size, "r");
-		symtab_read_kallsyms(&tar->kallsyms, file);
+		metadata_use_kallsyms(&tar->trace->metadata, &tar->kallsyms,
+				      symtab_read_kallsyms(&tar->kallsyms, file));
 		fclose(file);
 	}
 	free(text);

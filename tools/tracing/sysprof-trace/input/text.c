@@ -148,7 +148,10 @@ static void take_other(struct text *text, const char *line, size_t len)
 
 	if (tracer) {
 		text->ours = !strcmp(tracer, "sysprof");
-		if (!text->ours)
+		/* The module's events leave the tracer as it is. */
+		if (!strcmp(tracer, "nop"))
+			text->hint = "it is a trace of the nop tracer, without events/sysprof";
+		else if (!text->ours)
 			text->hint = intern_format(text->printed.strings,
 						   "it is a trace of the %.40s tracer", tracer);
 	} else if (starts_with(line, "sysprof_") && strchr(line, '=')) {

@@ -5,6 +5,8 @@
 /* The tracer tells 128 apart; anonymous ones are written again as they grow. */
 #define MAX_MAPPINGS	4096
 #define MAX_MODULES	4096
+/* kallsyms does not say where the last function of a module ends. */
+#define MAX_FUNCTION	(16 << 10)
 
 void metadata_init(struct metadata *metadata, struct sink *sink)
 {
@@ -29,8 +31,22 @@ void metadata_free(struct metadata *metadata)
 	arena_free(&metadata->arena);
 }
 
+void metadata_use_kallsyms(struct metadata *metadata, const struct symtab *kallsyms, u64 stext)
+{
+	metadata->kallsyms = kallsyms;
+	metadata->given.stext = stext;
+	metadata->given.etext = kallsyms->etext;
+}
+
 void metadata_add_kernel(struct metadata *metadata, struct machine machine)
 {
+	metadata->lacks_modules = !machine.stext;
+	if (!machine.stext) {
+		machine.stext = metadata->given.stext;
+		machine.etext = metadata->given.etext;
+	}
+	if (!*machine.build_id)
+		machine.build_id = metadata->given.build_id;
 	metadata->machine = resolver_machine(metadata->sink->resolver, machine);
 }
 
@@ -158,11 +174,49 @@ const char *metadata_cgroup(const struct metadata *metadata, u64 cgroup)
 	return map_get(&metadata->cgroups, cgroup, 0);
 }
 
-struct known_module *metadata_module(struct metadata *metadata, u64 addr)
+static bool in_module(const struct symbol *symbol, const char *name)
+{
+	return symbol->module && !strcmp(symbol->module, name);
+}
+
+/* A module's code is a run of its symbols. */
+static void add_module_around(struct metadata *metadata, const struct symbol *symbol)
+{
+	const struct symbol *all = metadata->kallsyms->symbols, *first = symbol, *last = symbol;
+	struct strings *strings = &metadata->sink->resolver->strings;
+	u64 end;
+
+	while (first > all && in_module(first - 1, symbol->module))
+		first--;
+	while (last + 1 < all + metadata->kallsyms->nr && in_module(last + 1, symbol->module))
+		last++;
+	end = MIN(last->end, last->start + MAX_FUNCTION);
+	metadata_add_module(metadata, &(struct traced_module){
+		.name = intern(strings, symbol->module), .build_id = intern(strings, ""),
+		.start = first->start, .size = end - first->start,
+	});
+}
+
+static struct known_module *find_module(const struct metadata *metadata, u64 addr)
 {
 	struct known_module *module = metadata->modules;
 
 	while (module && addr - module->traced.start >= module->traced.size)
 		module = module->next;
 	return module;
+}
+
+struct known_module *metadata_module(struct metadata *metadata, u64 addr)
+{
+	struct known_module *module = find_module(metadata, addr);
+	const struct symbol *symbol;
+
+	if (module || !metadata->lacks_modules || !metadata->kallsyms ||
+	    (addr >= metadata->given.stext && addr < metadata->given.etext))
+		return module;
+	symbol = symtab_find(metadata->kallsyms, addr);
+	if (!symbol || !symbol->module)
+		return NULL;
+	add_module_around(metadata, symbol);
+	return find_module(metadata, addr);
 }

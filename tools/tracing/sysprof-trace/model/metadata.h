@@ -73,11 +73,13 @@ struct known_module {
  * struct metadata - all that has been read so far
  * @sink: is stopped if the trace goes over a limit
  * @machine: the traced kernel, as far as it is known
+ * @given: what a reader knows of it, for where a sysprof_kernel entry does not say
  * @word: the size of a long where a reader knows it, or 0
  */
 struct metadata {
 	struct sink		*sink;
 	const struct machine	*machine;
+	struct machine		given;
 	unsigned int		word;
 
 	/* private: */
@@ -88,6 +90,8 @@ struct metadata {
 	struct map		cgroups;	/* paths, by ID */
 	struct known_module	*modules;	/* the latest first */
 	unsigned int		nr_modules;
+	const struct symtab	*kallsyms;
+	bool			lacks_modules;
 	struct known_thread	softirq;
 	struct known_thread	overhead;
 	/* That of each CPU's latest sample, which its next one often has too. */
@@ -97,6 +101,12 @@ struct metadata {
 /* @metadata is all zero. */
 void metadata_init(struct metadata *metadata, struct sink *sink);
 void metadata_free(struct metadata *metadata);
+
+/*
+ * The module cannot tell where the kernel and the other modules are. For its traces,
+ * that comes from @kallsyms, which must outlive @metadata, and which has @stext.
+ */
+void metadata_use_kallsyms(struct metadata *metadata, const struct symtab *kallsyms, u64 stext);
 
 void metadata_add_kernel(struct metadata *metadata, struct machine machine);
 void metadata_add_thread(struct metadata *metadata, u32 cpu, const struct traced_thread *thread);

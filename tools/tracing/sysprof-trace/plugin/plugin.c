@@ -12,13 +12,18 @@
 
 #define __export __attribute__((__visibility__("default")))
 
-/* trace-cmd prints one entry at a time, so a trace that holds none back names each. */
+/*
+ * trace-cmd prints one entry at a time, so a trace that holds none back names each.
+ * The built-in tracer and the module each have one, since a file can have both.
+ */
 static struct plugin {
 	struct name_options	options;
 	struct source		*source;
 	struct sink		sink;
-	struct trace		*trace;
-	struct entries		*entries;
+	struct decoder {
+		struct trace	*trace;
+		struct entries	*entries;
+	}			tracer, module;
 	struct trace_seq	*out;
 } plugin;
 
@@ -57,57 +62,65 @@ static int print_sample(const struct sample *sample, void *data)
 	return 0;
 }
 
-static bool start(struct tep_handle *tep)
+static void start(struct tep_handle *tep)
 {
-	if (plugin.source)
-		return plugin.entries;
 	plugin.source = source_new(&plugin.options);
 	sink_begin(&plugin.sink, plugin.source, print_sample, NULL);
 	plugin.sink.resolver->embedded = entries_symbol;
 	plugin.sink.resolver->embedded_data = tep;
-	plugin.trace = trace_new(&plugin.sink);
-	plugin.entries = entries_new(plugin.trace, tep);
-	return plugin.entries;
 }
 
 /* Returns 1 to have the entry printed from its format, as metadata is. */
 static int handle(struct trace_seq *out, struct tep_record *record, struct tep_event *event,
 		  void *context)
 {
-	(void)context;
-	if (!start(event->tep) || record->cpu < 0 || record->cpu >= MAX_CPUS)
+	struct decoder *decoder = context;
+
+	if (!plugin.source)
+		start(event->tep);
+	if (!decoder->trace) {
+		decoder->trace = trace_new(&plugin.sink);
+		decoder->entries = entries_new(decoder->trace, event->tep);
+	}
+	if (!decoder->entries || record->cpu < 0 || record->cpu >= MAX_CPUS)
 		return 1;
 	plugin.out = out;
-	entries_take(plugin.entries, record->cpu, record->ts, record->data, record->size);
-	trace_flush(plugin.trace);
+	entries_take(decoder->entries, record->cpu, record->ts, record->data, record->size);
+	trace_flush(decoder->trace);
 	return !!strcmp(event->name, "sysprof_sample");
 }
 
-static bool is_handled(const char *name)
+/* @change registers a handler, or takes it away. */
+static void change_handlers(struct tep_handle *tep, typeof(tep_register_event_handler) change)
 {
-	return strcmp(name, "special") && strcmp(name, "sysprof_context");
+	for (const char * const *name = entry_names; *name; name++) {
+		if (!strcmp(*name, "special") || !strcmp(*name, "sysprof_context"))
+			continue;
+		change(tep, -1, "ftrace", *name, handle, &plugin.tracer);
+		change(tep, -1, "sysprof", *name, handle, &plugin.module);
+	}
+}
+
+static void end_decoder(struct decoder *decoder)
+{
+	if (decoder->entries)
+		entries_free(decoder->entries);
+	if (decoder->trace)
+		trace_end(decoder->trace);
 }
 
 __export int TEP_PLUGIN_LOADER(struct tep_handle *tep)
 {
-	for (const char * const *name = entry_names; *name; name++) {
-		if (is_handled(*name))
-			tep_register_event_handler(tep, -1, "ftrace", *name, handle, NULL);
-	}
+	change_handlers(tep, tep_register_event_handler);
 	return 0;
 }
 
 __export void TEP_PLUGIN_UNLOADER(struct tep_handle *tep)
 {
-	for (const char * const *name = entry_names; *name; name++) {
-		if (is_handled(*name))
-			tep_unregister_event_handler(tep, -1, "ftrace", *name, handle, NULL);
-	}
-	if (plugin.entries)
-		entries_free(plugin.entries);
-	if (plugin.source) {
-		trace_end(plugin.trace);
+	change_handlers(tep, tep_unregister_event_handler);
+	end_decoder(&plugin.tracer);
+	end_decoder(&plugin.module);
+	if (plugin.source)
 		source_free(plugin.source);
-	}
 	plugin = (struct plugin){};
 }
