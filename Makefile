@@ -1,12 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0
 
 define HELP
-make demo [TARGET=mipsel]     build, boot, profile sqlite3 and draw a flame graph
+make demo [TARGET=t]          boot Debian's kernel with the module, and profile sqlite3
 make test [TARGETS=...|all]   the host tests, then the booted ones; ONLY=REGEX picks some
 make kernel [TARGET=t]        one guest kernel: $(ALL_TARGETS)
 make tools                    build/bin/sysprof-trace
 make install [PREFIX=DIR]     install it, its plugin and its manual page; takes DESTDIR
 make deb                      the same as a Debian package, in build/deb
+make module [KDIR=DIR]        sysprof.ko, for the running kernel or that one
+make module-deb               the same as a Debian package for DKMS, in build/deb
 make overlay KERNEL_SRC=DIR   put the tracer into your own Linux 6.12 tree
 make patches [START=N]        the same as a series for git am, OpenWrt or Buildroot
 make kernel-deb CONFIG=FILE   a Debian kernel package: your config, and the tracer
@@ -20,18 +22,19 @@ endef
 
 ALL_TARGETS := x86_64 mipsel mips64el router debug lockdep stock stock-6.1
 TARGET := x86_64
-test: TARGETS := x86_64 mipsel
-accuracy bench: TARGETS := x86_64 mipsel mips64el router
+demo: TARGET := stock
+test: TARGETS := x86_64 stock mipsel
+accuracy bench: TARGETS := x86_64 stock mipsel mips64el router
 stress: TARGETS := debug mipsel
 fuzz: TARGETS :=
-delivery: TARGETS := x86_64
+delivery: TARGETS := x86_64 stock-backports
 
 # What is set on our command line means something else to kbuild and kselftest.
 MAKEOVERRIDES :=
-unexport TARGET TARGETS KERNEL_SRC FILES CONFIG START
+unexport TARGET TARGETS KERNEL_SRC FILES CONFIG START KDIR
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: help setup kernel tools install deb overlay patches kernel-deb
+.PHONY: help setup kernel tools install deb module module-deb overlay patches kernel-deb
 .PHONY: test accuracy bench stress fuzz delivery lint docs demo
 
 # The shell does not expand this after NAME=.
@@ -58,6 +61,12 @@ install: tools
 
 deb: tools
 	@scripts/deb
+
+module:
+	@scripts/local-module "$(call home,$(KDIR))"
+
+module-deb:
+	@scripts/module-deb
 
 overlay:
 	@scripts/overlay "$(call home,$(KERNEL_SRC))"

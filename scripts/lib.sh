@@ -84,6 +84,9 @@ prepare_source() (
 	flock 9
 	unpack_source
 	"$top/scripts/overlay" "$src"
+	# Debian adds this export. Without it, as upstream, our kernels test the module's fallback.
+	export='^EXPORT_SYMBOL_GPL(task_work_add);'
+	! grep -q "$export" "$src/kernel/task_work.c" || sed -i "/$export/d" "$src/kernel/task_work.c"
 )
 
 # The kernel's make, for $src, $obj, $arch and $cross.
@@ -93,20 +96,26 @@ kmake() {
 		CC="ccache ${cross}gcc" -j"$(nproc)" "$@"
 }
 
+# Prints the release of the kernel that was built in this directory, or whose headers it has.
+kernel_release() {
+	cut -d'"' -f2 "$1/include/generated/utsrelease.h"
+}
+
 # Brings build/TARGET/module/sysprof.ko up to date, for the kernel in $obj: build_module TARGET
 build_module() (
 	local out=$build/$1/module root=$build/$1/debian
 	mkdir -p "$out"
 	exec 7>"$out.lock"
 	flock 7
-	export MAKEFLAGS=''
 	if [[ $1 != stock-backports ]]; then
-		"$top/scripts/module" "$obj" "$out"
+		MAKEFLAGS='' "$top/scripts/module" "$obj" "$out"
 		return
 	fi
+	# shellcheck disable=SC2016
 	"$top/scripts/module" --source "$root/module" &&
-		unshare --map-root-user --root="$root" make -s -j"$(nproc)" \
-			-C "/$(realpath --relative-to="$root" "$obj")" M=/module &&
+		MAKEFLAGS='' unshare --map-root-user --mount sh -c \
+			'mount --rbind /dev "$0/dev" && exec /usr/sbin/chroot "$0" "$@"' "$root" \
+			make -s -j"$(nproc)" -C "/$(realpath --relative-to="$root" "$obj")" M=/module &&
 		cp "$root/module/sysprof.ko" "$out"
 )
 
@@ -137,3 +146,23 @@ overlay_files() (
 patched_files() {
 	sed -n 's,^+++ b/\([^[:space:]]*\).*,\1,p' "$@" | sort -u
 }
+
+maintainer() {
+	echo "${DEBFULLNAME:-$(id -un)} <${DEBEMAIL:-$(id -un)@localhost}>"
+}
+
+# add_copyright ROOT PACKAGE
+add_copyright() {
+	mkdir -p "$1/usr/share/doc/$2"
+	echo 'The licence is the GPL, version 2: see /usr/share/common-licenses/GPL-2.' \
+		>"$1/usr/share/doc/$2/copyright"
+}
+
+# Makes a tree with a DEBIAN directory into a package in build/deb: pack_deb ROOT PACKAGE
+pack_deb() (
+	mkdir -p "$build/deb"
+	rm -f "$build/deb/$2"_*.deb
+	dpkg-deb --root-owner-group --build "$1" "$build/deb" >/dev/null
+	cd "$top" || exit
+	echo "Install it with: sudo apt install" ./build/deb/"$2"_*.deb
+)

@@ -2,7 +2,7 @@
 # shellcheck shell=sh
 # For tests in POSIX shell, in a guest or on the host. See README.rst.
 
-# shellcheck disable=SC2034
+# A test may set this to the directory of an instance.
 tracing=/sys/kernel/tracing
 
 fail() {
@@ -27,9 +27,47 @@ expect_match() {
 	grep -aqE -- "$2" "$1" || fail "nothing matches '$2' in $1: $(head -n 20 "$1")"
 }
 
-# sysprof_stat NAME [INSTANCE-FOLDER]
+# True if the kernel has no tracer built in, or if SYSPROF_FORM is "module".
+using_module() {
+	[ "${SYSPROF_FORM-}" = module ] || ! [ -e $tracing/sysprof_stats ]
+}
+
+# Prints the directory that has the sysprof_* files.
+controls() {
+	if using_module; then
+		echo /sys/module/sysprof/parameters
+	else
+		echo "$tracing"
+	fi
+}
+
+# Starts sampling, or goes on with it.
+sampling_on() {
+	if using_module; then
+		echo 1 >"$tracing/tracing_on"
+		echo 1 >"$tracing/events/sysprof/enable"
+	else
+		echo 1 >"$tracing/sysprof_packed"
+		echo sysprof >"$tracing/current_tracer"
+		echo 1 >"$tracing/tracing_on"
+	fi
+}
+
+# Stops it, which also ends a reader of trace_pipe.
+sampling_off() {
+	! using_module || echo 0 >"$tracing/events/sysprof/enable"
+	echo 0 >"$tracing/tracing_on"
+}
+
+# After that, has the next sampling_on begin with no counts and an empty buffer.
+end_session() {
+	echo nop >"$tracing/current_tracer"
+	echo >"$tracing/trace"
+}
+
+# sysprof_stat NAME [DIRECTORY-OF-THE-FILE]
 sysprof_stat() {
-	awk -v name="$1" '$1 == name { print $2 }' "${2:-$tracing}/sysprof_stats"
+	awk -v name="$1" '$1 == name { print $2 }' "${2:-$(controls)}/sysprof_stats"
 }
 
 tap_kill_jobs() {

@@ -26,12 +26,16 @@ static int nr_tests;
 
 const char *start_dir;
 
-void add_test(const char *name, void (*run)(void), bool both_streams)
+void add_test(const char *name, void (*run)(void), enum test_kind kind)
 {
+	bool two_streams = kind == FOR_BOTH_STREAMS && !using_module();
+
+	if (kind == (using_module() ? FOR_BUILT_IN : FOR_MODULE))
+		return;
 	check_range(nr_tests, 0, MAX_TESTS - 2);
-	if (both_streams)
+	if (two_streams)
 		tests[nr_tests++] = (struct test){ name, " (classic)", run, false };
-	tests[nr_tests++] = (struct test){ name, both_streams ? " (packed)" : "", run, true };
+	tests[nr_tests++] = (struct test){ name, two_streams ? " (packed)" : "", run, true };
 }
 
 void note(const char *format, ...)
@@ -66,11 +70,12 @@ void check_range_at(const char *file, int line, const char *what, long long got,
 
 static void show_stats(void)
 {
+	const char *path = using_module() ? PARAMETERS "/sysprof_stats" : INSTANCE "/sysprof_stats";
 	char *stats;
 
-	if (access(INSTANCE "/sysprof_stats", R_OK))
+	if (access(path, R_OK))
 		return;
-	stats = read_file(INSTANCE "/sysprof_stats", NULL);
+	stats = read_file(path, NULL);
 	for (char *end = stats; (end = strchr(end, '\n'));)
 		*end = ' ';
 	note("%s", stats);
@@ -102,7 +107,8 @@ static bool passes(const struct test *test)
 			signal(SIGALRM, SIG_IGN);
 		must(mkdir(INSTANCE, 0700));
 		must(chdir(INSTANCE));
-		set("sysprof_packed", "%d", test->packed);
+		if (!using_module())
+			set("sysprof_packed", "%d", test->packed);
 		test->run();
 		exit(KSFT_PASS);
 	}
@@ -117,6 +123,10 @@ static bool passes(const struct test *test)
 	while (wait(NULL) > 0)
 		;
 	remove_instances();
+	/* A test that failed may have left the module unloaded. */
+	if (using_module() && access(PARAMETERS, F_OK))
+		check_eq(try_load_module("sysprof"), 0);
+	restore_parameters();
 	return !status;
 }
 
@@ -137,8 +147,10 @@ static void choose(char **names)
 int main(int argc, char **argv)
 {
 	ksft_print_header();
-	if (geteuid() || access(TRACING "/sysprof_stats", R_OK))
-		ksft_exit_skip("needs root, tracefs and CONFIG_SYSPROF_TRACER\n");
+	if (geteuid() || (using_module() && access(TRACING "/" ENABLE_EVENTS, F_OK)))
+		ksft_exit_skip("needs root, tracefs, and CONFIG_SYSPROF_TRACER or the module\n");
+	if (using_module())
+		save_parameters();
 	if (argc > 1)
 		choose(argv + 1);
 	start_dir = get_current_dir_name();

@@ -23,7 +23,7 @@ struct trace *read_trace(const char *path)
 
 struct trace *stop_and_read(void)
 {
-	set("tracing_on", "0");
+	sampling_off();
 	check_accounts();
 	return read_trace("trace");
 }

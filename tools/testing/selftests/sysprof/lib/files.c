@@ -13,7 +13,7 @@
 
 int try_write(const char *path, const void *data, size_t len)
 {
-	int fd = open(path, O_WRONLY | O_TRUNC);
+	int fd = open(control_path(path), O_WRONLY | O_TRUNC);
 	int err = fd < 0 || write(fd, data, len) < 0 ? errno : 0;
 
 	close(fd);
@@ -33,14 +33,15 @@ void set(const char *path, const char *format, ...)
 	check(!err, "writing '%s' to %s: %s", text, path, strerror(err));
 }
 
-char *read_file(const char *path, size_t *len)
+char *try_read(const char *path, size_t *len)
 {
-	int fd = open(path, O_RDONLY | O_NONBLOCK);
+	int fd = open(control_path(path), O_RDONLY | O_NONBLOCK);
 	size_t used = 0, size = 0;
 	char *data = NULL;
 	ssize_t got;
 
-	check(fd >= 0, "%s: %m", path);
+	if (fd < 0)
+		return NULL;
 	do {
 		if (size - used < 4096) {
 			size = size * 2 + 4096;
@@ -48,13 +49,22 @@ char *read_file(const char *path, size_t *len)
 			check(data, "no memory for %s", path);
 		}
 		got = read(fd, data + used, size - used);
-		check(got >= 0 || errno == EAGAIN, "%s: %m", path);
 		used += got > 0 ? got : 0;
 	} while (got > 0);
 	close(fd);
+	if (got < 0 && errno != EAGAIN)
+		return NULL;
 	data[used] = 0;
 	if (len)
 		*len = used;
+	return data;
+}
+
+char *read_file(const char *path, size_t *len)
+{
+	char *data = try_read(path, len);
+
+	check(data, "%s: %m", path);
 	return data;
 }
 
@@ -95,9 +105,8 @@ static long long sum(const char *stats, const char *names)
 	return total;
 }
 
-void check_accounts(void)
+void check_accounts_in(const char *stats)
 {
-	char *stats = read_file("sysprof_stats", NULL);
 	struct utsname kernel;
 
 	/* There, threads do all softirq work. */
@@ -110,5 +119,12 @@ void check_accounts(void)
 	check_eq(stat_in(stats, "samples"),
 		 sum(stats, "stop_root stop_depth stop_unreadable stop_no_rule stop_no_progress") +
 		 sum(stats, "stop_budget stop_bad_address stop_unfinished stop_protected"));
+}
+
+void check_accounts(void)
+{
+	char *stats = read_file("sysprof_stats", NULL);
+
+	check_accounts_in(stats);
 	free(stats);
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * For tests in C. The library has main(), which runs the tests named on the
- * command line, or all. Each runs in a process group of its own, in the folder
+ * command line, or all. Each runs in a process group of its own, in the directory
  * of a new trace instance, which is removed afterwards.
  */
 #ifndef SYSPROF_SELFTEST_H
@@ -23,23 +23,30 @@
 #define keep_frame()	({ asm volatile("" : : : "memory"); })
 
 #define TRACING		"/sys/kernel/tracing"
+#define PARAMETERS	"/sys/module/sysprof/parameters"
+#define ENABLE_EVENTS	"events/sysprof/enable"
 
-void add_test(const char *name, void (*run)(void), bool both_streams);
+enum test_kind { FOR_EITHER_FORM, FOR_BOTH_STREAMS, FOR_BUILT_IN, FOR_MODULE };
 
-#define DEFINE_TEST(name, both_streams)			\
+void add_test(const char *name, void (*run)(void), enum test_kind kind);
+
+#define DEFINE_TEST(name, kind)				\
 	static void name(void);				\
 	static __constructor void add_##name(void)	\
 	{						\
-		add_test(#name, name, both_streams);	\
+		add_test(#name, name, kind);		\
 	}						\
 	static void name(void)
 
 /* A test of the packed stream, or of something that the stream does not affect. */
-#define TEST(name)	DEFINE_TEST(name, false)
-/* Two tests: one of the classic stream and one of the packed. */
-#define TEST_BOTH(name)	DEFINE_TEST(name, true)
+#define TEST(name)		DEFINE_TEST(name, FOR_EITHER_FORM)
+/* The same, and for the built-in tracer a second test, of the classic stream. */
+#define TEST_BOTH(name)		DEFINE_TEST(name, FOR_BOTH_STREAMS)
+/* Tests of what only one of the two forms has. */
+#define TEST_BUILT_IN(name)	DEFINE_TEST(name, FOR_BUILT_IN)
+#define TEST_MODULE(name)	DEFINE_TEST(name, FOR_MODULE)
 
-/* The folder that the program was started in. */
+/* The directory that the program was started in. */
 extern const char *start_dir;
 
 _Noreturn __printf(3, 4) void fail_at(const char *file, int line, const char *format, ...);
@@ -58,13 +65,34 @@ void check_range_at(const char *file, int line, const char *what, long long got,
 #define check_eq(got, wanted)		check_range(got, wanted, wanted)
 #define check_min(got, least)		check_range(got, least, INT64_MAX)
 
-/* Files. The tracing files are in the current folder. Nothing read is ever freed. */
+/* The sampler, in either form. The current directory is that of the instance. */
+
+/* True if the kernel has no tracer built in, or if SYSPROF_FORM is "module". */
+bool using_module(void);
+/* Where the file @name is. One that begins with "sysprof_" may be a module parameter. */
+const char *control_path(const char *name);
+/* Starts sampling, or goes on with it. The module's counts start over after sampling_off(). */
+void sampling_on(void);
+/* Stops it, once the pending samples are written. */
+void sampling_off(void);
+/* Stops it so that the next sampling_on() begins with no counts and an empty buffer. */
+void end_session(void);
+/* The module's parameters outlive an instance, so they are put back after each test. */
+void save_parameters(void);
+void restore_parameters(void);
+/* These return 0 or an errno. */
+int try_load_module(const char *name);
+int try_unload_module(const char *name);
+
+/* Files. Each path goes through control_path(). Nothing read is ever freed. */
 
 /* Returns 0 or an errno. */
 int try_write(const char *path, const void *data, size_t len);
 __printf(2, 3) void set(const char *path, const char *format, ...);
 /* Reads to the end, or until a pipe is empty, and adds a null. @len may be NULL. */
 char *read_file(const char *path, size_t *len);
+/* The same, but returns NULL in place of failing the test. */
+char *try_read(const char *path, size_t *len);
 /* The number on the line of @stats that @name begins. */
 long long stat_in(const char *stats, const char *name);
 /* The same from sysprof_stats as it is now. */
@@ -73,6 +101,7 @@ long long stat_now(const char *name);
 void await_stat(const char *name, long long more);
 /* Checks that each tick is counted once and each sample has a reason. */
 void check_accounts(void);
+void check_accounts_in(const char *stats);
 
 /* Work to be sampled. */
 
@@ -104,7 +133,7 @@ pid_t spawn_program(const char *name, const char *arg);
 void release(pid_t pid);
 /* Kills the process, and checks that it had not failed. */
 void finish(pid_t pid);
-/* Selects the tracer for that process alone, and releases it. */
+/* Starts sampling that process alone, and releases it. */
 void sample_only(pid_t pid);
 /* The same for a new process. */
 pid_t start_sampling(void (*work)(void));

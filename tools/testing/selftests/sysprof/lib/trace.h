@@ -120,7 +120,7 @@ struct trace {
 struct trace *parse_trace(char *text);
 /* @path is "trace", "trace_pipe" or a saved copy. */
 struct trace *read_trace(const char *path);
-/* Clears tracing_on, checks the accounts, and reads "trace". */
+/* Stops sampling, checks the accounts, and reads "trace". */
 struct trace *stop_and_read(void);
 /* Samples a process from spawn() alone, @nr times or more, kills it, and does the same. */
 struct trace *profile(pid_t pid, int nr);

@@ -62,8 +62,7 @@ void finish(pid_t pid)
 void sample_only(pid_t pid)
 {
 	set("set_event_pid", "%d", pid);
-	set("current_tracer", "sysprof");
-	set("tracing_on", "1");
+	sampling_on();
 	release(pid);
 }
 

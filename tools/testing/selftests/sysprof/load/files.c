@@ -127,7 +127,7 @@ static void stall(void (*work)(void), int nr, int ms_each)
 		pids[i] = spawn(work);
 	must(kill(server, SIGSTOP));
 	set("buffer_size_kb", "8192");
-	set("current_tracer", "sysprof");
+	sampling_on();
 	for (int i = 0; i < nr; i++) {
 		release(pids[i]);
 		sleep_ms(ms_each);
@@ -141,7 +141,7 @@ static void stall(void (*work)(void), int nr, int ms_each)
 	trace = profile_user(spawn(outer), 100);
 	check_min(count_samples(trace, NULL, "root: spin inner outer" SPAWNED), 100);
 
-	set("tracing_on", "1");
+	sampling_on();
 	for (int i = 0; i < nr; i++)
 		must(kill(pids[i], SIGKILL));
 	deadline = now_ns() + 30000000000ULL;

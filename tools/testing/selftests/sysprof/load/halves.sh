@@ -4,7 +4,8 @@
 #
 #	halves.sh MILLISECONDS WAY...
 set -e
-tracing=/sys/kernel/tracing
+# shellcheck source=tools/testing/selftests/sysprof/lib.sh
+. ./lib.sh
 out=$PWD
 ms=$1
 shift
@@ -13,20 +14,20 @@ cd /run
 
 # with_cat PACKED PERIOD COMMAND...
 with_cat() {
-	echo "$1" >$tracing/sysprof_packed
-	echo "$2" >$tracing/sysprof_sample_period
+	packed=$1
+	echo "$2" >"$(controls)/sysprof_sample_period"
 	shift 2
 	echo 1 >$tracing/options/event-fork
 	# No process has this ID, so nothing is sampled until the command begins.
 	echo 32000 >$tracing/set_event_pid
-	echo sysprof >$tracing/current_tracer
-	echo 1 >$tracing/tracing_on
+	sampling_on
+	[ "$packed" = 1 ] || echo 0 >$tracing/sysprof_packed
 	cat $tracing/trace_pipe >trace &
 	reader=$!
 	sh -c 'echo $$ >"$0/set_event_pid"; exec "$@"' $tracing "$@"
-	echo 0 >$tracing/tracing_on
+	sampling_off
 	wait $reader
-	echo nop >$tracing/current_tracer
+	end_session
 }
 
 # run WAY CASE PERIOD KIND MILLISECONDS
@@ -48,5 +49,6 @@ for way; do
 done
 
 # The reader gets a seventeenth of the CPU.
-with_cat 0 1000 sh -c "for _ in \$(seq 16); do ./halves nested $((ms / 6)) & done; wait"
-cat trace >"$out/classic-crowd.trace"
+with_cat "$([ "$1" = classic ] && echo 0 || echo 1)" 1000 \
+	sh -c "for _ in \$(seq 16); do ./halves nested $((ms / 6)) & done; wait"
+cat trace >"$out/$1-crowd.trace"

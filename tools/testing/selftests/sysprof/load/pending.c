@@ -149,10 +149,10 @@ TEST(a_crowd_of_busy_processes_keeps_its_stacks)
 	for (int i = 0; i < 300; i++)
 		spawn(outer);
 	set("buffer_size_kb", "4096");
-	set("current_tracer", "sysprof");
+	sampling_on();
 	must(kill(0, SIGCONT));
 	sleep_ms(4000);
-	set("tracing_on", "0");
+	sampling_off();
 	check_min(stat_now("deferred"), 50);
 	check_eq(stat_now("stop_unfinished"), 0);
 }

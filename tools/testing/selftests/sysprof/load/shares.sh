@@ -10,9 +10,13 @@ ms=2000 slack=50 classic_slack=90
 
 saved=$(mktemp -d)
 trap 'rm -rf "$saved"' EXIT
-cp halves hop.so nothing halves.sh "$saved"
-ways='classic packed'
-[ "$SYSPROF_TARGET" != x86_64 ] || ways="$ways record"
+cp halves hop.so nothing halves.sh ../lib.sh "$saved"
+case $SYSPROF_TARGET in
+x86_64) ways='classic packed record' ;;
+stock*) ways='packed record' ;;
+*)      ways='classic packed' ;;
+esac
+symbols=$SYSPROF_TOP/build/$SYSPROF_TARGET/obj/System.map
 # shellcheck disable=SC2086
 "$SYSPROF_TOP/scripts/vm" -t "$SYSPROF_TARGET" --icount=3 --timeout 2400 --dir "$saved" \
 	./halves.sh $ms $ways >"$saved/log" 2>&1 || fail "Bail out! $(cat "$saved/log")"
@@ -22,8 +26,12 @@ cp halves "$saved/run"
 # expect_half WAY-CASE
 expect_half() {
 	cd "$scratch" || exit
-	fold --sysroot "$saved" --kallsyms "$SYSPROF_TOP/build/$SYSPROF_TARGET/obj/System.map" \
-		"$saved/$1.trace"
+	# Debian's kernels come without it, and their traces name the kernel's frames.
+	if [ -f "$symbols" ]; then
+		fold --sysroot "$saved" --kallsyms "$symbols" "$saved/$1.trace"
+	else
+		fold --sysroot "$saved" "$saved/$1.trace"
+	fi
 	share=$((1000 * $(count folded ';flat_half') / $(count folded .)))
 	echo "$1: the flat half has $share in 1000; $(grep -m 1 samples log)"
 	echo $share >>"$saved/shares"
@@ -58,7 +66,7 @@ at_a_period_of_100_us() {
 }
 
 when_cat_cannot_keep_up() {
-	expect_half classic-crowd
+	expect_half "${ways%% *}-crowd"
 }
 
 the_mean_of_them_all_is_within_two_points() {

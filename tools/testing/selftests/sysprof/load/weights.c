@@ -71,7 +71,7 @@ TEST(an_expensive_program_does_not_thin_its_neighbour)
 	struct trace *trace;
 	int samples = 0;
 
-	set("current_tracer", "sysprof");
+	sampling_on();
 	release(cheap);
 	release(expensive);
 	sleep_ms(3000);
@@ -100,6 +100,7 @@ static struct trace *finish_reading(pid_t reader)
 {
 	int status;
 
+	sampling_off();
 	set("tracing_on", "0");
 	must(waitpid(reader, &status, 0));
 	check_eq(status, 0);
@@ -114,7 +115,7 @@ TEST_BOTH(a_reader_does_not_hide_behind_the_tick)
 	int weight;
 
 	release(pid);
-	set("current_tracer", "sysprof");
+	sampling_on();
 	release(reader);
 	sleep_ms(3000);
 	ms = cpu_ms(reader);
@@ -133,7 +134,7 @@ TEST_BOTH(a_reader_that_stalls_loses_no_time)
 	uint64_t start;
 
 	set("buffer_size_kb", "128");
-	set("current_tracer", "sysprof");
+	sampling_on();
 	release(reader);
 	release(pid);
 	start = now_ns();

@@ -21,15 +21,15 @@ perf_share() {
 
 # Sets $whole and $all.
 our_share() {
-	echo 1 >$tracing/sysprof_packed
 	echo 1 >$tracing/options/event-fork
-	echo sysprof >$tracing/current_tracer
-	sh -c 'echo $$ >"$0/set_event_pid"; echo 1 >"$0/tracing_on"; exec "$@"' \
-		$tracing "$@" >/dev/null
-	echo 0 >$tracing/tracing_on
+	# No process has this ID, so nothing is sampled until the command begins.
+	echo 32000 >$tracing/set_event_pid
+	sampling_on
+	sh -c 'echo $$ >"$0/set_event_pid"; exec "$@"' $tracing "$@" >/dev/null
+	sampling_off
 	whole=$(sysprof_stat user_stacks_whole)
 	all=$(sysprof_stat user_stacks)
-	echo nop >$tracing/current_tracer
+	end_session
 	echo >$tracing/set_event_pid
 }
 
@@ -112,5 +112,4 @@ if [ "$machine" != x86_64 ]; then
 elif [ -z "$QUICK" ]; then
 	set -- "$@" gzip_is_whole a_build_of_many_short_processes_is_whole musl_stacks_reach_main
 fi
-echo 0 >$tracing/tracing_on
 run_tests "$@"

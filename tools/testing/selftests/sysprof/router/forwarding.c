@@ -18,7 +18,7 @@ TEST_BOTH(kernel_stacks_reach_their_root)
 
 	network_create();
 	set("buffer_size_kb", "8192");
-	set("current_tracer", "sysprof");
+	sampling_on();
 	release(spawn(forward_for_ever));
 	await_stat("kernel", 2000);
 	trace = stop_and_read();
@@ -30,5 +30,9 @@ TEST_BOTH(kernel_stacks_reach_their_root)
 		  in_kernel / 2);
 	for_each_entry(entry, trace, "sysprof_module:")
 		modules += !strcmp(field_text(entry, "name"), "nf_conntrack");
+	/* The module announces no modules, but its text names them. */
+	for_each_sample(sample, trace)
+		for (int i = 0; using_module() && i < sample->kernel.nr; i++)
+			modules += !strcmp(sample->kernel.frames[i].module ?: "", "nf_conntrack");
 	check_min(modules, 1);
 }

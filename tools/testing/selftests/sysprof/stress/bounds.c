@@ -23,9 +23,9 @@ TEST(the_dearest_stack_leaves_three_quarters_of_the_cpu)
 	defeat_rule_cache();
 	alone = time_deep_spin(100000000);
 	set("sysprof_sample_period", "100");
-	set("current_tracer", "sysprof");
+	sampling_on();
 	took = time_deep_spin(100000000);
-	set("tracing_on", "0");
+	sampling_off();
 	note("%lld samples took %d%%", stat_now("samples"), (int)(100 - 100 * alone / took));
 	check_min(stat_now("stop_depth"), 5);
 	check_min(100 * alone / took, 75);
@@ -82,7 +82,7 @@ TEST(any_number_of_mappings_takes_bounded_memory)
 	long long before, growth;
 
 	set("set_event_pid", "%d", pid);
-	set("current_tracer", "sysprof");
+	sampling_on();
 	release(pid);
 	must(waitpid(pid, NULL, WUNTRACED));
 	before = kernel_memory_kb();

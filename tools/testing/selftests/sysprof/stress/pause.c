@@ -31,6 +31,6 @@ TEST(a_long_walk_is_paid_for_with_a_tenth_of_a_second)
 	defeat_rule_cache();
 	set("sysprof_sample_period", "10000");
 	set("set_event_pid", "%d", getpid());
-	set("current_tracer", "sysprof");
+	sampling_on();
 	descend(600, watch_the_clock);
 }

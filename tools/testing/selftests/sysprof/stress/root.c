@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Root's ways of changing things under the tracer. */
+#include <errno.h>
 #include <fcntl.h>
-#include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
-#include <sys/utsname.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -21,6 +20,33 @@ static void try(const char *path, long number)
 	char text[32];
 
 	try_write(path, text, sprintf(text, "%ld", number));
+}
+
+bool is_unloaded(int err)
+{
+	return using_module() && (err == ENOENT || err == ENODEV || err == EINVAL);
+}
+
+int try_switch(const char *instance, bool on)
+{
+	const char *value = using_module() ? (on ? "1" : "0") : (on ? "sysprof" : "nop");
+	char path[64];
+
+	sprintf(path, "%s/%s", instance, using_module() ? ENABLE_EVENTS : "current_tracer");
+	return try_write(path, value, strlen(value));
+}
+
+/* Another process may be loading or unloading it at the same time. */
+bool try_reload_sysprof(void)
+{
+	int err = try_unload_module("sysprof");
+
+	if (err) {
+		check(err == EWOULDBLOCK || err == EBUSY || err == ENOENT, "%s", strerror(err));
+		return false;
+	}
+	check_eq(try_load_module("sysprof"), 0);
+	return true;
 }
 
 void turn_knob(void)
@@ -46,6 +72,7 @@ void turn_knob(void)
 		{ "options/event-fork", 0, 1, 1 },
 	};
 	size_t i = random() % ARRAY_SIZE(knobs);
+	char *stats;
 
 	try(knobs[i].name, random() % 4 ? knobs[i].usual :
 					  knobs[i].least + random() % knobs[i].choices);
@@ -55,16 +82,22 @@ void turn_knob(void)
 	}
 	if (random() % 64 == 0)
 		close(open("trace", O_WRONLY | O_TRUNC));
-	check_accounts();
+	stats = try_read("sysprof_stats", NULL);
+	check(stats || is_unloaded(errno), "sysprof_stats: %m");
+	if (stats)
+		check_accounts_in(stats);
+	free(stats);
 }
 
 void churn_instances(void)
 {
 	must(mkdir(OTHER, 0700));
-	set(OTHER "/sysprof_sample_period", "100");
+	try(using_module() ? "sysprof_sample_period" : OTHER "/sysprof_sample_period", 100);
 	for (int i = random() % 3; i >= 0; i--) {
-		set(OTHER "/current_tracer", "nop");
-		set(OTHER "/current_tracer", "sysprof");
+		int err = try_switch(OTHER, false) ?: try_switch(OTHER, true);
+
+		check(!err || (using_module() && err == EBUSY) || is_unloaded(err), "%s",
+		      strerror(err));
 		sleep_ms(random() % 50);
 	}
 	must(rmdir(OTHER));
@@ -86,20 +119,9 @@ void plug_cpu(void)
 /* Any module would do. This one has no code that runs by itself. */
 void load_module(void)
 {
-	struct utsname kernel;
-	glob_t found;
-	char path[160];
-	int fd;
-
-	must(uname(&kernel));
-	sprintf(path, "/lib/modules/%s/{.,kernel/lib}/crc8.ko", kernel.release);
-	check(!glob(path, GLOB_BRACE, NULL, &found), "there is no %s", path);
-	fd = open(found.gl_pathv[0], O_RDONLY);
-	globfree(&found);
-	must(syscall(SYS_finit_module, fd, "", 0));
-	close(fd);
+	check_eq(try_load_module("crc8"), 0);
 	sleep_ms(random() % 100);
-	must(syscall(SYS_delete_module, "crc8", 0));
+	check_eq(try_unload_module("crc8"), 0);
 	sleep_ms(random() % 500);
 }
 

@@ -5,6 +5,7 @@
  */
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -19,35 +20,49 @@
 #define LEAST_RATE	20
 
 static struct totals {
-	long long	ticks, samples, deferred;
+	long long	ticks, samples, deferred, unloads;
 } *totals;
 
-/* The counts start over when the tracer is selected, so they are added up here. */
-static void deselect(void)
+/* A reader keeps the tracer from being changed, and the module may be away just now. */
+static void switch_sampler(bool on)
 {
 	int err;
 
-	while ((err = try_write("current_tracer", "nop", 3))) {
-		check_eq(err, EBUSY);
+	while ((err = try_switch(".", on))) {
+		check(err == EBUSY || is_unloaded(err), "%s", strerror(err));
 		sleep_ms(10);
 	}
-	check_accounts();
-	check_eq(stat_now("pending"), 0);
-	totals->ticks += stat_now("ticks");
-	totals->samples += stat_now("samples");
-	totals->deferred += stat_now("deferred");
 }
 
-static void switch_tracers(void)
+static void unload_sysprof(void)
 {
-	int err;
+	if (using_module() && try_reload_sysprof())
+		__atomic_add_fetch(&totals->unloads, 1, __ATOMIC_RELAXED);
+	sleep_ms(random() % 50);
+}
 
-	while ((err = try_write("current_tracer", "sysprof", 7))) {
-		check_eq(err, EBUSY);
-		sleep_ms(10);
-	}
+/* The counts start over with each session, so they are added up here. */
+static void run_session(void)
+{
+	long long unloads;
+	char *stats;
+
+	switch_sampler(true);
 	sleep_ms(2000 + random() % 6000);
-	deselect();
+	unloads = totals->unloads;
+	/* The module may be gone as soon as it stops. */
+	if (!using_module())
+		switch_sampler(false);
+	stats = read_file("sysprof_stats", NULL);
+	check_accounts_in(stats);
+	check(using_module() || !stat_in(stats, "pending"), "samples are left pending");
+	totals->ticks += stat_in(stats, "ticks");
+	totals->samples += stat_in(stats, "samples");
+	totals->deferred += stat_in(stats, "deferred");
+
+	switch_sampler(false);
+	while (using_module() && __atomic_load_n(&totals->unloads, __ATOMIC_RELAXED) == unloads)
+		unload_sysprof();
 }
 
 #define TROUBLE(function)	{ #function, function }
@@ -56,12 +71,12 @@ static const struct trouble {
 	const char	*name;
 	void		(*round)(void);
 } troubles[] = {
-	TROUBLE(switch_tracers),	TROUBLE(turn_knob),
+	TROUBLE(run_session),		TROUBLE(turn_knob),
 	TROUBLE(churn_instances),	TROUBLE(plug_cpu),
 	TROUBLE(read_and_die),		TROUBLE(run_perf),
 	TROUBLE(run_hostile_program),	TROUBLE(run_process_storm),
 	TROUBLE(press_memory),		TROUBLE(load_module),
-	TROUBLE(run_long_calls),
+	TROUBLE(run_long_calls),	TROUBLE(unload_sysprof),
 };
 
 static _Noreturn void make_trouble(const struct trouble *trouble, uint64_t end)
@@ -106,13 +121,13 @@ static void check_still_works(void)
 	pid_t pid = spawn(outer);
 
 	for (size_t i = 0; i < ARRAY_SIZE(settings); i++)
-		if (!access(settings[i][0], F_OK))
+		if (!access(control_path(settings[i][0]), F_OK))
 			set(settings[i][0], "%s", settings[i][1]);
 	pin_to_cpu(pid, 0);
 	/* Under KASAN, the first walk alone can last a hundred ticks. */
 	check_min(check_user(profile_user(pid, 120), "spin ...",
 			     "root: spin inner outer" SPAWNED), 80);
-	set("current_tracer", "nop");
+	end_session();
 }
 
 TEST(the_kernel_survives_and_every_tick_is_accounted_for)
@@ -130,6 +145,8 @@ TEST(the_kernel_survives_and_every_tick_is_accounted_for)
 	storm(seconds);
 	note("%lld ticks, %lld samples, %lld deferred", totals->ticks, totals->samples,
 	     totals->deferred);
+	if (using_module())
+		note("the module was unloaded %lld times", totals->unloads);
 	check_min(totals->samples, LEAST_RATE * seconds);
 	check_min(totals->deferred, seconds);
 	check_still_works();

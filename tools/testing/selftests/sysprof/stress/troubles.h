@@ -7,7 +7,13 @@
 
 #define ARRAY_SIZE(a)	(sizeof(a) / sizeof(*(a)))
 
-/* root.c: what takes privilege. The current folder is an instance's. */
+/* root.c: what takes privilege. The current directory is an instance's. */
+/* Starts or ends the session of an instance. Returns 0 or an errno. */
+int try_switch(const char *instance, bool on);
+/* Whether @err is what a file of the module gives while that comes or goes. */
+bool is_unloaded(int err);
+/* Unloads the module and loads it again. Returns false if the kernel refused. */
+bool try_reload_sysprof(void);
 void turn_knob(void);
 void churn_instances(void);
 void plug_cpu(void);

@@ -19,7 +19,7 @@ static long value_of(const char *knob)
 	return atol(read_file(knob, NULL));
 }
 
-TEST(a_new_instance_has_the_defaults)
+TEST_BUILT_IN(a_new_instance_has_the_defaults)
 {
 	struct stat st;
 
@@ -43,35 +43,48 @@ TEST(the_period_has_a_floor_and_a_ceiling)
 	check_eq(value_of("sysprof_sample_period"), 10000000);
 }
 
+static const char * const knobs[] = {
+	"sysprof_sample_period", "sysprof_max_depth", "sysprof_jitter",
+};
+
 TEST(bad_values_change_nothing)
 {
-	static const char * const knobs[] = {
-		"sysprof_sample_period", "sysprof_max_depth", "sysprof_packed", "sysprof_jitter",
-	};
 	static const char * const values[] = {
 		"\n", " ", "abc", "1x", "1 1", "-1", "0x1", "1.0", "4294967297",
 		"18446744073709551617", "99999999999999999999999999999999999999999",
 	};
-	static char huge[1 << 20];
 
-	memset(huge, '1', sizeof(huge));
 	for (size_t i = 0; i < sizeof(knobs) / sizeof(*knobs); i++) {
 		long before = value_of(knobs[i]);
 
 		for (size_t j = 0; j < sizeof(values) / sizeof(*values); j++)
 			check(try_write(knobs[i], values[j], strlen(values[j])) == EINVAL,
 			      "%s took '%s'", knobs[i], values[j]);
+		check_eq(value_of(knobs[i]), before);
+	}
+	check_eq(try_write("sysprof_max_depth", "0", 1), EINVAL);
+	check_eq(try_write("sysprof_max_depth", "513", 3), EINVAL);
+}
+
+/* For a module parameter, sysfs deals with these. */
+TEST_BUILT_IN(empty_huge_and_binary_writes_change_nothing)
+{
+	static char huge[1 << 20];
+
+	memset(huge, '1', sizeof(huge));
+	for (size_t i = 0; i < sizeof(knobs) / sizeof(*knobs); i++) {
+		long before = value_of(knobs[i]);
+
 		check_eq(try_write(knobs[i], "", 0), EINVAL);
 		check_eq(try_write(knobs[i], "1\0002", 3), EINVAL);
 		check_eq(try_write(knobs[i], huge, sizeof(huge)), EINVAL);
 		check_eq(value_of(knobs[i]), before);
 	}
-	check_eq(try_write("sysprof_max_depth", "0", 1), EINVAL);
-	check_eq(try_write("sysprof_max_depth", "513", 3), EINVAL);
 	check_eq(try_write("sysprof_packed", "2", 1), EINVAL);
+	check_eq(try_write("sysprof_packed", "1x", 2), EINVAL);
 }
 
-TEST(timers_run_only_while_the_tracer_is_on)
+TEST_BUILT_IN(timers_run_only_while_the_tracer_is_on)
 {
 	set("sysprof_sample_period", "5000");
 	await_timers(-1, 0);
@@ -89,14 +102,14 @@ TEST(timers_run_only_while_the_tracer_is_on)
 
 TEST(a_traceoff_trigger_stops_the_timers)
 {
-	set("current_tracer", "sysprof");
+	sampling_on();
 	set("events/sched/sched_process_fork/trigger", "traceoff");
 	finish(spawn(outer));
 	await_timers(-1, 0);
 	set("events/sched/sched_process_fork/trigger", "!traceoff");
 }
 
-TEST(a_new_period_takes_effect_at_once)
+TEST_BUILT_IN(a_new_period_takes_effect_at_once)
 {
 	uint64_t start = now_ns();
 
@@ -112,7 +125,7 @@ TEST(an_idle_cpu_is_counted_and_not_emitted)
 {
 	struct trace *trace;
 
-	set("current_tracer", "sysprof");
+	sampling_on();
 	await_stat("idle", 200);
 	trace = stop_and_read();
 	for_each_sample(sample, trace)
@@ -126,8 +139,11 @@ TEST(only_cpus_in_the_mask_have_a_timer)
 	pid_t pid;
 
 	set("sysprof_sample_period", "5000");
-	set("current_tracer", "sysprof");
+	sampling_on();
 	set("tracing_cpumask", "0");
+	/* The module is not told of the change, and notices it at its next tick. */
+	if (using_module())
+		await_timers(-1, 0);
 	check_eq(count_timers(-1), 0);
 	set("tracing_cpumask", "%x", 1 << last);
 	await_timers(last, 1);
@@ -147,7 +163,7 @@ TEST(timers_follow_cpu_hotplug)
 	int after = 0;
 
 	set("sysprof_sample_period", "5000");
-	set("current_tracer", "sysprof");
+	sampling_on();
 	for (int i = 0; i < 3; i++) {
 		set("/sys/devices/system/cpu/cpu1/online", "0");
 		await_timers(-1, get_nprocs());
@@ -168,24 +184,26 @@ TEST(instances_work_side_by_side)
 {
 	pid_t pid = spawn(outer);
 	struct trace *shallow, *deep;
-	long long ticks;
+	int nr_deep;
 
 	must(mkdir(SECOND, 0700));
-	set(SECOND "/sysprof_sample_period", "20000");
-	set(SECOND "/sysprof_max_depth", "2");
-	set(SECOND "/current_tracer", "sysprof");
+	must(chdir(SECOND));
+	set("sysprof_sample_period", "20000");
+	set("sysprof_max_depth", "2");
+	sampling_on();
+	must(chdir("../selftest"));
 	set("sysprof_sample_period", "2000");
+	set("sysprof_max_depth", "512");
 	sample_only(pid);
 	await_stat("user", 300);
 	finish(pid);
 	deep = stop_and_read();
-	ticks = stat_now("ticks");
 	must(chdir(SECOND));
 	shallow = stop_and_read();
 
-	check_min(check_user(deep, "spin ...", "root: spin inner outer" SPAWNED), 150);
-	check_min(count_samples(shallow, "none:", "depth: spin inner"), 5);
-	check_range(stat_now("ticks"), 1, ticks / 2);
+	nr_deep = check_user(deep, "spin ...", "root: spin inner outer" SPAWNED);
+	check_min(nr_deep, 150);
+	check_range(count_samples(shallow, "none:", "depth: spin inner"), 5, nr_deep / 2);
 }
 
 static void fork_and_spin(void)
@@ -234,7 +252,7 @@ TEST(sysprof_cgroup_chooses_a_cgroup)
 	must(stat("/sys/fs/cgroup/chosen", &st));
 	set("/sys/fs/cgroup/chosen/below/cgroup.procs", "%d", inside);
 	set("sysprof_cgroup", "%llu", (unsigned long long)st.st_ino);
-	set("current_tracer", "sysprof");
+	sampling_on();
 	release(inside);
 	release(outside);
 	await_stat("samples", 50);
@@ -257,13 +275,14 @@ TEST(a_full_buffer_counts_what_it_loses)
 
 TEST(other_users_can_read_no_trace_and_change_no_knob)
 {
-	set("current_tracer", "sysprof");
+	sampling_on();
 	must(chmod(".", 0755));
 	must(setgid(NOBODY));
 	must(setuid(NOBODY));
 	check_eq(try_write("sysprof_sample_period", "100", 3), EACCES);
 	check_eq(try_write("sysprof_max_depth", "1", 1), EACCES);
 	check_eq(try_write("current_tracer", "nop", 3), EACCES);
-	check(!fopen("trace", "r") && !fopen("trace_pipe", "r") && !fopen("sysprof_stats", "r"),
-	      "a trace can be read");
+	check_eq(try_write(using_module() ? ENABLE_EVENTS : "tracing_on", "0", 1), EACCES);
+	check(!fopen("trace", "r") && !fopen("trace_pipe", "r"), "a trace can be read");
+	check(!try_read("sysprof_stats", NULL), "the counts can be read");
 }

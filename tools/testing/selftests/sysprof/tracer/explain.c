@@ -109,7 +109,7 @@ TEST_BOTH(the_prefix_has_the_threads_name)
 	struct trace *trace;
 	int named = 0;
 
-	set("current_tracer", "sysprof");
+	sampling_on();
 	release(pid);
 	await_warm_up("user");
 	await_stat("user", 50);

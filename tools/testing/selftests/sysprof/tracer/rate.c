@@ -26,7 +26,7 @@ static void check_rate(int period)
 
 TEST(the_rate_follows_the_period)
 {
-	set("current_tracer", "sysprof");
+	sampling_on();
 	/* Until the cost of the first walks is paid off. */
 	await_stat("idle", 1000);
 	check_rate(1000);
@@ -96,9 +96,9 @@ TEST_BOTH(the_throttle_leaves_three_quarters_of_the_cpu)
 
 	alone = time_deep_spin(60000000);
 	set("sysprof_sample_period", "100");
-	set("current_tracer", "sysprof");
+	sampling_on();
 	took = time_deep_spin(60000000);
-	set("tracing_on", "0");
+	sampling_off();
 	note("sampling took %d%%", (int)(100 - 100 * alone / took));
 	check_min(100 * alone / took, 75);
 	check_min(stat_now("throttled"), 1000);

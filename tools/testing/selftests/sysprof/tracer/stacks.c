@@ -142,7 +142,7 @@ TEST_BOTH(a_kernel_thread_has_no_user_stack)
 	int found = 0;
 
 	set("buffer_size_kb", "4096");
-	set("current_tracer", "sysprof");
+	sampling_on();
 	while (!found) {
 		/* A worker frees a network namespace. */
 		for (int i = 0; i < 5; i++)
@@ -153,7 +153,7 @@ TEST_BOTH(a_kernel_thread_has_no_user_stack)
 				     "root: ... kthread ret_from_* ...");
 		check_eq(count_samples(trace, "... worker_thread ...", "none:"), found);
 		set("trace", "\n");
-		set("tracing_on", "1");
+		sampling_on();
 	}
 }
 
@@ -174,7 +174,7 @@ static void check_softirq(void (*meanwhile)(void), const char *interrupted)
 
 	pin_to_cpu(0, 0);
 	set("buffer_size_kb", "8192");
-	set("current_tracer", "sysprof");
+	sampling_on();
 	while (found < 3) {
 		make_softirq_work();
 		meanwhile();
@@ -195,7 +195,7 @@ static void check_softirq(void (*meanwhile)(void), const char *interrupted)
 			      stack_text(&sample->kernel));
 		}
 		set("trace", "\n");
-		set("tracing_on", "1");
+		sampling_on();
 	}
 }
 

@@ -236,9 +236,11 @@ TEST(an_instance_can_go_while_samples_are_parked)
 	release(spawn(fork_and_leave));
 	for (int i = 0; i < 10 || !deferred; i++) {
 		must(mkdir(SECOND, 0700));
-		set(SECOND "/current_tracer", "sysprof");
+		must(chdir(SECOND));
+		sampling_on();
 		sleep_ms(30);
-		deferred += stat_in(read_file(SECOND "/sysprof_stats", NULL), "deferred");
+		deferred += stat_now("deferred");
+		must(chdir("../selftest"));
 		must(rmdir(SECOND));
 	}
 	check_eq(count_timers(-1), 0);
