@@ -19,6 +19,7 @@ enum {
 	OPT_TREE,
 	OPT_CALLEES_FIRST,
 	OPT_MIN_PERCENT,
+	OPT_IDLE,
 };
 
 static const struct option own_options[] = {
@@ -37,11 +38,13 @@ static const struct option own_options[] = {
 	{ "min-percent",	required_argument, NULL, OPT_MIN_PERCENT },
 	{ "function",		required_argument, NULL, OPT_FUNCTION },
 	{ "full-names",		no_argument, NULL, OPT_FULL_NAMES },
+	{ "idle",		no_argument, NULL, OPT_IDLE },
 	{ "pid",		required_argument, NULL, 'p' },
 	{ "tid",		required_argument, NULL, 't' },
 	{ "cpu",		required_argument, NULL, 'C' },
 	{ "comm",		required_argument, NULL, OPT_FILTER_COMM },
 	{ "cgroup",		required_argument, NULL, OPT_FILTER_CGROUP },
+	{ "state",		required_argument, NULL, OPT_FILTER_STATE },
 	{ "time",		required_argument, NULL, OPT_FILTER_TIME },
 	{}
 };
@@ -69,7 +72,7 @@ static const char help_head[] =
 	"  -f, --format FORMAT  text, folded, html, pprof, perf-script or syscap; by\n"
 	"                       default, what the output's name ends in, or else text\n"
 	"  -o, --output FILE    write here, not to standard output\n"
-	"      --diff           compare two profiles' CPU time, as text, html or folded\n"
+	"      --diff           compare two profiles' time, as text, html or folded\n"
 	"      --shares         compare shares instead, for runs of different length\n"
 	"      --full-names     do not shorten long C++ names\n"
 	"  -q, --quiet          no totals on standard error\n"
@@ -88,13 +91,16 @@ static const char help_head[] =
 	"      --tree           only the call tree\n"
 	"      --callees-first  begin the tree at the innermost functions\n"
 	"      --min-percent P  leave out calls below this share; 0.5 by default, and\n"
-	"                       without --tree, as much more as keeps the tree short\n";
+	"                       without --tree, as much more as keeps the tree short\n"
+	"      --idle           keep the threads that slept throughout a wall-clock\n"
+	"                       profile of the whole machine\n";
 
 static const char help_examples[] =
 	"Examples:\n"
 	"  sysprof-trace report --table -n 10\n"
 	"  sysprof-trace report --group process,function --sort total\n"
 	"  sysprof-trace report --function malloc\n"
+	"  sysprof-trace report --state blocked --tree\n"
 	"  sysprof-trace report --diff --sort grew,total before.syscap after.syscap\n"
 	"  sysprof-trace report -o profile.html --comm 'worker*' --time +2,+5\n"
 	"  sysprof-trace report -f folded | flamegraph.pl > profile.svg\n"
@@ -171,6 +177,9 @@ static int take_option(struct report_options *options, int opt, const char *arg)
 		return parse_sort(arg, text);
 	case 'n':
 		return parse_number("--limit", arg, 0, UINT32_MAX, &text->rows);
+	case OPT_IDLE:
+		options->hide_idle = false;
+		return 0;
 	case OPT_TREE:
 		text->tree = true;
 		return 0;
@@ -272,6 +281,7 @@ int report_parse(struct report_options *options, int argc, char **argv)
 
 	options->format = NR_FORMATS;
 	options->output = "-";
+	options->hide_idle = true;
 	text->rows = UINT64_MAX;
 	text->min_percent = DEFAULT_MIN_PERCENT;
 	text->fit_tree = true;
@@ -289,6 +299,7 @@ int report_parse(struct report_options *options, int argc, char **argv)
 	options->nr_inputs = MAX(argc - optind, 1);
 	if (options->format == NR_FORMATS)
 		options->format = format_of(options->output);
+	options->hide_idle &= options->format == FORMAT_TEXT && !options->diff && !text->function;
 	choose_text(options);
 	if (check_text(options) || (options->diff && check_diff(options)))
 		return -1;

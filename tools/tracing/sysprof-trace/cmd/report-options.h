@@ -24,6 +24,7 @@ struct report_options {
 	int			nr_inputs;
 	bool			diff;
 	bool			quiet;
+	bool			hide_idle;
 	struct write_options	write;
 	struct filter		filter;
 	struct name_options	names;

@@ -8,6 +8,7 @@
 #include "cmd/report-options.h"
 #include "cmd/report.h"
 #include "input/guests.h"
+#include "profile/idle.h"
 #include "profile/window.h"
 #include "write/folded.h"
 #include "write/html.h"
@@ -27,6 +28,7 @@ struct report {
 	struct syscap		*syscap;
 	const struct sample_writer *writer;	/* if the format has one, it fills the profile */
 	void			*state;		/* the writer's */
+	struct idle_threads	idle;
 	enum side		side;
 	u64			selected;
 	bool			reading;	/* a file of this side has begun */
@@ -39,13 +41,15 @@ static const struct sample_writer * const sample_writers[NR_FORMATS] = {
 	[FORMAT_PERF_SCRIPT]	= &perf_script_writer,
 };
 
-static int take_sample(const struct sample *sample, void *data)
+static int take_sample(const struct sample *whole, void *data)
 {
+	struct sample trimmed = *whole, *sample = &trimmed;
 	struct report *report = data;
 
 	if (!report->in_file)
-		filter_begin(&report->options.filter, sample->time);
+		filter_begin(&report->options.filter, sample_start(sample));
 	report->in_file = true;
+	filter_trim(&report->options.filter, sample);
 	if (filter_has_times(&report->options.filter))
 		window_sample(&report->windows[report->side], &report->options.filter, sample);
 	if (!filter_passes(&report->options.filter, sample))
@@ -56,7 +60,10 @@ static int take_sample(const struct sample *sample, void *data)
 		return syscap_add(sample, report->syscap);
 	if (report->writer)
 		return report->writer->add(report->state, report->side, sample);
-	profile_add(report->profile, sample);
+	if (report->options.hide_idle)
+		idle_threads_add(&report->idle, report->profile, sample);
+	else
+		profile_add(report->profile, sample);
 	return 0;
 }
 
@@ -155,6 +162,7 @@ static int fill_side(struct report *report, enum side side, const char * const *
 
 	profile_switch(profile, side);
 	profile->totals[side] = read_side(report, side, paths, nr);
+	idle_threads_end(&report->idle, profile);
 	profile->samples[side] = report->selected;
 	profile->titles[side] = intern_format(&profile->strings, "%s%s",
 					      strcmp(*paths, "-") ? basename(*paths) :
@@ -174,6 +182,15 @@ static unsigned int text_detail(const struct text_options *text, bool diff)
 	if (!(keys & GROUP_CODE) && !text->tree)
 		detail |= PROFILE_NO_STACKS;
 	return detail | (text->processes ? PROFILE_THREAD_TIMES : 0);
+}
+
+static void check_modes(const struct profile *profile, const struct filter *filter)
+{
+	enum mode before = profile->totals[BEFORE]->mode, after = profile->totals[AFTER]->mode;
+
+	if (before != after && !filter->states)
+		warning("the modes differ, %s and %s; --state compares what both have",
+			mode_name(before), mode_name(after));
 }
 
 static int fill_profile(struct report *report)
@@ -198,8 +215,11 @@ static int fill_profile(struct report *report)
 
 	if (!options->diff)
 		return fill_side(report, AFTER, options->inputs, options->nr_inputs);
-	return fill_side(report, BEFORE, options->inputs, 1) ?:
-	       fill_side(report, AFTER, options->inputs + 1, 1);
+	if (fill_side(report, BEFORE, options->inputs, 1) ||
+	    fill_side(report, AFTER, options->inputs + 1, 1))
+		return -1;
+	check_modes(report->profile, &options->filter);
+	return 0;
 }
 
 static int write_profile(FILE *out, struct profile *profile, const struct report_options *options)

@@ -270,6 +270,8 @@ static void take_counts(struct entry *entry, struct trace *trace, u32 cpu)
 		.lost = number(entry, "lost"),
 	};
 
+	if (has_field(entry, "mode") && !entry->bad)
+		tally_waits(&trace->tally, cpu, number(entry, "mode"), number(entry, "waits_lost"));
 	if (!entry->bad)
 		tally_counts(&trace->tally, cpu, &counts, period);
 }

@@ -92,6 +92,11 @@ const struct field *field_get(struct fields *fields, const char *name)
 	return field ?: &missing;
 }
 
+bool field_is(const struct field *field, const char *value)
+{
+	return field->len == strlen(value) && !memcmp(field->value, value, field->len);
+}
+
 static u64 field_number(struct fields *fields, const char *name,
 			bool (*take)(const char **at, u64 *value))
 {
@@ -149,6 +154,18 @@ void get_counts(struct fields *fields, struct cpu_counts *counts)
 	};
 }
 
+enum mode get_mode(struct fields *fields)
+{
+	const struct field *field = field_find(fields, "mode");
+
+	for (enum mode mode = MODE_CPU; field && mode < NR_MODES; mode++) {
+		if (field_is(field, mode_name(mode)))
+			return mode;
+	}
+	fields->bad |= !!field;
+	return MODE_CPU;
+}
+
 static u64 optional_dec(struct fields *fields, const char *name)
 {
 	return field_find(fields, name) ? field_dec(fields, name) : 0;
@@ -167,6 +184,8 @@ void get_totals(struct fields *fields, struct totals *totals, struct strings *st
 	totals->overwritten = optional_dec(fields, "overwritten");
 	totals->older = optional_dec(fields, "older");
 	totals->missing = optional_dec(fields, "missing");
+	totals->mode = get_mode(fields);
+	totals->waits_lost = optional_dec(fields, "waits_lost");
 	totals->wall_start = optional_dec(fields, "wall_start");
 	totals->host = field_find(fields, "host") ? field_string(fields, "host", strings) : NULL;
 }
@@ -180,10 +199,43 @@ void put_totals(FILE *out, const struct totals *totals)
 	fprintf(out, " covered=%" PRIu64 " overwritten=%" PRIu64 " older=%" PRIu64
 		" missing=%" PRIu64, totals->covered, totals->overwritten, totals->older,
 		totals->missing);
+	if (totals->mode != MODE_CPU)
+		fprintf(out, " mode=%s waits_lost=%" PRIu64, mode_name(totals->mode),
+			totals->waits_lost);
 	if (totals->wall_start)
 		fprintf(out, " wall_start=%" PRIu64, totals->wall_start);
 	if (totals->host)
 		put_string(out, "host", totals->host);
+}
+
+static enum stop optional_stop(struct fields *fields, const char *name)
+{
+	const struct field *field = field_find(fields, name);
+
+	return field ? stop_named(field->value, field->len) : STOP_NONE;
+}
+
+void get_wait(struct fields *fields, struct sample *sample)
+{
+	u64 state = field_dec(fields, "state"), weight = field_dec(fields, "weight");
+	u64 period = field_dec(fields, "period");
+
+	fields->bad |= state == STATE_RUNNING || state >= NR_STATES || !is_weight(weight) ||
+		       !period || period > UINT32_MAX;
+	sample->state = state;
+	sample->weight = weight;
+	sample->period = period;
+	sample->kernel_stop = optional_stop(fields, "kernel");
+	sample->user_stop = optional_stop(fields, "user");
+}
+
+void put_wait(FILE *out, const struct sample *sample)
+{
+	fprintf(out, " state=%u weight=%u period=%u", sample->state, sample->weight,
+		sample->period);
+	if (sample_truncated(sample))
+		fprintf(out, " kernel=%s user=%s", stop_name(sample->kernel_stop),
+			stop_name(sample->user_stop));
 }
 
 void put_string(FILE *out, const char *name, const char *text)

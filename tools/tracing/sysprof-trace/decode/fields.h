@@ -27,14 +27,21 @@ bool fields_parse(struct fields *fields, const char *text);
 
 const struct field *field_find(const struct fields *fields, const char *name);
 const struct field *field_get(struct fields *fields, const char *name);
+bool field_is(const struct field *field, const char *value);
 u64 field_dec(struct fields *fields, const char *name);
 u64 field_hex(struct fields *fields, const char *name);
 const char *field_string(struct fields *fields, const char *name, struct strings *strings);
 void get_counts(struct fields *fields, struct cpu_counts *counts);
+/* %MODE_CPU if no mode is given. */
+enum mode get_mode(struct fields *fields);
 
 /* The totals that a capture stores: those that its samples and its CPUs' counts do not give. */
 void get_totals(struct fields *fields, struct totals *totals, struct strings *strings);
 void put_totals(FILE *out, const struct totals *totals);
+
+/* A wait in a capture: its state, weight and period, and why its walks ended. */
+void get_wait(struct fields *fields, struct sample *sample);
+void put_wait(FILE *out, const struct sample *sample);
 
 /* Writes " name=" and @text in quotes. */
 void put_string(FILE *out, const char *name, const char *text);

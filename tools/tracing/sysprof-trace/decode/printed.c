@@ -95,17 +95,33 @@ static u32 get_weight(struct printed *text)
 	return weight;
 }
 
+static u8 get_context(struct fields *fields)
+{
+	static const struct {
+		const char	*name;
+		u8		flags;
+	} contexts[] = {
+		{ "task", 0 }, { "softirq", TICK_SOFTIRQ }, { "guest", TICK_GUEST },
+		{ "blocked", TICK_BLOCKED }, { "runnable", TICK_RUNNABLE },
+	};
+	const struct field *context = field_get(fields, "context");
+
+	for (size_t i = 0; i < ARRAY_SIZE(contexts); i++) {
+		if (field_is(context, contexts[i].name))
+			return contexts[i].flags;
+	}
+	fields->bad = true;
+	return 0;
+}
+
 static bool get_tick(struct printed *text)
 {
 	struct fields *fields = &text->fields;
 	const struct field *at = field_find(fields, "at");
-	const char *context = field_get(fields, "context")->value;
 	struct tick *tick = &text->tick;
 
 	set_where(text);
-	tick->flags = starts_with(context, "softirq ") ? TICK_SOFTIRQ :
-		      starts_with(context, "guest ") ? TICK_GUEST : 0;
-	fields->bad |= !tick->flags && !starts_with(context, "task ");
+	tick->flags = get_context(fields);
 	tick->space = field_dec(fields, "space");
 	tick->weight = field_find(fields, "weight") ? get_weight(text) : 0;
 	/* The latency format's times count from the start of the buffer, and this does not. */
@@ -238,11 +254,15 @@ static void take_counts(struct printed *text)
 {
 	struct fields *fields = &text->fields;
 	u32 period = field_dec(fields, "period");
+	enum mode mode = get_mode(fields);
+	u64 waits_lost = mode == MODE_CPU ? 0 : field_dec(fields, "waits_lost");
 	struct cpu_counts counts;
 
 	get_counts(fields, &counts);
-	if (!fields->bad)
-		tally_counts(&text->trace->tally, text->prefix.cpu, &counts, period);
+	if (fields->bad)
+		return;
+	tally_waits(&text->trace->tally, text->prefix.cpu, mode, waits_lost);
+	tally_counts(&text->trace->tally, text->prefix.cpu, &counts, period);
 }
 
 static bool take_named(struct printed *text, const char *body)

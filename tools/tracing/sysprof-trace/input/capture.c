@@ -46,6 +46,7 @@ struct capture {
 	struct map		objects;
 	struct map		addresses;
 	struct map		threads;
+	struct map		stacks;		/* the steps of waits, by ID */
 	struct totals		totals;		/* the latest in the file */
 	u64			nr_totals;
 	struct stretch		*changes;	/* in the CPUs' counts, since those totals */
@@ -215,6 +216,65 @@ static void take_weight(struct capture *capture, struct fields *fields)
 	capture->period = period;
 }
 
+static bool take_step(struct capture *capture, struct step *step, u64 value)
+{
+	const struct address *address;
+
+	step->address = value;
+	if (value >= MARK_LOWEST)
+		return true;
+	address = map_get(&capture->addresses, value, 0);
+	if (!address)
+		return false;
+	if (!address->frame) {
+		step->kernel_stop = address->kernel_stop ?: step->kernel_stop;
+		step->user_stop = address->user_stop ?: step->user_stop;
+	} else if (!address->frame->inlined || !step->renamed) {
+		step->stack = resolver_push(capture->resolver, step->stack, address->frame);
+		step->renamed = address->renamed;
+	}
+	return true;
+}
+
+/* Stack 0 is the empty one. NULL if there is no such stack. */
+static const struct step *find_stack(struct capture *capture, u64 id)
+{
+	static const struct step empty;
+
+	return id ? map_get(&capture->stacks, id, 0) : &empty;
+}
+
+static void take_stack(struct capture *capture, struct fields *fields)
+{
+	const struct step *caller = find_stack(capture, field_dec(fields, "caller"));
+	u64 id = field_dec(fields, "id"), address = field_hex(fields, "address");
+	struct step step;
+
+	if (fields->bad || !caller || !id)
+		return;
+	step = *caller;
+	if (take_step(capture, &step, address))
+		map_set(&capture->stacks, id, 0, arena_copy(&capture->arena, &step, sizeof(step)));
+}
+
+static void take_wait(struct capture *capture, const SysprofCaptureMetadata *meta)
+{
+	struct sample wait = { .time = meta->frame.time, .cpu = meta->frame.cpu };
+	struct fields *fields = &capture->fields;
+	bool parsed = fields_parse(fields, meta->metadata);
+	const struct step *step = parsed ? find_stack(capture, field_dec(fields, "stack")) : NULL;
+
+	if (step) {
+		get_wait(fields, &wait);
+		wait.thread = map_get(&capture->threads, field_dec(fields, "tid"), 0);
+		wait.stack = step->stack;
+	}
+	if (fields->bad || !wait.thread || wait.cpu >= MAX_CPUS)
+		capture->sink->totals->torn++;
+	else
+		sink_sample(capture->sink, &wait);
+}
+
 static void take_totals(struct capture *capture, struct fields *fields)
 {
 	struct totals *totals = &capture->totals;
@@ -255,10 +315,13 @@ static void take_metadata(struct capture *capture, const SysprofCaptureMetadata 
 		{ META_OBJECT, take_object },	{ META_MARKER, take_marker },
 		{ META_CPU, take_cpu },		{ META_TOTALS, take_totals },
 		{ META_WEIGHT, take_weight },	{ META_BEGIN, take_begin },
+		{ META_STACK, take_stack },
 	};
 
 	if (capture->native && is_metadata(meta, "hostname"))
 		capture->totals.host = intern(&capture->resolver->strings, meta->metadata);
+	if (is_metadata(meta, META_WAIT))
+		take_wait(capture, meta);
 	capture->ended = is_metadata(meta, META_END);
 	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++) {
 		if (!is_metadata(meta, kinds[i].id))
@@ -296,26 +359,6 @@ static u32 find_period(struct capture *capture)
 	}
 	sysprof_capture_reader_unref(reader);
 	return period ?: DEFAULT_PERIOD;
-}
-
-static bool take_step(struct capture *capture, struct step *step, u64 value)
-{
-	const struct address *address;
-
-	step->address = value;
-	if (value >= MARK_LOWEST)
-		return true;
-	address = map_get(&capture->addresses, value, 0);
-	if (!address)
-		return false;
-	if (!address->frame) {
-		step->kernel_stop = address->kernel_stop ?: step->kernel_stop;
-		step->user_stop = address->user_stop ?: step->user_stop;
-	} else if (!address->frame->inlined || !step->renamed) {
-		step->stack = resolver_push(capture->resolver, step->stack, address->frame);
-		step->renamed = address->renamed;
-	}
-	return true;
 }
 
 static void take_sample(struct capture *capture, const SysprofCaptureSample *frame)
@@ -437,6 +480,7 @@ int read_capture(struct sink *sink, struct input *input)
 	map_free(&capture->objects);
 	map_free(&capture->addresses);
 	map_free(&capture->threads);
+	map_free(&capture->stacks);
 	arena_free(&capture->arena);
 	free(capture->totals.cpus);
 	free(capture->changes);

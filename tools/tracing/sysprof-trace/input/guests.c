@@ -262,6 +262,7 @@ static int read_guest(struct merge *merge, struct vm *vm)
 	err = source_read(source, vm->path, take_guest_sample, merge);
 	own = source_totals(source);
 	sum->lost += own->lost;
+	sum->waits_lost += own->waits_lost;
 	sum->throttled += own->throttled;
 	sum->missing += own->missing;
 	sum->torn += own->torn;

@@ -8,6 +8,8 @@
  * Documentation/trace/sysprof-format.rst lists them.
  *
  * Sysprof has no weights, so a sample is written once for each of its periods.
+ * That would be too many for waits. Each of those is one metadata frame, and
+ * Sysprof gets a bounded number of copies at the end.
  */
 #ifndef SYSPROF_TRACE_CAPTURE_FORMAT_H
 #define SYSPROF_TRACE_CAPTURE_FORMAT_H
@@ -22,6 +24,8 @@
 #define META_MARKER		"sysprof-trace.marker"
 #define META_THREAD		"sysprof-trace.thread"
 #define META_WEIGHT		"sysprof-trace.weight"
+#define META_STACK		"sysprof-trace.stack"
+#define META_WAIT		"sysprof-trace.wait"
 #define META_CPU		"sysprof-trace.cpu"
 #define META_TOTALS		"sysprof-trace.totals"
 #define META_END		"sysprof-trace.end"

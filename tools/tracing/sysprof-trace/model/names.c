@@ -284,6 +284,7 @@ bool names_sample(struct names *names, const struct tick *tick, struct known_thr
 		.weight		= tick->weight ?: 1,
 		.kernel_stop	= tick->kernel_stop,
 		.user_stop	= tick->user_stop,
+		.state		= tick_state(tick),
 	};
 	if (tick->flags & TICK_GUEST) {
 		guest_stack(names, tick, sample);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "model/sample.h"
+#include "resolve/object.h"
 
 void add_counts(struct cpu_counts *sum, const struct cpu_counts *counts, int sign)
 {
@@ -56,6 +57,18 @@ struct cpu_counts *totals_cpu(struct totals *totals, u32 cpu)
 	return &totals->cpus[cpu];
 }
 
+static bool is_cut_in_jit(const struct sample *sample)
+{
+	const struct stack *stack = sample->stack;
+
+	if (!stack || sample->user_stop <= STOP_DEPTH || sample->user_stop == STOP_UNFINISHED ||
+	    sample->user_stop == STOP_UNKNOWN)
+		return false;
+	while (stack->caller)
+		stack = stack->caller;
+	return stack->frame->object->key.type == OBJECT_ANONYMOUS;
+}
+
 void totals_sample(struct totals *totals, const struct sample *sample, int sign)
 {
 	enum stop stop = sample_truncated(sample);
@@ -65,7 +78,13 @@ void totals_sample(struct totals *totals, const struct sample *sample, int sign)
 		return;
 	}
 	totals->samples += sign;
-	totals->usec += sign * sample_usec(sample);
+	if (sample->state == STATE_BLOCKED)
+		totals->blocked_usec += sign * sample_usec(sample);
+	else if (sample->state == STATE_RUNNABLE)
+		totals->runnable_usec += sign * sample_usec(sample);
+	else
+		totals->usec += sign * sample_usec(sample);
+	totals->cut_in_jit += sign * is_cut_in_jit(sample);
 	if (stop)
 		totals->cut[MIN(stop, STOP_UNKNOWN)] += sign;
 	else
@@ -80,12 +99,16 @@ struct totals totals_since(const struct totals *later, const struct totals *earl
 	change.whole -= earlier->whole;
 	for (enum stop stop = STOP_NONE; stop < NR_STOPS; stop++)
 		change.cut[stop] -= earlier->cut[stop];
+	change.cut_in_jit -= earlier->cut_in_jit;
 	change.usec -= earlier->usec;
+	change.blocked_usec -= earlier->blocked_usec;
+	change.runnable_usec -= earlier->runnable_usec;
 	change.overhead_usec -= earlier->overhead_usec;
 	change.lost -= earlier->lost;
 	change.overwritten -= earlier->overwritten;
 	change.older -= earlier->older;
 	change.missing -= earlier->missing;
+	change.waits_lost -= earlier->waits_lost;
 	change.throttled -= earlier->throttled;
 	change.torn -= earlier->torn;
 	totals_move_start(&change, earlier->end ?: later->start);
@@ -101,6 +124,20 @@ struct totals totals_since(const struct totals *later, const struct totals *earl
 			add_counts(&change.cpus[cpu], &earlier->cpus[cpu], -1);
 	}
 	return change;
+}
+
+const char *state_name(enum state state)
+{
+	static const char * const names[NR_STATES] = { "running", "blocked", "runnable" };
+
+	return names[state];
+}
+
+const char *mode_name(enum mode mode)
+{
+	static const char * const names[NR_MODES] = { "cpu", "wall", "off-cpu" };
+
+	return names[mode];
 }
 
 const char *stop_name(enum stop stop)

@@ -7,7 +7,8 @@
 
 static bool has_samples(const struct totals *totals)
 {
-	return totals->usec || totals->overhead_usec;
+	return totals->usec || totals->blocked_usec || totals->runnable_usec ||
+	       totals->overhead_usec;
 }
 
 void sink_sample(struct sink *sink, const struct sample *sample)
@@ -109,6 +110,8 @@ void sink_totals(struct sink *sink, const struct totals *stored)
 	sum->overwritten += stored->overwritten;
 	sum->older += stored->older;
 	sum->missing += stored->missing;
+	sum->waits_lost += stored->waits_lost;
+	sum->mode = sum->mode ?: stored->mode;
 	sum->throttled += stored->throttled;
 	sum->torn += stored->torn;
 	sum->wall_start = sum->wall_start ?: stored->wall_start;

@@ -23,6 +23,7 @@ struct cpu_tally *tally_cpu(struct tally *tally, u32 cpu)
 void tally_begin(struct tally *tally, struct sink *sink)
 {
 	tally->sink = sink;
+	tally->lost_before = sink->totals->lost;
 	tally->first_stretch = tally->sink->totals->nr_stretches;
 	tally->torn = tally->sink->totals->torn;
 }
@@ -48,6 +49,7 @@ void tally_gap(struct tally *tally, u32 cpu, u64 entries)
 {
 	struct cpu_tally *buffer = tally_cpu(tally, cpu);
 
+	tally->may_lack_waits = true;
 	buffer->wrapped |= !buffer->entries;
 	if (!entries || __builtin_add_overflow(buffer->gap, entries, &buffer->gap))
 		buffer->gap = UINT64_MAX;
@@ -100,6 +102,18 @@ static void take_later_counts(struct tally *tally, u32 cpu, struct cpu_counts ch
 	sink_counts(tally->sink, cpu, buffer->counted_at, buffer->time, &change);
 	totals->lost += change.lost;
 	totals->throttled += change.throttled;
+}
+
+void tally_waits(struct tally *tally, u32 cpu, u64 mode, u64 waits_lost)
+{
+	struct cpu_tally *buffer = tally_cpu(tally, cpu);
+	struct totals *totals = tally->sink->totals;
+
+	if (!totals->mode)
+		totals->mode = mode < NR_MODES ? mode : MODE_WALL;
+	if (buffer->counted)
+		totals->waits_lost += excess(waits_lost, buffer->waits_lost);
+	buffer->waits_lost = waits_lost;
 }
 
 void tally_counts(struct tally *tally, u32 cpu, const struct cpu_counts *counts, u32 period)
@@ -174,6 +188,9 @@ void tally_end(struct tally *tally)
 		if (buffer->wrapped)
 			covered = MAX(covered, buffer->head.start);
 	}
+	/* Nothing counts the waits, so those that were overwritten show only as a gap. */
+	if (totals_have_waits(totals) && (tally->may_lack_waits || tally->overwritten))
+		totals->lost = MAX(totals->lost, tally->lost_before + 1);
 	if (covered)
 		sink_wrapped(tally->sink, covered, tally->first_stretch);
 	for_each_tally(buffer, tally) {

@@ -8,6 +8,7 @@
 /**
  * struct cpu_tally - of one CPU's buffer
  * @counts: its latest sysprof_cpu entry
+ * @waits_lost: the count of that name in it
  * @counted_at: the time of that
  * @head: the samples read before its first sysprof_cpu entry
  * @before: the samples that the tracer had written before those
@@ -23,6 +24,7 @@
  */
 struct cpu_tally {
 	struct cpu_counts	counts;
+	u64			waits_lost;
 	u64			counted_at;
 	struct stretch		head;
 	u64			before;
@@ -44,8 +46,10 @@ struct cpu_tally {
  * @overwritten: the entries that its header says were, on whichever CPUs
  * @absent: the samples that were counted and not read, with no mark of a gap
  * @torn: the torn samples that are not among those: earlier files', and those seen
+ * @lost_before: the lost samples of earlier files
  * @first_stretch: its first in the totals
  * @period: the latest of any CPU, or 0
+ * @may_lack_waits: entries were overwritten
  */
 struct tally {
 	struct sink		*sink;
@@ -53,8 +57,10 @@ struct tally {
 	u64			overwritten;
 	u64			absent;
 	u64			torn;
+	u64			lost_before;
 	size_t			first_stretch;
 	u32			period;
+	bool			may_lack_waits;
 };
 
 /* @tally is all zero. */
@@ -69,7 +75,8 @@ struct cpu_tally *tally_cpu(struct tally *tally, u32 cpu);
 void tally_entry(struct tally *tally, u32 cpu, u64 time);
 /* The CPU's latest entry was sysprof_kernel. */
 void tally_preamble(struct tally *tally, u32 cpu);
-/* It was sysprof_cpu. */
+/* It was sysprof_cpu. Its last two fields, if it has them, go first. */
+void tally_waits(struct tally *tally, u32 cpu, u64 mode, u64 waits_lost);
 void tally_counts(struct tally *tally, u32 cpu, const struct cpu_counts *counts, u32 period);
 /* A sample was begun, and a part of it is missing. */
 void tally_torn(struct tally *tally, u32 cpu);

@@ -11,6 +11,8 @@
 #define TICK_SOFTIRQ	1
 #define TICK_DEFERRED	2
 #define TICK_GUEST	4
+#define TICK_BLOCKED	8
+#define TICK_RUNNABLE	16
 
 /**
  * struct tick - see Documentation/trace/sysprof-format.rst for most of it
@@ -54,6 +56,13 @@ struct tick {
 	bool			overhead;
 	u64			frames[MAX_TICK_DEPTH];
 };
+
+static inline enum state tick_state(const struct tick *tick)
+{
+	if (tick->flags & TICK_BLOCKED)
+		return STATE_BLOCKED;
+	return tick->flags & TICK_RUNNABLE ? STATE_RUNNABLE : STATE_RUNNING;
+}
 
 /* The bytes of @tick that are in use. */
 static inline size_t tick_size(const struct tick *tick)

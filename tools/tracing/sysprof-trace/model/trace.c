@@ -32,6 +32,31 @@ struct trace *trace_new(struct sink *sink)
 	return trace;
 }
 
+static void release_blocked(struct trace *trace, struct sample *blocked)
+{
+	if (blocked->thread)
+		sink_sample(trace->sink, blocked);
+	blocked->thread = NULL;
+}
+
+/* A thread that was blocked and then runnable has two samples, both with the later time. */
+static void place_sample(struct trace *trace, const struct sample *sample)
+{
+	struct sample *blocked;
+
+	trace->blocked = xgrow(trace->blocked, &trace->nr_blocked, sample->cpu + 1,
+			       sizeof(*blocked));
+	blocked = &trace->blocked[sample->cpu];
+	if (sample->state == STATE_RUNNABLE && sample->thread == blocked->thread &&
+	    sample->time == blocked->time)
+		blocked->time = sample_start(sample);
+	release_blocked(trace, blocked);
+	if (sample->state == STATE_BLOCKED)
+		*blocked = *sample;
+	else
+		sink_sample(trace->sink, sample);
+}
+
 static bool deliver(struct trace *trace, const struct tick *tick, struct known_thread *thread,
 		    u32 period, bool last_chance)
 {
@@ -50,7 +75,7 @@ static bool deliver(struct trace *trace, const struct tick *tick, struct known_t
 	if (!names_sample(trace->names, tick, thread, last_chance, &sample))
 		return false;
 	sample.period = period ?: trace->tally.period;
-	sink_sample(trace->sink, &sample);
+	place_sample(trace, &sample);
 	return true;
 }
 
@@ -87,7 +112,8 @@ void trace_tick(struct trace *trace, const struct tick *tick)
 	u32 period = tally->period;
 	struct held_tick *held;
 
-	tally->seen += !tick->overhead;
+	/* The tracer's counts are of ticks alone. */
+	tally->seen += !tick->overhead && tick_state(tick) == STATE_RUNNING;
 	if (!trace->held && !needs_modules && deliver(trace, tick, thread, period, false))
 		return;
 	held = xmalloc(held_size(tick));
@@ -134,6 +160,8 @@ void trace_lost(struct trace *trace, u32 cpu, u64 entries)
 void trace_flush(struct trace *trace)
 {
 	release(trace, 0);
+	for (size_t cpu = 0; cpu < trace->nr_blocked; cpu++)
+		release_blocked(trace, &trace->blocked[cpu]);
 }
 
 void trace_end(struct trace *trace)
@@ -142,5 +170,6 @@ void trace_end(struct trace *trace)
 	tally_end(&trace->tally);
 	names_free(trace->names);
 	metadata_free(&trace->metadata);
+	free(trace->blocked);
 	free(trace);
 }

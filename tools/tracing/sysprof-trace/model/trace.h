@@ -32,6 +32,9 @@ struct trace {
 	struct held_tick	*held;
 	struct held_tick	**held_end;
 	size_t			held_bytes;
+	/* By CPU, a blocked thread's sample, until the next shows when its wait ended. */
+	struct sample		*blocked;
+	size_t			nr_blocked;
 	/* The CPU has lost no entry since it last began to write its metadata anew. */
 	bool			metadata_whole[MAX_CPUS];
 };

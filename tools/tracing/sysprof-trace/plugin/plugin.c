@@ -52,7 +52,9 @@ static int print_sample(const struct sample *sample, void *data)
 	(void)data;
 	if (thread->context == CONTEXT_OVERHEAD)
 		return 0;
-	trace_seq_printf(plugin.out, "context=%s", contexts[thread->context]);
+	trace_seq_printf(plugin.out, "context=%s",
+			 sample_waits(sample) ? state_name(sample->state) :
+						contexts[thread->context]);
 	if (sample->weight > 1)
 		trace_seq_printf(plugin.out, " weight=%u", sample->weight);
 	if (thread->context == CONTEXT_GUEST)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Filters by process, thread, cgroup, CPU and time. */
+/* Filters by process, thread, cgroup, CPU, state and time. */
 #include <fnmatch.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -17,6 +17,8 @@ const char filter_options_help[] =
 	"      --comm NAME      only threads of this name or shell pattern; repeatable\n"
 	"      --cgroup PATH    only this cgroup and those below it; repeatable\n"
 	"  -C, --cpu LIST       only these CPUs, such as 0,2-3\n"
+	"      --state LIST     only running, blocked or runnable time; waiting is the\n"
+	"                       last two\n"
 	"      --time FROM,TO   only these seconds of the trace's clock, or with +, since\n"
 	"                       its first sample; either may be left out\n";
 
@@ -49,6 +51,27 @@ static int set_times(struct filter *filter, const char *arg)
 	return ret;
 }
 
+static int add_states(struct filter *filter, const char *arg)
+{
+	char *rest = strdupa(arg);
+
+	while (rest) {
+		const char *word = strsep(&rest, ",");
+		unsigned int states = 0;
+
+		for (enum state state = STATE_RUNNING; state < NR_STATES; state++) {
+			if (!strcmp(word, state_name(state)) ||
+			    (!strcmp(word, "waiting") && state != STATE_RUNNING))
+				states |= 1 << state;
+		}
+		if (!states)
+			return fail("--state takes running, blocked, runnable or waiting, not '%s'",
+				    word);
+		filter->states |= states;
+	}
+	return 1;
+}
+
 int filter_option(struct filter *filter, int opt, const char *arg)
 {
 	size_t mount = strlen(CGROUP_MOUNT);
@@ -68,6 +91,8 @@ int filter_option(struct filter *filter, int opt, const char *arg)
 		return add_pattern(&filter->cgroups, arg);
 	case OPT_FILTER_TIME:
 		return set_times(filter, arg);
+	case OPT_FILTER_STATE:
+		return add_states(filter, arg);
 	}
 	return 0;
 }
@@ -128,6 +153,27 @@ bool filter_passes_time(const struct filter *filter, u64 time)
 	return (filter->from.relative ? MAX(time, filter->start) : time) >= from && time < until;
 }
 
+/* A wait is cut as its ticks would be, one at the end of each period, so that ranges add up. */
+void filter_trim(const struct filter *filter, struct sample *sample)
+{
+	u64 period = sample->period * NSEC_PER_USEC, from, until, late = 0, time;
+
+	if (!sample_waits(sample) || !filter_has_times(filter))
+		return;
+	filter_times(filter, &from, &until);
+	if (sample->time >= until)
+		late = (sample->time - until) / period + 1;
+	if (late >= sample->weight || late * period > sample->time)
+		return;
+	time = sample->time - late * period;
+	if (!filter_passes_time(filter, time))
+		return;
+	sample->time = time;
+	sample->weight -= late;
+	if (filter->from.time)
+		sample->weight = MIN(sample->weight, (time - from) / period + 1);
+}
+
 bool filter_passes(struct filter *filter, const struct sample *sample)
 {
 	u32 id = sample->thread->id;
@@ -137,6 +183,7 @@ bool filter_passes(struct filter *filter, const struct sample *sample)
 		filter->verdicts[id] = thread_passes(filter, sample->thread) ? PASSES : FAILS;
 
 	return filter->verdicts[id] == PASSES && in_ranges(&filter->cpus, sample->cpu) &&
+	       (!filter->states || filter->states & 1 << sample->state) &&
 	       filter_passes_time(filter, sample->time);
 }
 

@@ -24,6 +24,7 @@ struct filter {
 	struct ranges	cpus;
 	struct patterns	comms;
 	struct patterns	cgroups;
+	unsigned int	states;		/* a bit for each &enum state */
 	struct moment	from;
 	struct moment	until;
 
@@ -37,6 +38,7 @@ enum {
 	OPT_FILTER_COMM = 0x1200,
 	OPT_FILTER_CGROUP,
 	OPT_FILTER_TIME,
+	OPT_FILTER_STATE,
 };
 
 /* Their lines of --help. */
@@ -47,6 +49,8 @@ int filter_option(struct filter *filter, int opt, const char *arg);
 
 /* Call before the first sample of each trace. Relative times count from @start. */
 void filter_begin(struct filter *filter, u64 start);
+/* Cuts a wait down to its periods within --time, if it has any there. */
+void filter_trim(const struct filter *filter, struct sample *sample);
 bool filter_passes(struct filter *filter, const struct sample *sample);
 void filter_free(struct filter *filter);
 

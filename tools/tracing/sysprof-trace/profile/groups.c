@@ -95,7 +95,7 @@ const char *groups_file(struct groups *groups, const struct function *function)
 {
 	bool in_guest = function->kind == FRAME_GUEST_USER || function->kind == FRAME_GUEST_KERNEL;
 
-	if (function->kind == FUNCTION_MARKER && function->thread)
+	if (function->kind == FUNCTION_MARKER && (function->thread || function->state))
 		return intern(&groups->strings, function->name);
 	if (!*function->place)
 		return intern(&groups->strings, "[no file]");

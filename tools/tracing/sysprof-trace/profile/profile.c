@@ -20,6 +20,7 @@ struct profile_memo {
 	size_t			nr_frames;
 	size_t			nr_stacks;
 	const struct function	*truncated[NR_STOPS];
+	const struct function	*waits[NR_STATES];
 };
 
 static const char *clean(struct profile *profile, const char *raw)
@@ -35,7 +36,8 @@ static const char *clean(struct profile *profile, const char *raw)
 static const char *clean_name(struct profile *profile, const char *raw)
 {
 	static const char * const markers[] = {
-		"[truncated", "[softirq]", "[sysprof]", "[vm ", "[vcpu ",
+		"[truncated", "[softirq]", "[sysprof]", "[vm ", "[vcpu ", "[blocked",
+		"[runnable",
 	};
 	const char *name = clean(profile, *raw ? raw : "[unnamed]");
 
@@ -88,6 +90,18 @@ static const struct function *truncated_marker(struct profile *profile, enum sto
 	if (!*memo)
 		*memo = marker(profile, intern_format(&profile->strings, "[truncated: %s]",
 						      stop_name(stop)), NULL);
+	return *memo;
+}
+
+static const struct function *wait_marker(struct profile *profile, enum state state)
+{
+	const struct function **memo = &profile->memo->waits[state];
+
+	if (!*memo)
+		*memo = find_function(profile, (struct function){
+			.name = intern_format(&profile->strings, "[%s]", state_name(state)),
+			.kind = FUNCTION_MARKER, .state = state,
+		}, "");
 	return *memo;
 }
 
@@ -242,11 +256,16 @@ struct call *profile_add(struct profile *profile, const struct sample *sample)
 	call = memo->threads[thread->id];
 	if (!(profile->detail & PROFILE_NO_STACKS))
 		call = place_sample(profile, call, sample);
+	if (sample_waits(sample))
+		call = tree_call(&profile->tree, call, wait_marker(profile, sample->state));
 
 	call->self[profile->side] += usec;
 	profile->samples[profile->side] += thread->context != CONTEXT_OVERHEAD;
 	profile->usec[profile->side] += usec;
-	profile->squares[profile->side] += (double)usec * usec;
+	/* A tick's weight is a guess, and adds noise. That of a wait was measured. */
+	profile->squares[profile->side] +=
+		(double)usec * (sample_waits(sample) ? sample->period : usec);
+	profile->has_waits |= sample_waits(sample);
 	profile->period = MIN(profile->period ?: UINT32_MAX, sample->period);
 	return call;
 }

@@ -9,6 +9,7 @@
  *	user frames
  *	[truncated: REASON]		if the kernel's frames do not join them
  *	kernel frames
+ *	[blocked] or [runnable]		if the thread was waiting
  */
 #ifndef SYSPROF_TRACE_PROFILE_H
 #define SYSPROF_TRACE_PROFILE_H
@@ -33,7 +34,10 @@
  * @nr_functions: the length of @functions
  * @samples: how many were added to each side, without the tracer's overhead
  * @usec: the time of each side, with it
- * @squares: the sum of the squares of the samples' times
+ * @squares: the sum of the squares of the samples' times; for a wait, of its periods'
+ * @has_waits: some of that time is waiting
+ * @nr_idle: the idle threads that were left out
+ * @idle_usec: their time, which is not in @usec
  * @period: the shortest of any sample, in microseconds
  * @totals: for writers, what the traces held before filtering; set by the caller
  * @titles: for writers, what to call the traces; set by the caller
@@ -48,6 +52,9 @@ struct profile {
 	u64			samples[NR_SIDES];
 	u64			usec[NR_SIDES];
 	double			squares[NR_SIDES];
+	bool			has_waits;
+	u64			nr_idle;
+	u64			idle_usec;
 	u32			period;
 	const struct totals	*totals[NR_SIDES];
 	const char		*titles[NR_SIDES];

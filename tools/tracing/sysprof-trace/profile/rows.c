@@ -5,6 +5,7 @@
 
 #include "profile/change.h"
 #include "profile/rows.h"
+#include "profile/waiter.h"
 
 /**
  * struct summing - one walk over a tree
@@ -100,35 +101,49 @@ static struct row *callee_row(struct summing *summing, const struct call *call)
 }
 
 /* A thread has time of its own only where a sample has no frames, and a marker has no file. */
-static bool counts_only_self(const struct summing *summing, const struct function *function)
+static bool counts_only_self(const struct summing *summing, const struct call *call)
 {
+	const struct function *function = call->function;
 	unsigned int code = summing->rows->groups.keys & GROUP_CODE;
 
 	if (summing->row_of != group_row || !code)
 		return false;
 	return function->kind == FUNCTION_THREAD ||
-	       (function->kind == FUNCTION_MARKER && code == GROUP_FILE);
+	       (function->kind == FUNCTION_MARKER && !call_is_wait(call) && code == GROUP_FILE);
 }
 
-static void sum_call(struct summing *summing, const struct call *call)
+static void add_self(struct summing *summing, struct row *row, const struct call *call)
 {
-	bool only_self = counts_only_self(summing, call->function);
+	if (call_is_wait(call))
+		row = summing->row_of(summing, waiter_of(call));
+	for (enum side side = BEFORE; row && side < NR_SIDES; side++)
+		row->self[side] += call->self[side];
+}
+
+/* Returns the part of the call's total time that is waiting. */
+static u64 sum_call(struct summing *summing, const struct call *call)
+{
+	bool only_self = counts_only_self(summing, call);
+	u64 waiting = call_is_wait(call) ? call->self[AFTER] : 0;
 	struct row *row = NULL;
 
 	if (!only_self || call_ends_stack(call))
 		row = summing->row_of(summing, call);
-	for (enum side side = BEFORE; row && side < NR_SIDES; side++) {
-		row->self[side] += call->self[side];
-		if (!row->active)
-			row->total[side] += only_self ? call->self[side] : call->total[side];
-	}
+	add_self(summing, row, call);
 
 	if (row)
 		row->active += !only_self;
 	for (const struct call *callee = call->callees; callee; callee = callee->next)
-		sum_call(summing, callee);
+		waiting += sum_call(summing, callee);
 	if (row)
 		row->active -= !only_self;
+
+	if (!row || row->active)
+		return waiting;
+	for (enum side side = BEFORE; side < NR_SIDES; side++)
+		row->total[side] += only_self ? call->self[side] : call->total[side];
+	row->waiting += only_self ? 0 : waiting;
+	return waiting;
 }
 
 static void sum_tree(struct summing summing, const struct profile *profile, unsigned int keys)

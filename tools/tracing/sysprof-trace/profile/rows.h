@@ -10,8 +10,9 @@
  * @owner: who ran
  * @function: the function, or one of those in @file; NULL if code is not grouped by
  * @file: as groups_file() names it, or ""
- * @self: the time of the samples that end in it
+ * @self: the time of the samples that end in it, and of the waits that are charged to it
  * @total: that of those that pass through it; recursion counts once
+ * @waiting: the part of @total, after any change, that is waiting
  */
 struct row {
 	const struct owner	*owner;
@@ -19,6 +20,7 @@ struct row {
 	const char		*file;
 	u64			self[NR_SIDES];
 	u64			total[NR_SIDES];
+	u64			waiting;
 
 	/* private: */
 	u32			active;		/* its calls on the path being summed */

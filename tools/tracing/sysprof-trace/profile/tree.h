@@ -29,6 +29,7 @@ enum {
  * @source: the source file, or ""
  * @line: the line in @source
  * @kind: an &enum frame_kind, %FUNCTION_THREAD or %FUNCTION_MARKER
+ * @state: for [blocked] and [runnable], that &enum state; otherwise %STATE_RUNNING
  * @id: counts from 0, for use as an index
  * @thread: for a thread, [softirq] or [sysprof], the first thread that it stood for
  * @frame: for code, the first frame that it stood for
@@ -42,6 +43,7 @@ struct function {
 	const char		*source;
 	u32			line;
 	u32			kind;
+	u32			state;
 	u32			id;
 	u32			input;
 	const struct thread	*thread;
@@ -105,12 +107,17 @@ const struct call *tree_next(const struct call *call, u32 *depth);
 #define for_each_call(call, depth, tree)				\
 	for ((depth) = 0, (call) = &(tree)->root; ((call) = tree_next(call, &(depth)));)
 
-/* A thread, a VM, a vCPU, two marks of truncation, and the frames. */
-#define MAX_CALL_DEPTH		(5 + MAX_STACK_DEPTH)
+/* A thread, a VM, a vCPU, two marks of truncation, one of a wait, and the frames. */
+#define MAX_CALL_DEPTH		(6 + MAX_STACK_DEPTH)
 
 static inline bool call_ends_stack(const struct call *call)
 {
 	return call->self[BEFORE] || call->self[AFTER];
+}
+
+static inline bool call_is_wait(const struct call *call)
+{
+	return call->function && call->function->state != STATE_RUNNING;
 }
 
 static inline bool function_in_kernel(const struct function *function)

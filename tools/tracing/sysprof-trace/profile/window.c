@@ -10,14 +10,15 @@
 
 void window_sample(struct window *window, const struct filter *filter, const struct sample *sample)
 {
+	bool is_tick = sample->thread->context != CONTEXT_OVERHEAD && !sample_waits(sample);
 	struct cpu_counts *counts;
 
-	if (sample->thread->context != CONTEXT_OVERHEAD)
+	if (is_tick)
 		window->weighted |= sample->weight > 1;
 	if (!filter_passes_time(filter, sample->time))
 		return;
 	totals_sample(&window->totals, sample, 1);
-	if (sample->thread->context == CONTEXT_OVERHEAD)
+	if (!is_tick)
 		return;
 	counts = totals_cpu(&window->file, sample->cpu);
 	counts->samples++;
@@ -104,6 +105,8 @@ void window_end_file(struct window *window, const struct filter *filter,
 	if (so_far->wall_start && totals->start)
 		totals->wall_start = so_far->wall_start + (totals->start - so_far->start);
 	totals->missing = so_far->missing;
+	totals->waits_lost = so_far->waits_lost;
+	totals->mode = so_far->mode;
 	totals->torn = so_far->torn;
 	totals->period = so_far->period;
 	totals->longest_period = so_far->longest_period;

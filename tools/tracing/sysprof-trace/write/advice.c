@@ -5,6 +5,8 @@
 /* From these shares on, cut stacks and missed ticks are worth the reader's attention. */
 #define MANY_PERCENT	5
 #define SOME_PERCENT	0.5
+/* A shorter command's waits are those of starting it. */
+#define MIN_ELAPSED	(100 * NSEC_PER_MSEC)
 
 static const char * const remedies[NR_STOPS] = {
 	[STOP_DEPTH] = "too deep; raise --depth or sysprof_max_depth, up to 512",
@@ -62,6 +64,10 @@ void write_gaps(FILE *out, const struct totals *totals)
 	}
 	if (totals->lost > totals->overwritten)
 		fputs("Lost: shares may be off; try a larger --buffer or buffer_size_kb\n", out);
+	if (totals->waits_lost)
+		fprintf(out, "Lost: %.3f s of waiting found no room; %s\n",
+			totals->waits_lost * (totals->period / 1e6),
+			"try a larger --buffer or buffer_size_kb");
 	if (totals->missing)
 		fprintf(out, "Missing: the tracer wrote %" PRIu64
 			" more samples than the file has; it lost lines, or had another reader\n",
@@ -97,6 +103,21 @@ void write_cuts(FILE *out, const struct totals *totals)
 		fprintf(out, "  %5.1f%% %s: %s\n", share, stop_name(stop), remedies[stop]);
 		done[stop] = true;
 	}
+	if (100.0 * totals->cut_in_jit / totals->samples >= SOME_PERCENT)
+		fprintf(out, "  %5.1f%% end in generated code with no frame pointer; %s\n",
+			100.0 * totals->cut_in_jit / totals->samples,
+			"for Java, use -XX:+PreserveFramePointer");
+}
+
+void write_wall_hint(FILE *out, const struct totals *totals, u64 elapsed)
+{
+	u64 usec = totals->usec + totals->overhead_usec + totals->lost * totals->period;
+
+	if (totals_have_waits(totals) || elapsed < MIN_ELAPSED ||
+	    usec * NSEC_PER_USEC >= elapsed / 2)
+		return;
+	fprintf(out, "The command ran on a CPU for %.3f s of %.3f s; %s\n", usec / 1e6,
+		elapsed / 1e9, "record --wall shows where it waited");
 }
 
 void write_advice(FILE *out, const struct totals *totals)

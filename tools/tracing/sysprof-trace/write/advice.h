@@ -16,7 +16,10 @@ void write_gaps(FILE *out, const struct totals *totals);
 /* The reasons, if many stacks are cut. */
 void write_cuts(FILE *out, const struct totals *totals);
 
-/* All of these that matter, to follow a summary line. */
+/* Suggests --wall if a command was on a CPU for under half of its @elapsed nanoseconds. */
+void write_wall_hint(FILE *out, const struct totals *totals, u64 elapsed);
+
+/* Those of the first three that matter, to follow a summary line. */
 void write_advice(FILE *out, const struct totals *totals);
 
 #endif /* SYSPROF_TRACE_ADVICE_H */

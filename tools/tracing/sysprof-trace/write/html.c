@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "profile/short-name.h"
+#include "profile/waiter.h"
 #include "write/advice.h"
 #include "write/html.h"
 #include "write/timeline.h"
@@ -156,7 +157,8 @@ static void write_frame(FILE *out, const struct function *function, bool full_na
 	write_string(out, function->name);
 	fputc(',', out);
 	write_string(out, function->place);
-	fprintf(out, ",\"%s\"", kinds[function->kind]);
+	fprintf(out, ",\"%s\"",
+		function->state ? state_name(function->state) : kinds[function->kind]);
 	if (!full_name && strcmp(label, function->name)) {
 		fputc(',', out);
 		write_string(out, label);
@@ -187,6 +189,16 @@ static u32 *write_frames(FILE *out, const struct page *page)
 	return indexes;
 }
 
+static u32 steps_to_waiter(const struct call *call)
+{
+	const struct call *waiter = waiter_of(call);
+	u32 steps = 0;
+
+	for (; call != waiter; call = call->caller)
+		steps++;
+	return steps;
+}
+
 /* Returns each stack's index in the order written, by its number. */
 static u32 *write_stacks(FILE *out, const struct page *page, const u32 *frames)
 {
@@ -208,6 +220,8 @@ static u32 *write_stacks(FILE *out, const struct page *page, const u32 *frames)
 		write_packed(out, depth - shared);
 		for (; shared < depth; shared++)
 			write_packed(out, path[shared]);
+		if (call_is_wait(call))
+			write_packed(out, steps_to_waiter(call));
 		indexes[number - 1] = written++;
 		depths += depth;
 	}
@@ -249,6 +263,18 @@ static void write_cells(FILE *out, const struct track *track, u64 slot, u64 unit
 	}
 }
 
+static void write_waits(FILE *out, const struct track *track, u64 start, const u32 *stacks)
+{
+	for (size_t i = 0; i < track->nr_waits; i++) {
+		const struct long_wait *wait = &track->waits[i];
+
+		write_packed(out, wait->start - start);
+		write_packed(out, stacks[wait->stack]);
+		write_packed(out, wait->usec);
+		write_packed(out, wait->samples);
+	}
+}
+
 static void write_side(FILE *out, struct page *page, enum side side, const u32 *frames,
 		       const u32 *stacks)
 {
@@ -260,7 +286,7 @@ static void write_side(FILE *out, struct page *page, enum side side, const u32 *
 
 	timeline_merge(timeline);
 	unit = time_unit(timeline);
-	width = NSEC_PER_MSEC / NSEC_PER_USEC << timeline->shift;
+	width = timeline_slot_width(timeline);
 
 	fputs("{\"totals\":", out);
 	write_string(out, totals);
@@ -281,6 +307,9 @@ static void write_side(FILE *out, struct page *page, enum side side, const u32 *
 		fprintf(out, "%s[%u,%d,%d,\"", i ? ",\n" : "", frames[track->thread->id],
 			has_ids ? thread->pid : 0, has_ids ? thread->tid : 0);
 		write_cells(out, track, timeline->first, unit, stacks);
+		if (track->nr_waits)
+			fputs("\",\"", out);
+		write_waits(out, track, timeline->first * width, stacks);
 		fputs("\"]", out);
 	}
 	fputs("]}", out);

@@ -3,11 +3,15 @@
  * Samples in the order of time, as "perf script" prints them. Most programs that read
  * this ignore a record's period. So each record has the period 1, and a sample is
  * written once for each period that it stands for, at the times of the ticks before it.
+ * If waits would make too many records, all of them stand for several periods.
  */
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "profile/rounding.h"
 #include "write/perf-script.h"
+
+#define MAX_RECORDS	250000
 
 /* @order keeps records of one time as they came. */
 struct record {
@@ -29,6 +33,7 @@ struct script {
 	struct profile	*profile;
 	struct records	samples;
 	struct map	threads;	/* functions, by thread */
+	u64		running_usec;
 };
 
 static void add_record(struct records *records, struct record record)
@@ -73,6 +78,7 @@ static int add_sample(void *state, enum side side, const struct sample *sample)
 		thread = profile_thread(script->profile, sample->thread);
 		map_set(&script->threads, (uintptr_t)sample->thread, 0, (void *)thread);
 	}
+	script->running_usec += sample_waits(sample) ? 0 : sample_usec(sample);
 	add_record(&script->samples, (struct record){
 		.time = sample->time, .usec = sample_usec(sample), .cpu = sample->cpu,
 		.call = profile_add(script->profile, sample), .thread = thread,
@@ -80,46 +86,52 @@ static int add_sample(void *state, enum side side, const struct sample *sample)
 	return 0;
 }
 
-/* Where periods differ, what rounding leaves of a sample goes to its function's next one. */
-static u64 count_periods(const struct profile *profile, const struct record *sample,
-			 struct map *sums, struct arena *arena)
+/* Threads wait side by side, so a short recording can have any number of periods. */
+static u64 choose_scale(const struct script *script)
 {
-	const struct function *innermost = sample->call->function ?: sample->thread;
-	u64 *sum = map_get(sums, (uintptr_t)innermost->name, 0);
+	u64 all = profile_periods(script->profile, script->profile->usec[AFTER]);
+	u64 most = MAX(MAX_RECORDS, 2 * profile_periods(script->profile, script->running_usec));
 
-	if (!sum) {
-		sum = arena_alloc(arena, sizeof(*sum));
-		map_set(sums, (uintptr_t)innermost->name, 0, sum);
-	}
-	*sum += sample->usec;
-	return profile_periods(profile, *sum) - profile_periods(profile, *sum - sample->usec);
+	return MAX(1, howmany(all, most));
 }
 
-/* A sample's ticks lie between it and its CPU's previous sample. */
-static struct records spread_samples(struct script *script)
+/* What rounding leaves of a sample goes to the next of its function, or if scaled, its stack. */
+static u64 count_records(struct rounding *rounding, const struct record *sample)
 {
+	const struct function *innermost = sample->call->function ?: sample->thread;
+
+	if (rounding->coarse)
+		return rounding_take(rounding, (uintptr_t)sample->call, (uintptr_t)sample->thread,
+				     sample->usec);
+	return rounding_take(rounding, (uintptr_t)innermost->name, 0, sample->usec);
+}
+
+/* A sample's ticks lie between it and its CPU's previous sample. A wait's fill its stretch. */
+static struct records spread_samples(struct script *script, u64 scale)
+{
+	struct rounding rounding = { .unit = scale * script->profile->period, .coarse = scale > 1 };
 	u64 *previous = xcalloc(MAX_CPUS, sizeof(*previous));
-	u64 period = script->profile->period * NSEC_PER_USEC;
 	struct records ticks = {};
-	struct arena arena = {};
-	struct map sums = {};
 
 	sort_records(&script->samples);
 	for (size_t i = 0; i < script->samples.nr; i++) {
 		const struct record *sample = &script->samples.list[i];
-		u64 nr = count_periods(script->profile, sample, &sums, &arena);
-		u64 step = MIN(period, (sample->time - previous[sample->cpu]) / MAX(nr, 1));
+		bool waits = call_is_wait(sample->call);
+		u64 room = waits ? MIN(sample->time, sample->usec * NSEC_PER_USEC) :
+				   sample->time - previous[sample->cpu];
+		u64 nr = count_records(&rounding, sample);
+		u64 step = MIN(rounding.unit * NSEC_PER_USEC, room / MAX(nr, 1));
 		struct record tick = *sample;
 
 		while (nr--) {
 			tick.time = sample->time - nr * step;
 			add_record(&ticks, tick);
 		}
-		previous[sample->cpu] = sample->time;
+		if (!waits)
+			previous[sample->cpu] = sample->time;
 	}
 	sort_records(&ticks);
-	map_free(&sums);
-	arena_free(&arena);
+	rounding_free(&rounding);
 	free(previous);
 	return ticks;
 }
@@ -133,7 +145,7 @@ static void put_char(FILE *out, char c, bool escaped)
 }
 
 /* Readers take "#" for a comment, a leading space for a frame, and " 7" for the PID. */
-static void put_header(FILE *out, const struct record *tick)
+static void put_header(FILE *out, const struct record *tick, u64 scale)
 {
 	const struct thread *thread = tick->thread->thread;
 	const char *name = tick->thread->name;
@@ -142,9 +154,9 @@ static void put_header(FILE *out, const struct record *tick)
 		put_char(out, *at, at == name ? *at == '#' || *at == ' ' :
 						*at == ' ' && isdigit((u8)at[1]));
 	/* They also want two characters before the space. */
-	fprintf(out, "%s %5d/%-5d [%03u] %5" PRIu64 ".%06" PRIu64 ": %10d cpu-clock:\n",
+	fprintf(out, "%s %5d/%-5d [%03u] %5" PRIu64 ".%06" PRIu64 ": %10" PRIu64 " cpu-clock:\n",
 		name[1] ? "" : " ", thread->pid, thread->tid, tick->cpu, tick->time / NSEC_PER_SEC,
-		tick->time % NSEC_PER_SEC / NSEC_PER_USEC, 1);
+		tick->time % NSEC_PER_SEC / NSEC_PER_USEC, scale);
 }
 
 static const char *file_of(const struct function *function)
@@ -169,10 +181,14 @@ static void put_frame(FILE *out, const struct function *function)
 
 static int write_script(void *state, FILE *out)
 {
-	struct records ticks = spread_samples(state);
+	u64 scale = choose_scale(state);
+	struct records ticks = spread_samples(state, scale);
 
+	if (scale > 1)
+		notice("there is so much waiting that each record stands for %" PRIu64 " periods",
+		       scale);
 	for (size_t i = 0; i < ticks.nr && !ferror(out); i++) {
-		put_header(out, &ticks.list[i]);
+		put_header(out, &ticks.list[i], scale);
 		for (const struct call *up = ticks.list[i].call; up->function; up = up->caller)
 			put_frame(out, up->function);
 		fputc('\n', out);

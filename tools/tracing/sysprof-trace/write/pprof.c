@@ -48,6 +48,8 @@ struct message {
 struct pprof {
 	FILE		*out;
 	const char	*host;
+	bool		has_times;	/* the trace gives its period */
+	bool		has_waits;
 	z_stream	zlib;
 	struct message	profile;
 	struct message	outer;		/* a field of @profile, being made */
@@ -151,9 +153,13 @@ static void put_header(struct pprof *pprof, const struct profile *profile)
 
 	string(pprof, "");
 	put_type(pprof, PROFILE_SAMPLE_TYPE, "samples", "count");
-	if (totals->period) {
+	if (pprof->has_times) {
 		put_type(pprof, PROFILE_SAMPLE_TYPE, "cpu", "nanoseconds");
-		put_type(pprof, PROFILE_PERIOD_TYPE, "cpu", "nanoseconds");
+		/* pprof shows the last type by default. */
+		if (pprof->has_waits)
+			put_type(pprof, PROFILE_SAMPLE_TYPE, "wall", "nanoseconds");
+		put_type(pprof, PROFILE_PERIOD_TYPE, pprof->has_waits ? "wall" : "cpu",
+			 "nanoseconds");
 		put_number(&pprof->profile, PROFILE_PERIOD, totals->period * NSEC_PER_USEC);
 	}
 	if (totals->wall_start)
@@ -332,8 +338,9 @@ static __printf(3, 4) void put_label(struct pprof *pprof, const char *key, const
 	free(raw);
 }
 
-static void put_sample(struct pprof *pprof, const struct call *call, u64 count, u32 period)
+static void put_sample(struct pprof *pprof, const struct call *call, u64 count)
 {
+	u64 nsec = call->self[AFTER] * NSEC_PER_USEC;
 	const struct call *outermost = call;
 	const struct thread *thread;
 
@@ -345,8 +352,10 @@ static void put_sample(struct pprof *pprof, const struct call *call, u64 count, 
 	}
 	put_message(&pprof->outer, SAMPLE_LOCATION, &pprof->inner);
 	put_number(&pprof->outer, SAMPLE_VALUE, count);
-	if (period)
-		put_number(&pprof->outer, SAMPLE_VALUE, call->self[AFTER] * NSEC_PER_USEC);
+	if (pprof->has_times)
+		put_number(&pprof->outer, SAMPLE_VALUE, call_is_wait(call) ? 0 : nsec);
+	if (pprof->has_times && pprof->has_waits)
+		put_number(&pprof->outer, SAMPLE_VALUE, nsec);
 
 	thread = outermost->function->thread;
 	put_label(pprof, "host", "%s", pprof->host);
@@ -356,12 +365,18 @@ static void put_sample(struct pprof *pprof, const struct call *call, u64 count, 
 	put_label(pprof, "pid", "%d", thread->pid);
 	put_label(pprof, "tid", "%d", thread->tid);
 	put_label(pprof, "cgroup", "%s", thread->cgroup);
+	if (pprof->has_waits)
+		put_label(pprof, "state", "%s", state_name(call->function->state));
 	finish_field(pprof, PROFILE_SAMPLE);
 }
 
 int write_pprof(FILE *out, struct profile *profile)
 {
-	struct pprof pprof = { .out = out, .host = profile->totals[AFTER]->host ?: "" };
+	const struct totals *totals = profile->totals[AFTER];
+	struct pprof pprof = {
+		.out = out, .host = totals->host ?: "", .has_times = totals->period,
+		.has_waits = totals_have_waits(totals),
+	};
 	const struct call *call;
 	u64 usec = 0, count;
 	u32 depth;
@@ -385,7 +400,7 @@ int write_pprof(FILE *out, struct profile *profile)
 		count = profile_periods(profile, usec + call->self[AFTER]) -
 			profile_periods(profile, usec);
 		usec += call->self[AFTER];
-		put_sample(&pprof, call, count, profile->totals[AFTER]->period);
+		put_sample(&pprof, call, count);
 	}
 	compress_profile(&pprof, Z_FINISH);
 

@@ -3,7 +3,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 
-#include "util/table.h"
+#include "profile/rounding.h"
 #include "write/syscap-periods.h"
 
 struct period_run {
@@ -11,13 +11,11 @@ struct period_run {
 	u32	period;
 };
 
-/* @remainders has, for each thread's stack, the microseconds that made no whole copy. */
+/* @rounding is by thread and stack, in the shortest period. */
 struct levelling {
 	SysprofCaptureReader	*reader;
 	SysprofCaptureWriter	*writer;
-	u32			shortest;
-	struct map		remainders;
-	struct arena		arena;
+	struct rounding		rounding;
 };
 
 void syscap_periods_add(struct syscap_periods *periods, u32 period, u64 nr)
@@ -26,6 +24,7 @@ void syscap_periods_add(struct syscap_periods *periods, u32 period, u64 nr)
 		periods->runs = xgrow(periods->runs, &periods->room, periods->nr_runs + 1,
 				      sizeof(*periods->runs));
 		periods->runs[periods->nr_runs++].period = period;
+		periods->shortest = MIN(periods->shortest ?: period, period);
 	}
 	periods->runs[periods->nr_runs - 1].nr += nr;
 }
@@ -43,32 +42,17 @@ static const SysprofCaptureSample *next_sample(SysprofCaptureReader *reader)
 	return NULL;
 }
 
-static u64 *remainder_of(struct levelling *levelling, const SysprofCaptureSample *sample)
-{
-	u64 hash = 0, *remainder;
-
-	for (unsigned int i = 0; i < sample->n_addrs; i++)
-		hash = hash_words(hash, sample->addrs[i]);
-	remainder = map_get(&levelling->remainders, hash, sample->tid);
-	if (!remainder) {
-		remainder = arena_alloc(&levelling->arena, sizeof(*remainder));
-		/* So that the sum is rounded to the nearest. */
-		*remainder = levelling->shortest / 2;
-		map_set(&levelling->remainders, hash, sample->tid, remainder);
-	}
-	return remainder;
-}
-
 static bool repeat_next(struct levelling *levelling, u32 period)
 {
 	const SysprofCaptureSample *sample = next_sample(levelling->reader);
-	u64 *usec;
+	struct rounding *rounding = &levelling->rounding;
+	u64 hash = 0;
 
-	if (!sample || period == levelling->shortest)
+	if (!sample || period == rounding->unit)
 		return sample;
-	usec = remainder_of(levelling, sample);
-	*usec += period - levelling->shortest;
-	for (; *usec >= levelling->shortest; *usec -= levelling->shortest) {
+	for (unsigned int i = 0; i < sample->n_addrs; i++)
+		hash = hash_words(hash, sample->addrs[i]);
+	for (u64 nr = rounding_take(rounding, hash, sample->tid, period - rounding->unit); nr--;) {
 		if (!sysprof_capture_writer_add_sample(levelling->writer, sample->frame.time,
 						       sample->frame.cpu, sample->frame.pid,
 						       sample->tid, sample->addrs, sample->n_addrs))
@@ -81,7 +65,7 @@ bool syscap_periods_level(SysprofCaptureWriter *writer, int fd,
 			  const struct syscap_periods *periods)
 {
 	const struct period_run *run, *end = periods->runs + periods->nr_runs;
-	struct levelling levelling = { .writer = writer, .shortest = UINT32_MAX };
+	struct levelling levelling = { .writer = writer, .rounding.unit = periods->shortest };
 	bool ok = true;
 
 	if (!sysprof_capture_writer_flush(writer))
@@ -89,15 +73,12 @@ bool syscap_periods_level(SysprofCaptureWriter *writer, int fd,
 	levelling.reader = sysprof_capture_reader_new_from_fd(fcntl(fd, F_DUPFD_CLOEXEC, 0));
 	if (!levelling.reader)
 		return false;
-	for (run = periods->runs; run < end; run++)
-		levelling.shortest = MIN(levelling.shortest, run->period);
 	for (run = periods->runs; run < end; run++) {
 		for (u64 i = 0; i < run->nr && ok; i++)
 			ok = repeat_next(&levelling, run->period);
 	}
 	sysprof_capture_reader_unref(levelling.reader);
-	map_free(&levelling.remainders);
-	arena_free(&levelling.arena);
+	rounding_free(&levelling.rounding);
 	return ok;
 }
 

@@ -12,6 +12,8 @@
 
 /* The periods of a capture's sample frames, in their order. All zero is none. */
 struct syscap_periods {
+	u32			shortest;
+
 	/* private: */
 	struct period_run	*runs;
 	size_t			nr_runs;

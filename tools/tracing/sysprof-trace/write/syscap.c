@@ -11,15 +11,16 @@
 #include "write/syscap-file.h"
 #include "write/syscap-periods.h"
 #include "write/syscap-symbols.h"
+#include "write/syscap-waits.h"
 #include "write/syscap.h"
 
 #define BUFFER_SIZE	(256 * 1024)
 #define JITMAP_SIZE	16384
 /* Escaped, a frame's strings must fit in the 64 KiB of one metadata frame. */
 #define MAX_NAME	4000
-/* Beside its frames, a stack has context marks, and markers outside them all. */
+/* Beside its frames, a stack has context marks, a wait's marker, and markers outside them all. */
 #define MAX_MARKERS	3
-#define MAX_ADDRESSES	(MAX_STACK_DEPTH + 8 + MAX_MARKERS)
+#define MAX_ADDRESSES	(MAX_STACK_DEPTH + 9 + MAX_MARKERS)
 /* Sysprof tells processes apart by PID, and 0 is softirq work. No process has this one. */
 #define OVERHEAD_PID	(1 << 22)
 
@@ -41,6 +42,7 @@ struct syscap {
 	size_t			jitmap_used;
 	struct syscap_symbols	symbols;
 	struct syscap_periods	periods;
+	struct syscap_waits	waits;
 	u32			weight;		/* as the latest weight frame gives them */
 	u32			period;
 
@@ -53,6 +55,7 @@ struct syscap {
 	struct process		*unwritten;
 	struct map		guests;		/* markers, by thread */
 	u64			truncated[NR_STOPS][NR_STOPS];
+	u64			wait_markers[NR_STATES];
 	struct arena		arena;
 	const struct thread	*thread;
 
@@ -77,11 +80,16 @@ static FILE *meta_begin(struct syscap *syscap)
 	return syscap->meta;
 }
 
-static void meta_end(struct syscap *syscap, const char *id)
+static void meta_end_on(struct syscap *syscap, const char *id, int cpu, int pid)
 {
 	check(syscap, !fflush(syscap->meta) &&
-		      sysprof_capture_writer_add_metadata(syscap->writer, syscap->time, -1, -1, id,
-							  syscap->meta_text, syscap->meta_len));
+		      sysprof_capture_writer_add_metadata(syscap->writer, syscap->time, cpu, pid,
+							  id, syscap->meta_text, syscap->meta_len));
+}
+
+static void meta_end(struct syscap *syscap, const char *id)
+{
+	meta_end_on(syscap, id, -1, -1);
 }
 
 static void put_name(FILE *out, const char *field, const char *text)
@@ -170,6 +178,13 @@ static u64 add_frame(struct syscap *syscap, const struct frame *frame)
 	syscap->frames = xgrow(syscap->frames, &syscap->nr_frames, frame->id + 1, sizeof(address));
 	syscap->frames[frame->id] = address;
 	return address;
+}
+
+static u64 frame_address(struct syscap *syscap, const struct frame *frame)
+{
+	if (frame->id < syscap->nr_frames && syscap->frames[frame->id])
+		return syscap->frames[frame->id];
+	return add_frame(syscap, frame);
 }
 
 /* A frame for Sysprof to show, which is no code. It may carry why the walks ended. */
@@ -283,13 +298,12 @@ static unsigned int lay_out(struct syscap *syscap, const struct stack *stack)
 	at = syscap->places[same];
 	for (u32 i = same + 1; i <= depth; i++) {
 		const struct frame *frame = syscap->stacks[i]->frame;
-		u64 address = frame->id < syscap->nr_frames ? syscap->frames[frame->id] : 0;
 
 		/* A capture from elsewhere may change context more often than there is room for. */
 		if (i > 1 && syscap->stacks[i - 1]->frame->kind != frame->kind &&
-		    at > MAX_STACK_DEPTH - i + 2)
+		    at > MAX_STACK_DEPTH - i + 3)
 			syscap->addresses[--at] = marks[syscap->stacks[i - 1]->frame->kind];
-		syscap->addresses[--at] = address ?: add_frame(syscap, frame);
+		syscap->addresses[--at] = frame_address(syscap, frame);
 		syscap->places[i] = at;
 	}
 	syscap->addresses[--at] = depth ? marks[syscap->stacks[depth]->frame->kind] : MARK_USER;
@@ -306,19 +320,51 @@ static void set_weight(struct syscap *syscap, u32 weight, u32 period)
 	meta_end(syscap, META_WEIGHT);
 }
 
-int syscap_add(const struct sample *sample, void *data)
+/* Lays out all of a sample's addresses, but for a guest's markers. Sets *@end after the last. */
+static unsigned int lay_out_sample(struct syscap *syscap, const struct sample *sample,
+				   unsigned int *end)
+{
+	unsigned int at = lay_out(syscap, sample->stack);
+
+	*end = syscap->places[0];
+	if (sample_truncated(sample))
+		syscap->addresses[(*end)++] = truncated_marker(syscap, sample);
+	if (sample_waits(sample)) {
+		syscap->addresses[at - 1] = syscap->addresses[at];
+		syscap->addresses[at--] = syscap->wait_markers[sample->state];
+	}
+	return at;
+}
+
+static void add_stack(struct syscap *syscap, const struct stack *stack)
+{
+	u64 address;
+
+	if (!stack || !syscap_waits_need_stack(&syscap->waits, stack))
+		return;
+	add_stack(syscap, stack->caller);
+	address = frame_address(syscap, stack->frame);
+	fprintf(meta_begin(syscap), " id=%u caller=%u address=%" PRIx64, syscap_stack_number(stack),
+		syscap_stack_number(stack->caller), address);
+	meta_end(syscap, META_STACK);
+}
+
+static void add_wait(struct syscap *syscap, const struct sample *sample)
+{
+	add_stack(syscap, sample->stack);
+	/* Its copies will need this, and can add no metadata while they read it. */
+	if (sample_truncated(sample))
+		truncated_marker(syscap, sample);
+	syscap_waits_add(&syscap->waits, meta_begin(syscap), sample);
+	meta_end_on(syscap, META_WAIT, sample->cpu, sample->thread->pid);
+}
+
+static void add_tick(struct syscap *syscap, const struct sample *sample)
 {
 	const struct thread *thread = sample->thread;
-	struct syscap *syscap = data;
-	unsigned int at, end = syscap->places[0];
+	unsigned int end, at = lay_out_sample(syscap, sample, &end);
 	int pid = shown_pid(thread);
 
-	syscap->time = sample->time;
-	if (thread != syscap->thread)
-		add_thread(syscap, thread);
-	at = lay_out(syscap, sample->stack);
-	if (sample_truncated(sample))
-		syscap->addresses[end++] = truncated_marker(syscap, sample);
 	if (thread->context == CONTEXT_GUEST) {
 		memcpy(syscap->addresses + end, guest_markers(syscap, thread), 2 * sizeof(u64));
 		end += 2;
@@ -330,6 +376,19 @@ int syscap_add(const struct sample *sample, void *data)
 		check(syscap, sysprof_capture_writer_add_sample(syscap->writer, sample->time,
 								sample->cpu, pid, thread->tid,
 								syscap->addresses + at, end - at));
+}
+
+int syscap_add(const struct sample *sample, void *data)
+{
+	struct syscap *syscap = data;
+
+	syscap->time = sample->time;
+	if (sample->thread != syscap->thread)
+		add_thread(syscap, sample->thread);
+	if (sample_waits(sample))
+		add_wait(syscap, sample);
+	else
+		add_tick(syscap, sample);
 	return syscap->failed ? -1 : 0;
 }
 
@@ -374,6 +433,7 @@ void syscap_discard(struct syscap *syscap)
 	syscap_file_close(&syscap->file);
 	syscap_symbols_free(&syscap->symbols);
 	syscap_periods_free(&syscap->periods);
+	syscap_waits_free(&syscap->waits);
 	free(syscap->frames);
 	free(syscap->objects);
 	map_free(&syscap->threads);
@@ -408,6 +468,36 @@ struct syscap *syscap_create(const char *path)
 	return NULL;
 }
 
+static bool add_copy(const struct sample *sample, int pid, int tid, void *data)
+{
+	struct syscap *syscap = data;
+	unsigned int end, at = lay_out_sample(syscap, sample, &end);
+
+	syscap_symbols_use(&syscap->symbols, pid, syscap->addresses + at, end - at);
+	return sysprof_capture_writer_add_sample(syscap->writer, sample->time, sample->cpu, pid,
+						 tid, syscap->addresses + at, end - at);
+}
+
+/* If only some of the waits' periods get a copy, the names of their markers say so. */
+static void copy_waits(struct syscap *syscap)
+{
+	u32 period = syscap->periods.shortest;
+	u64 scale = syscap_waits_scale(&syscap->waits, &period,
+				       lseek(syscap->file.fd, 0, SEEK_CUR));
+
+	for (enum state state = STATE_BLOCKED; state < NR_STATES; state++) {
+		char *name = scale == 1 ? xasprintf("[%s]", state_name(state)) :
+			     xasprintf("[%s, 1 sample in %" PRIu64 "]", state_name(state), scale);
+
+		syscap->wait_markers[state] = add_marker(syscap, name, 0, 0);
+	}
+	flush_jitmap(syscap);
+	set_weight(syscap, 0, period);
+	check(syscap, sysprof_capture_writer_flush(syscap->writer) &&
+		      syscap_waits_copy(&syscap->waits, syscap->file.fd, period, scale, add_copy,
+					syscap));
+}
+
 /* What only Sysprof needs, and what can be known only after the last sample. */
 static void write_ending(struct syscap *syscap)
 {
@@ -416,6 +506,8 @@ static void write_ending(struct syscap *syscap)
 		check(syscap, syscap_periods_level(syscap->writer, syscap->file.fd,
 						   &syscap->periods));
 	}
+	if (syscap_has_waits(&syscap->waits))
+		copy_waits(syscap);
 	if (check(syscap, syscap_symbols_write(&syscap->symbols, syscap->writer, syscap->time)))
 		return;
 	meta_begin(syscap);

@@ -139,6 +139,11 @@ static void write_times(FILE *out, const struct layout *layout, const struct row
 			fputc(' ', out);
 		}
 		write_change(out, layout, row->total);
+	} else if (profile->has_waits) {
+		if (layout->table->has_self)
+			fprintf(out, "%6.2f%% ", profile_percent(profile, AFTER, row->self[AFTER]));
+		fprintf(out, "%6.2f%% %9.3f %9.3f", total, (row->total[AFTER] - row->waiting) / 1e6,
+			row->waiting / 1e6);
 	} else if (layout->table->has_self) {
 		fprintf(out, "%6.2f%% %6.2f%% %9" PRIu64,
 			profile_percent(profile, AFTER, row->self[AFTER]), total,
@@ -158,6 +163,10 @@ static void write_time_headings(FILE *out, const struct layout *layout)
 			fprintf(out, "%9s  %8s %8s ", shares ? "Self" : "Self ms", "Before",
 				"After");
 		fprintf(out, "%9s  %8s %8s", shares ? "Total" : "Total ms", "Before", "After");
+	} else if (layout->profile->has_waits) {
+		if (layout->table->has_self)
+			fprintf(out, "%7s ", "Self");
+		fprintf(out, "%7s %9s %9s", "Total", "Running", "Waiting");
 	} else if (layout->table->has_self) {
 		fprintf(out, "%7s %7s %9s", "Self", "Total", "Samples");
 	} else {

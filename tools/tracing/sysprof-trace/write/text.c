@@ -47,8 +47,8 @@ static void write_comparison(FILE *out, const struct profile *profile, bool shar
 {
 	double before = profile->usec[BEFORE] / 1e3, after = profile->usec[AFTER] / 1e3;
 
-	fprintf(out, "\nChange in CPU time: %+.1f ms, from %.1f to %.1f\n", after - before, before,
-		after);
+	fprintf(out, "\nChange in %s time: %+.1f ms, from %.1f to %.1f\n",
+		profile->has_waits ? "wall-clock" : "CPU", after - before, before, after);
 	fprintf(out, "%s; ~ marks a change that is within sampling noise\n",
 		shares ? "Shares are compared" :
 			 "Time is compared; for runs of different length, add --shares");
@@ -121,8 +121,9 @@ static void write_function(FILE *out, const struct rows *chosen, size_t which,
 	fputc('\n', out);
 	write_rows(out, &rows, &(struct table){ "Function", true, 0 }, options);
 	if (!profile_is_diff(profile))
-		fprintf(out, "Total: %" PRIu64 " samples, %.3f s\n",
-			profile_periods(profile, row.total[AFTER]), row.total[AFTER] / 1e6);
+		fprintf(out, "Total: %" PRIu64 " %s, %.3f s\n",
+			profile_periods(profile, row.total[AFTER]),
+			profile->has_waits ? "periods" : "samples", row.total[AFTER] / 1e6);
 
 	rows_of_callers(&rows, profile, &function);
 	write_calls(out, &rows, "Callers", options);
@@ -153,6 +154,7 @@ int write_text(FILE *out, struct profile *profile, const struct write_options *o
 			    text->function);
 	tree_sum(&profile->tree);
 	write_profile_totals(out, profile);
+	write_idle(out, profile, "--idle");
 	if (profile_is_diff(profile))
 		write_comparison(out, profile, options->shares);
 	if (profile->threads)

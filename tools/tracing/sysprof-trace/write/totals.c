@@ -36,6 +36,16 @@ char *totals_summary(const struct totals *totals, u64 selected)
 			 whole / 10.0, totals->lost, totals->throttled, torn, missing, filtered);
 }
 
+static void write_states(FILE *out, const struct totals *totals)
+{
+	if (totals->mode == MODE_OFF_CPU && !totals->usec)
+		fputs("Off-CPU time: ", out);
+	else
+		fprintf(out, "Wall-clock time: %.3f s running, ", totals->usec / 1e6);
+	fprintf(out, "%.3f s runnable, %.3f s blocked", totals->runnable_usec / 1e6,
+		totals->blocked_usec / 1e6);
+}
+
 static void write_times(FILE *out, const struct totals *totals)
 {
 	/* With several files, the latest wrap need not be where the profile begins. */
@@ -51,7 +61,10 @@ static void write_times(FILE *out, const struct totals *totals)
 		fprintf(out, "Period: %u us\n", totals->period);
 	if (!totals->period)
 		return;
-	fprintf(out, "CPU time: %.3f s sampled", totals->usec / 1e6);
+	if (totals_have_waits(totals))
+		write_states(out, totals);
+	else
+		fprintf(out, "CPU time: %.3f s sampled", totals->usec / 1e6);
 	if (totals->overhead_usec)
 		fprintf(out, ", and %.3f s in the tracer's own work", totals->overhead_usec / 1e6);
 	fputc('\n', out);
@@ -85,6 +98,14 @@ char *totals_text(const char *label, const struct totals *totals, u64 selected)
 		fclose(out);
 	}
 	return text ?: xstrdup("");
+}
+
+void write_idle(FILE *out, const struct profile *profile, const char *option)
+{
+	if (profile->nr_idle)
+		fprintf(out, "Idle: %" PRIu64 " thread%s slept throughout, for %.3f s; %s %s\n",
+			profile->nr_idle, profile->nr_idle == 1 ? "" : "s",
+			profile->idle_usec / 1e6, option, "adds that time below");
 }
 
 const char *side_label(const struct profile *profile, enum side side)

@@ -26,6 +26,9 @@ char *totals_text(const char *label, const struct totals *totals, u64 selected);
 /* The same for each side of a profile. */
 void write_profile_totals(FILE *out, const struct profile *profile);
 
+/* Says how many idle threads were left out, if any were. */
+void write_idle(FILE *out, const struct profile *profile, const char *option);
+
 /* "Before: " or "After: " in a diff, and otherwise "". */
 const char *side_label(const struct profile *profile, enum side side);
 

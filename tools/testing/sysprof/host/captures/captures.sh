@@ -92,6 +92,37 @@ weights_come_back_and_sysprof_sees_each_period() {
 	expect_in_both '\[sysprof\]' 4
 }
 
+sysprof_sees_each_period_of_a_wait() {
+	cd "$scratch" || exit
+	{
+		begin_trace 1000
+		sample 10 2 work
+		sample 10 900 sleep blocked
+		sample 11 40 lock blocked
+		sample 11 3 lock runnable
+		counts 1000 1
+	} >trace
+	convert trace
+	expect_in_both . 945
+	expect_in_both 'job10.*;entry;sleep;\[blocked\]$' 900
+	expect_in_both 'job11.*;entry;lock;\[blocked\]$' 40
+	expect_in_both 'job11.*;entry;lock;\[runnable\]$' 3
+}
+
+# All of these would take 64 MB.
+sysprof_sees_the_shares_of_too_many_waits() {
+	cd "$scratch" || exit
+	{
+		begin_trace 1000
+		sample 10 600000 sleep blocked
+		sample 11 300000 lock blocked
+		counts 1000 0
+	} >trace
+	convert trace
+	expect_in_both 'job10.*;sleep;\[blocked, 1 sample in 2\]$' 300000
+	expect_in_both 'job11.*;lock;\[blocked, 1 sample in 2\]$' 150000
+}
+
 mixed_periods_are_weighed_by_time_in_either_order() {
 	cd "$scratch" || exit
 	steady_trace 1000 slow 30 >slow.txt
@@ -242,7 +273,8 @@ its_period_is_measured() {
 	expect_match log 'Period: 1000 us'
 }
 
-run_tests weights_come_back_and_sysprof_sees_each_period \
+run_tests sysprof_sees_each_period_of_a_wait sysprof_sees_the_shares_of_too_many_waits \
+	weights_come_back_and_sysprof_sees_each_period \
 	mixed_periods_are_weighed_by_time_in_either_order a_trace_with_no_period_gets_none \
 	a_released_capture_keeps_its_period guest_frames_keep_their_names_and_markers \
 	every_kernel_frame_of_a_real_trace_is_named many_processes_have_names_in_several_chunks \

@@ -95,6 +95,21 @@ pprof_finds_the_programs_code_and_source() {
 	done
 }
 
+pprof_has_cpu_and_wall_time() {
+	trace_program 0 -no-pie
+	entry 10 500 "sample: context=blocked space=1 weight=400 kernel=root [schedule+0x1] \
+user=root [$frames]" >>trace
+	sysprof-trace report -o profile.pb.gz trace 2>log
+	pprof -top profile.pb.gz >top
+	expect_match top '^Type: wall$'
+	expect_match top '^ +400ms .* \[blocked\]$'
+	expect_match top '^ +30ms .* 438ms +[0-9.]+% +hot$'
+	pprof -top -sample_index=cpu profile.pb.gz >top
+	expect_match top 'of 41ms total'
+	pprof -top -tagfocus=state=blocked profile.pb.gz >top
+	expect_match top 'accounting for 400ms'
+}
+
 pprof_has_the_weights_and_labels() {
 	trace_program 0 -no-pie
 	sysprof-trace report -o profile.pb.gz trace 2>log
@@ -196,6 +211,7 @@ perf_script_keeps_odd_names_apart_from_its_fields() {
 	printf '%s;a b+0x10 1\n' '\x20x' '\x231' 'a\x0ab' 'pool\x207' | diff - collapsed
 }
 
-run_tests pprof_finds_the_programs_code_and_source pprof_has_the_weights_and_labels \
+run_tests pprof_has_cpu_and_wall_time \
+	pprof_finds_the_programs_code_and_source pprof_has_the_weights_and_labels \
 	pprof_is_dated_and_names_the_host perf_script_has_the_folded_counts_in_time_order \
 	perf_script_counts_in_the_shortest_period perf_script_keeps_odd_names_apart_from_its_fields

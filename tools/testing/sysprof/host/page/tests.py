@@ -24,6 +24,34 @@ def test_shows_time_and_the_tracers_own_work(page):
     assert "15.00%, 300 ms, 150 samples" in page.text("#tip")
 
 
+def test_waiting_has_its_own_colour_and_can_be_shown_alone(page):
+    def is_green(name, share):
+        box = page.box(name)
+        red, green, blue, _ = page.pixel("#boxes", box["x"] + share * box["width"], centre(box)[1])
+        return green > max(red, blue)
+
+    page.open("shop.html")
+    expect(page.text("#state"), None)
+    page.open("waits.html")
+    expect(page.numbers("query")[2:], ["40.00%", "1,600 ms", "100 ms", "1,500 ms"])
+    expect(page.numbers("serve")[0], "50.00%")
+    expect([is_green("load", 0.9), is_green("query", 0.03), is_green("query", 0.1)],
+           [False, False, True])
+    expect(page.text(".level"), "2 threads")
+    page.point(*page.on_chart(0.1))
+    assert "shop (10): about 1 CPU" in page.text("#tip")
+    assert "worker (11): about 1 thread waiting" in page.text("#tip")
+    page.select("#state", "Running")
+    expect([page.share("load"), page.share("serve"), page.text(".level")], [80, None, "1 CPU"])
+    page.select("#state", "Waiting")
+    page.reload()
+    expect([page.share("load"), page.share("serve")], [None, 57])
+
+    page.open("waits.html#range=1.25-1.75")
+    expect([page.numbers(name)[3] for name in ("query", "serve", "[runnable]")],
+           ["500 ms", "500 ms", "150 ms"])
+
+
 def test_says_why_stacks_are_cut(page):
     page.open("cut.html", 480)
     assert "100.0% depth" in page.text(".advice")
@@ -349,6 +377,8 @@ def write_pages(files):
     traces.write_shop(files)
     traces.write_versions(files)
     traces.write_cut(files)
+    traces.write_waits(files)
+    traces.report("-o", "waits.html", "waits.txt")
     traces.report("-o", "shop.html", "shop.txt")
     traces.report("-o", "full.html", "--full-names", "shop.txt")
     traces.report("-o", "cut.html", "cut.txt")

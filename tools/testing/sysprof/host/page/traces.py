@@ -136,6 +136,26 @@ def write_cut(files):
         trace.run(200, "load", stop="depth")
 
 
+def write_waits(files):
+    """2,000 ms. One thread loads, then is blocked in a query; the other waits throughout."""
+    def wait(state, periods, function):
+        trace.entry(f"sysprof_sample: context={state} space=10 weight={periods} "
+                    "kernel=root [schedule+0x1 futex_wait+0x1] "
+                    f"user=root [{trace.frames(('_start', 'main', function))}]", trace.tid)
+
+    with Trace("waits.txt", files) as trace:
+        trace.switch("shop", 10)
+        trace.run(400, "load")
+        trace.run(100, "query")
+        for end, stretch in (1000, 500), (2000, 1000):
+            trace.now = START + 1000 * end
+            trace.switch("shop", 10)
+            wait("blocked", stretch, "query")
+            trace.switch("worker", 10, 11)
+            wait("blocked", 1000 if end == 1000 else 600, "serve")
+        wait("runnable", 400, "serve")
+
+
 def write_crowd(path, files, processes=20000, samples=10**6, names=50):
     """Processes that all live throughout, and share 200 stacks of 10 to 30 frames."""
     chance = random.Random(1)

@@ -5,7 +5,7 @@ TOOL := $(SYSPROF_TOP)/tools/tracing/sysprof-trace
 
 check: $(O)/short-names $(O)/mangled.so
 	@status=0; \
-	for test in ./totals.py ./tables.py ./diff.py $(O)/short-names; do \
+	for test in ./totals.py ./tables.py ./diff.py ./waits.py $(O)/short-names; do \
 		O=$(O) PYTHONDONTWRITEBYTECODE=1 $$test || status=1; \
 	done; \
 	exit $$status

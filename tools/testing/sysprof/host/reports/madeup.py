@@ -20,9 +20,10 @@ PROGRAM = Thread("program", 10, 10)
 class Cpu:
     """One CPU's buffer. Times are microseconds; a stack is "outer;inner@module"."""
 
-    def __init__(self, number=0, period=1000):
+    def __init__(self, number=0, period=1000, mode=None):
         self.number, self.period, self.time = number, period, START
         self.counts = dict.fromkeys(COUNTS, 0)
+        self.mode, self.waits_lost = mode, 0
         self.lines = []
         self.announce()
 
@@ -32,6 +33,8 @@ class Cpu:
 
     def write_counts(self):
         pairs = " ".join(f"{name}={count}" for name, count in self.counts.items())
+        if self.mode:
+            pairs += f" mode={self.mode} waits_lost={self.waits_lost}"
         self.write(f"sysprof_cpu: period={self.period} {pairs}")
 
     def announce(self):
@@ -82,6 +85,18 @@ class Cpu:
             else:
                 self.write(f"sysprof_sample: {head} kernel={stop} [{' '.join(frames)}] "
                            "user=none []", thread.tid)
+        return self
+
+    def wait(self, stack, thread, blocked=0, runnable=0, stop="root", user=""):
+        """A wait of so many periods that ends now."""
+        frames = " ".join(name + "+0x1" for name in reversed(stack.split(";")) if name)
+        if thread != self.thread:
+            self.name(thread)
+        for state, weight in ("blocked", blocked), ("runnable", runnable):
+            if weight:
+                self.write(f"sysprof_sample: context={state} space={thread.pid if user else 0} "
+                           f"weight={weight} kernel={stop} [{frames}] "
+                           f"user={'root' if user else 'none'} [{user}]", thread.tid)
         return self
 
     def overwrite(self, start, end):

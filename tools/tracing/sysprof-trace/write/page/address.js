@@ -5,6 +5,7 @@
 /**
  * @typedef {object} State Each part is "" by default. A part that makes no sense is ignored.
  * @property {string} thread "name:NAME", "pid:PID" or "tid:TID".
+ * @property {string} state "running", "waiting", "blocked" or "runnable".
  * @property {string} range "FROM-TO", in seconds on the timeline.
  * @property {string} before The same, for the first profile of a diff.
  * @property {string} by What the timeline's colours stand for: "pid", "tid" or "name".
@@ -21,7 +22,7 @@
 
 /** @type {State} */
 const DEFAULT_STATE = {
-	thread: "", range: "", before: "", by: "", order: "", merge: "", compare: "", widths: "",
+	thread: "", state: "", range: "", before: "", by: "", order: "", merge: "", compare: "", widths: "",
 	search: "", sort: "", function: "", whole: "", zoom: "",
 };
 

@@ -17,6 +17,8 @@ const TINTS = {
 	"guest kernel": [168, 52],
 	"thread": [220, 10],
 	"marker": [260, 20],
+	"blocked": [140, 30],
+	"runnable": [140, 30],
 };
 
 /**

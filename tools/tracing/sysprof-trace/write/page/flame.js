@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 // The flame graph: painting, the pointer, the keyboard and the tooltip.
 /* global Layout, byId, element, clamp, showTip, hideTip, nameOffset, nameElement */
-/* global MARK_COLOURS, kindColour, changeColour */
+/* global MARK_COLOURS, kindColour, changeColour, isWait */
 /* exported FlameGraph */
 
 /**
@@ -171,6 +171,16 @@ class FlameGraph {
 
 	/**
 	 * @param {Box} box
+	 * @returns {number} How much of it, from the right, has the colour of waiting.
+	 */
+	waitingPart(box) {
+		const {waiting, after} = box.call.tally;
+
+		return this.mark(box) || this.scene.graph.samples.profile.diff ? 0 : waiting / (after || 1);
+	}
+
+	/**
+	 * @param {Box} box
 	 * @returns {{left: number, width: number}} In whole pixels.
 	 */
 	span(box) {
@@ -201,11 +211,19 @@ class FlameGraph {
 		for (const box of rows.flat().sort((a, b) => this.mark(a) - this.mark(b))) {
 			const {left, width} = this.span(box);
 			const offset = width >= MIN_LABEL_WIDTH ? nameOffset(this.frame(box)) : "";
+			/** @type {function(string, number): void} */
+			const fill = (colour, part) => {
+				const from = left + Math.round((1 - part) * width);
 
-			for (const colour of box.outer ? [this.colour(box), veil] : [this.colour(box)]) {
 				pen.fillStyle = colour;
-				pen.fillRect(left, (box.row - first) * ROW_HEIGHT, width, ROW_HEIGHT - 1);
-			}
+				pen.fillRect(from, (box.row - first) * ROW_HEIGHT, left + width - from, ROW_HEIGHT - 1);
+			};
+
+			fill(this.colour(box), 1);
+			if (this.waitingPart(box))
+				fill(kindColour("blocked", this.frame(box).hash), this.waitingPart(box));
+			if (box.outer)
+				fill(veil, 1);
 			// A part of an offset would say nothing.
 			if (width >= Math.max(MIN_LABEL_WIDTH, offset ? pen.measureText(offset).width + PADDING : 0))
 				labels.append(this.label(box));
@@ -294,7 +312,8 @@ class FlameGraph {
 	 */
 	describe(box) {
 		const {name, label, file, kind} = this.frame(box);
-		const place = kind === "thread" || kind === "marker" ? [] : [file ? `${file} (${kind})` : kind];
+		const isCode = kind !== "thread" && kind !== "marker" && !isWait(kind);
+		const place = isCode ? [file ? `${file} (${kind})` : kind] : [];
 
 		return [label, ...place, ...this.scene.measure.describe(box.call.tally), name === label ? "" : name]
 			.filter(line => line);

@@ -32,6 +32,8 @@ function showLegend(profile) {
 		kinds.filter(kind => profile.frames.some(frame => frame.kind === kind))
 			.map(kind => [kind, kindColour(kind, 115)]);
 
+	if (profile.hasWaits && !profile.diff)
+		entries.push(["waiting", kindColour("blocked", 115)]);
 	for (const [text, colour] of entries)
 		byId("legend", HTMLElement).append(element("li", swatch(colour), text));
 }

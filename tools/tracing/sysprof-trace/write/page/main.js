@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 // The controls change the address, and the page shows what the address says.
 /* global Profile, Samples, Measure, Address, Graph, FlameGraph, FunctionTable, CallLists, Timeline */
-/* global ThreadMenu, threadTest, bestGrouping, searchFrames, showHeading, showLegend, byId */
+/* global ThreadMenu, threadTest, stateTest, bestGrouping, searchFrames, showHeading, showLegend, byId */
 
 /** With more thread names than this, their boxes would be too narrow to tell anything. */
 const MAX_NAMES_APART = 100;
@@ -30,7 +30,7 @@ class Page {
 		this.query = byId("search", HTMLInputElement);
 		this.menu = new ThreadMenu(this.profile, thread => this.address.go({thread}));
 		this.timeline = new Timeline(this.profile, this.address);
-		this.table = new FunctionTable(this.profile.diff, sort => this.address.adjust({sort}),
+		this.table = new FunctionTable(this.profile, sort => this.address.adjust({sort}),
 			frame => this.choose(frame));
 		this.calls = new CallLists(frame => this.choose(frame));
 		/** @type {FlameGraph?} */
@@ -40,6 +40,7 @@ class Page {
 		for (const id of ["compare", "widths"])
 			byId(id, HTMLElement).hidden = !this.profile.diff;
 		byId("by", HTMLElement).hidden = this.profile.diff;
+		byId("state", HTMLElement).hidden = !this.profile.hasWaits;
 		this.listen();
 		this.show();
 	}
@@ -49,7 +50,7 @@ class Page {
 		const order = byId("order", HTMLSelectElement);
 		const merge = byId("merge", HTMLInputElement);
 
-		for (const menu of ["by", "compare", "widths"].map(id => byId(id, HTMLSelectElement)))
+		for (const menu of ["by", "state", "compare", "widths"].map(id => byId(id, HTMLSelectElement)))
 			menu.onchange = () => address.adjust({[menu.id]: menu.value});
 		this.query.oninput = () => address.adjust({search: this.query.value});
 		order.onchange = () => address.go({order: order.value, zoom: ""});
@@ -115,14 +116,16 @@ class Page {
 			return {threads: shown, grouping: bestGrouping(shown), names: frames.size};
 		});
 		const by = /** @type {Grouping} */ (showMenu("by", state.by, grouping));
+		const activity = this.profile.hasWaits ? showMenu("state", state.state, "") : "";
+		const hasStack = stateTest(this.profile, activity);
 		const ranges = this.timeline.showRanges(state);
 		// Two builds of a program often differ in name, and should still line up.
 		const merged = state.merge ? state.merge === "yes" : this.profile.diff || names > MAX_NAMES_APART;
 
 		byId("merge", HTMLInputElement).checked = merged;
-		this.step("timeline", [key, by], () => this.timeline.showThreads(threads, by, key));
-		return this.step("samples", [key, JSON.stringify(ranges), merged], () =>
-			new Samples(this.profile, hasThread, ranges, merged));
+		this.step("timeline", [key, by, activity], () => this.timeline.showThreads(threads, by, key, activity));
+		return this.step("samples", [key, activity, JSON.stringify(ranges), merged], () =>
+			new Samples(this.profile, hasThread, hasStack, ranges, merged));
 	}
 
 	/**

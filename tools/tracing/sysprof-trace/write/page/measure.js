@@ -95,7 +95,10 @@ class Measure {
 		const line = (part, time, samples) =>
 			`${percent(part)}, ${duration(time)}${samples ? `, ${plural(samples, "sample")}` : ""}`;
 		const after = line(share.after, tally.after, tally.samplesAfter);
+		const running = tally.after - tally.waiting;
 
+		if (!this.diff && tally.waiting)
+			return [after, `${duration(running)} running, ${duration(tally.waiting)} waiting`];
 		if (!this.diff)
 			return [after];
 

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 // The profile, unpacked from what write/html.c writes.
-/* exported BEFORE, AFTER, Profile */
+/* exported BEFORE, AFTER, Profile, isWait, stateTest */
 
 /**
- * @typedef {"user"|"kernel"|"guest user"|"guest kernel"|"thread"|"marker"} Kind
+ * @typedef {"blocked"|"runnable"} Wait
+ * @typedef {"user"|"kernel"|"guest user"|"guest kernel"|"thread"|"marker"|Wait} Kind
  *
  * @typedef {object} Data
  * @property {string} title
@@ -12,7 +13,8 @@
  * @property {number} depths The sum of the depths of all stacks.
  * @property {string} stacks Packed numbers. For each stack: how many outer frames are those
  *	of the previous one, how many others it has, and those others. A stack begins with
- *	its thread only if that is a marker, or if there is nothing else to it.
+ *	its thread only if that is a marker, or if there is nothing else to it. One that ends
+ *	in a wait has one more number: how far before its end the function is that waits.
  * @property {SideData[]} sides One for a profile, two for a diff.
  *
  * @typedef {object} SideData All times are in microseconds.
@@ -23,10 +25,12 @@
  * @property {number} start Of the first slot, on the trace's clock.
  * @property {number} slotWidth
  * @property {number} slots
- * @property {number} cells How many; a cell has the samples of one thread, stack and slot.
- * @property {[number, number, number, string][]} threads Frame, PID, TID and packed numbers.
- *	For each cell: its slot less the previous one's; its stack; twice its time, plus 1
- *	unless it is one sample; and in that case the number of samples.
+ * @property {number} cells How many. A cell has the samples of one thread, stack and slot,
+ *	or else it is one wait that is longer than a slot.
+ * @property {[number, number, number, string, string?][]} threads Frame, PID, TID and packed
+ *	numbers. For each cell: its slot less the previous one's; its stack; twice its time,
+ *	plus 1 unless it is one sample; and in that case the number of samples. Then, for each
+ *	long wait: its start since that of the first slot, its stack, its time and its samples.
  *
  * @typedef {object} Frame
  * @property {string} name
@@ -42,6 +46,7 @@
  * @property {number} tid
  * @property {number} time
  * @property {number} from Its first cell.
+ * @property {number} longWaits The first of those that are long waits.
  * @property {number} to The cell after its last.
  */
 
@@ -53,6 +58,14 @@ const DIGITS = new Uint8Array(128);
 [..."ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"].forEach((digit, value) => {
 	DIGITS[digit.charCodeAt(0)] = value;
 });
+
+/**
+ * @param {Kind} kind
+ * @returns {kind is Wait}
+ */
+function isWait(kind) {
+	return kind === "blocked" || kind === "runnable";
+}
 
 /** Each base64 digit has five bits of a number, lowest first, and a sixth if more follow. */
 class PackedNumbers {
@@ -77,6 +90,17 @@ class PackedNumbers {
 	}
 }
 
+/**
+ * @param {Profile} profile
+ * @param {string} state A stack's, or "waiting", or "" for any.
+ * @returns {function(number): boolean} Takes a stack.
+ */
+function stateTest(profile, state) {
+	if (state === "waiting")
+		return stack => profile.state[stack] !== "running";
+	return stack => !state || profile.state[stack] === state;
+}
+
 /** The threads of one trace, and their samples over time. */
 class Side {
 	/**
@@ -92,17 +116,20 @@ class Side {
 		this.start = data.start;
 		this.slotWidth = data.slotWidth;
 		this.slots = data.slots;
-		// These are by cell.
-		this.slot = new Uint16Array(data.cells);
+		// These are by cell. A long wait begins within its slot.
+		this.slot = new Float32Array(data.cells);
 		this.stack = new Uint32Array(data.cells);
 		this.time = new Float64Array(data.cells);
 		this.samples = new Uint32Array(data.cells);
 
 		/** @type {Thread[]} Those of one name are together. */
-		this.threads = data.threads.sort((a, b) => a[0] - b[0]).map(([frame, pid, tid, cells]) => {
-			const thread = {frame, name: frames[frame].name, pid, tid, time: 0, from: cell, to: cell};
+		this.threads = data.threads.sort((a, b) => a[0] - b[0]).map(([frame, pid, tid, cells, waits]) => {
+			const {name} = frames[frame];
+			const thread = {frame, name, pid, tid, time: 0, from: cell, longWaits: cell, to: cell};
 
 			this.unpackCells(thread, new PackedNumbers(cells), data.unit);
+			thread.longWaits = thread.to;
+			this.unpackWaits(thread, new PackedNumbers(waits || ""));
 			cell = thread.to;
 			return thread;
 		});
@@ -126,6 +153,37 @@ class Side {
 			thread.time += this.time[thread.to];
 		}
 	}
+
+	/**
+	 * @param {Thread} thread
+	 * @param {PackedNumbers} numbers
+	 */
+	unpackWaits(thread, numbers) {
+		for (; numbers.more(); thread.to++) {
+			this.slot[thread.to] = numbers.next() / this.slotWidth;
+			this.stack[thread.to] = numbers.next();
+			this.time[thread.to] = numbers.next();
+			this.samples[thread.to] = numbers.next();
+			thread.time += this.time[thread.to];
+		}
+	}
+
+	/**
+	 * @param {Thread} thread
+	 * @param {number} cell
+	 * @param {Slots} range
+	 * @returns {number} The part of the cell that lies in the range, from 0 to 1.
+	 */
+	partIn(thread, cell, {from, to}) {
+		const start = this.slot[cell];
+		const length = this.time[cell] / this.slotWidth;
+
+		if (cell < thread.longWaits)
+			return Number(start >= from && start < to);
+		if (start >= from && (start + length <= to || to === this.slots))
+			return 1;
+		return Math.max(0, Math.min(start + length, to) - Math.max(start, from)) / length;
+	}
 }
 
 class Profile {
@@ -142,6 +200,11 @@ class Profile {
 		// Stack i is path[start[i]] up to path[start[i + 1]], outermost first.
 		this.start = [0];
 		this.path = new Uint32Array(data.depths);
+		/** @type {("running"|Wait)[]} By stack. */
+		this.state = [];
+		/** @type {number[]} By stack, the frame whose self time it is. */
+		this.self = [];
+		this.hasWaits = this.frames.some(({kind}) => isWait(kind));
 		this.unpackStacks(new PackedNumbers(data.stacks));
 		this.stacks = this.start.length - 1;
 	}
@@ -171,6 +234,11 @@ class Profile {
 			at += shared;
 			for (let others = numbers.next(); others; others--)
 				this.path[at++] = numbers.next();
+
+			const {kind} = this.frames[this.path[at - 1]];
+
+			this.state.push(isWait(kind) ? kind : "running");
+			this.self.push(this.path[at - 1 - (isWait(kind) ? numbers.next() : 0)]);
 		}
 	}
 

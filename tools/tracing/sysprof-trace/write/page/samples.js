@@ -8,13 +8,15 @@
  * @typedef {{id: number, frame: Frame, self: Tally, total: Tally}} Sum
  */
 
-/** CPU time in microseconds, and samples. Without a diff, all of it is "after". */
+/** Time in microseconds, and samples. Without a diff, all of it is "after". */
 class Tally {
 	constructor() {
 		this.before = 0;
 		this.after = 0;
 		this.samplesBefore = 0;
 		this.samplesAfter = 0;
+		/** The part of "after" in which threads waited. */
+		this.waiting = 0;
 	}
 
 	/**
@@ -36,6 +38,7 @@ class Tally {
 	add(other) {
 		this.count(BEFORE, other.before, other.samplesBefore);
 		this.count(AFTER, other.after, other.samplesAfter);
+		this.waiting += other.waiting;
 	}
 }
 
@@ -44,13 +47,15 @@ class Samples {
 	/**
 	 * @param {Profile} profile
 	 * @param {function(Thread): boolean} hasThread
+	 * @param {function(number): boolean} hasStack
 	 * @param {Slots[]} ranges For each of the profile's sides.
 	 * @param {boolean} merged Threads of all names share their items.
 	 */
-	constructor(profile, hasThread, ranges, merged) {
+	constructor(profile, hasThread, hasStack, ranges, merged) {
 		const most = profile.sides.reduce((sum, side) => sum + side.slot.length, 0);
 
 		this.profile = profile;
+		this.hasStack = hasStack;
 		this.merged = merged;
 		this.items = 0;
 		// These are by item.
@@ -82,10 +87,12 @@ class Samples {
 
 		for (const thread of threads) {
 			for (let cell = thread.from; cell < thread.to; cell++) {
-				if (side.slot[cell] < range.from || side.slot[cell] >= range.to)
+				const part = side.partIn(thread, cell, range);
+				const stack = side.stack[cell];
+
+				if (!part || !this.hasStack(stack))
 					continue;
 
-				const stack = side.stack[cell];
 				let item = latestItem[stack];
 
 				if (item < 0 || !this.merged && this.thread[item] !== thread.frame) {
@@ -94,8 +101,8 @@ class Samples {
 					this.thread[item] = thread.frame;
 					this.stack[item] = stack;
 				}
-				this.time[item] += side.time[cell];
-				this.samples[item] += side.samples[cell];
+				this.time[item] += part * side.time[cell];
+				this.samples[item] += Math.ceil(part * side.samples[cell]);
 			}
 		}
 	}
@@ -106,6 +113,8 @@ class Samples {
 	 */
 	count(tally, item) {
 		tally.count(this.side[item], this.time[item], this.samples[item]);
+		if (this.side[item] === AFTER && this.profile.state[this.stack[item]] !== "running")
+			tally.waiting += this.time[item];
 	}
 
 	/**
@@ -138,7 +147,7 @@ class Samples {
 		const sums = frames.map((frame, id) => ({id, frame, self: new Tally(), total: new Tally()}));
 
 		this.byStack.forEach((tally, stack) => {
-			sums[path[start[stack + 1] - 1]].self.add(tally);
+			sums[this.profile.self[stack]].self.add(tally);
 			for (let at = start[stack]; at < start[stack + 1]; at++) {
 				if (lastStack[path[at]] !== stack)
 					sums[path[at]].total.add(tally);

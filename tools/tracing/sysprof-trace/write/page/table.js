@@ -82,6 +82,17 @@ function numberColumns(title, part, diff) {
 	];
 }
 
+/** @returns {Column[]} The two parts of the total time. */
+function stateColumns() {
+	/** @type {function(string, function(Tally): number): Column} */
+	const column = (title, time) => ({
+		title, className: "extra", orders: plainOrders(title.toLowerCase(), sum => time(sum.total)),
+		cell: sum => element("td", duration(time(sum.total))),
+	});
+
+	return [column("Running", tally => tally.after - tally.waiting), column("Waiting", tally => tally.waiting)];
+}
+
 /**
  * @param {Rank} a
  * @param {Rank} b
@@ -94,17 +105,18 @@ function compareRanks(a, b) {
 
 class FunctionTable {
 	/**
-	 * @param {boolean} diff
+	 * @param {Profile} profile
 	 * @param {function(string): void} onSort
 	 * @param {function(number): void} onChoose Takes a frame.
 	 */
-	constructor(diff, onSort, onChoose) {
+	constructor({diff, hasWaits}, onSort, onChoose) {
 		this.scroller = byId("functions", HTMLElement);
 		this.list = new RowList(byId("table", HTMLTableSectionElement), this.scroller, onChoose);
 		/** @type {Column[]} */
 		this.columns = [
 			...numberColumns("Self", "self", diff),
 			...numberColumns("Total", "total", diff),
+			...hasWaits && !diff ? stateColumns() : [],
 			{title: "Function", className: "function", cell: sum => nameCell(sum.frame),
 				orders: plainOrders("name", sum => sum.frame.label).reverse()},
 			{title: "File", className: "file", cell: sum => element("td", sum.frame.file),

@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
-// The timeline: a stacked chart of CPU use, and its legend.
+// The timeline: a stacked chart of CPU use, with waiting threads above it, and its legend.
 /* global RangePicker, groupThreads, groupLabel, byId, element, styled, swatch, clamp, plural, showTip, hideTip */
-/* global SERIES_COLOURS, OTHERS_COLOUR */
+/* global SERIES_COLOURS, OTHERS_COLOUR, stateTest */
 /* exported Timeline, bestGrouping */
 
 /**
  * @typedef {object} Series
  * @property {string} label
  * @property {string} colour
+ * @property {boolean} waiting
  * @property {Float64Array} times By slot.
  */
 
@@ -17,6 +18,7 @@ const SAMPLES_PER_COLUMN = 20;
 const MIN_COLUMNS = 16;
 const MIN_CHART_SHARE = 0.3;
 const MIN_TICK_SPACING = 90;
+const WAITING_OPACITY = 0.4;
 
 /**
  * @param {Thread[]} threads
@@ -42,11 +44,14 @@ function roundNumbers(value) {
 	return [1, 2, 5, 10].map(factor => Number(`${factor}e${Math.floor(Math.log10(value))}`));
 }
 
-/** @param {number} load */
-function describeLoad(load) {
+/**
+ * @param {number} load
+ * @param {boolean} waiting Not all of it is on CPUs.
+ */
+function describeLoad(load, waiting) {
 	const rounded = Number(load.toPrecision(2));
 
-	return `${rounded} ${rounded === 1 ? "CPU" : "CPUs"}`;
+	return `${rounded} ${waiting ? "thread" : "CPU"}${rounded === 1 ? "" : "s"}`;
 }
 
 /** The chart of one side. */
@@ -75,28 +80,49 @@ class Chart {
 	/**
 	 * @param {Group[]} groups Those with colours of their own.
 	 * @param {Thread[]} threads All that are shown, of either side.
+	 * @param {Profile} profile
+	 * @param {string} state As stateTest() takes it.
 	 */
-	show(groups, threads) {
-		const {slots} = this.side;
+	show(groups, threads, profile, state) {
 		const shown = new Set(threads);
-		const others = {label: "others", colour: OTHERS_COLOUR, times: new Float64Array(slots)};
-		/** @type {Map<Thread, Series>} */
-		const seriesOf = new Map();
+		const ours = this.side.threads.filter(thread => shown.has(thread));
+		const named = groups.map(group => new Set(group.threads));
+		const others = ours.filter(thread => !named.some(group => group.has(thread)));
+		const hasStack = stateTest(profile, state);
 
-		this.series = groups.map((group, i) => {
-			const times = new Float64Array(slots);
-			const series = {label: groupLabel(group), colour: SERIES_COLOURS[i], times};
+		this.series = (profile.hasWaits && state !== "running" ? [false, true] : [false]).flatMap(waiting => {
+			/** @type {function(number): boolean} */
+			const counts = stack => hasStack(stack) && waiting === (profile.state[stack] !== "running");
 
-			group.threads.forEach(thread => seriesOf.set(thread, series));
-			return series;
-		}).concat(others);
-		for (const thread of this.side.threads.filter(candidate => shown.has(candidate))) {
-			const {times} = seriesOf.get(thread) || others;
-
-			for (let cell = thread.from; cell < thread.to; cell++)
-				this.spread(cell, times);
-		}
+			return groups.map((group, i) => ({
+				label: groupLabel(group), colour: SERIES_COLOURS[i], waiting,
+				times: this.sum(ours.filter(thread => named[i].has(thread)), counts),
+			})).concat({label: "others", colour: OTHERS_COLOUR, waiting, times: this.sum(others, counts)});
+		});
 		this.paint();
+	}
+
+	/**
+	 * @param {Thread[]} threads
+	 * @param {function(number): boolean} counts Takes a stack.
+	 * @returns {Float64Array} Their time, by slot.
+	 */
+	sum(threads, counts) {
+		const times = new Float64Array(this.side.slots);
+		const changes = new Float64Array(this.side.slots + 2);
+		let waits = 0;
+
+		for (const thread of threads) {
+			for (let cell = thread.from; cell < thread.to; cell++) {
+				if (!counts(this.side.stack[cell]))
+					continue;
+				if (cell < thread.longWaits)
+					this.spread(cell, times);
+				else
+					this.spreadWait(cell, changes);
+			}
+		}
+		return times.map((time, slot) => time + Math.round(waits += changes[slot]));
 	}
 
 	/**
@@ -113,6 +139,20 @@ class Chart {
 			times[at] += time[cell] / count;
 	}
 
+	/**
+	 * A long wait is noted only where it begins and ends.
+	 * @param {number} cell
+	 * @param {Float64Array} changes By slot, how much more time it has than the one before.
+	 */
+	spreadWait(cell, changes) {
+		const {slotWidth, slot, time} = this.side;
+
+		for (const [edge, sign] of [[slot[cell], 1], [slot[cell] + time[cell] / slotWidth, -1]]) {
+			changes[Math.floor(edge)] += sign * (1 - edge % 1) * slotWidth;
+			changes[Math.floor(edge) + 1] += sign * (edge % 1) * slotWidth;
+		}
+	}
+
 	/** @returns {Slots[]} They differ by one slot at most, so that the last is no stub. */
 	columns() {
 		const {slots, slotWidth, grain} = this.side;
@@ -125,7 +165,7 @@ class Chart {
 
 	/**
 	 * @param {Slots} column
-	 * @returns {number[]} By series, how many CPUs it kept busy.
+	 * @returns {number[]} By series, how many CPUs it kept busy, or how many of its threads waited.
 	 */
 	loads({from, to}) {
 		return this.series.map(({times}) =>
@@ -149,6 +189,7 @@ class Chart {
 			loads[i].forEach((load, series) => {
 				const rise = load && load / peak * height;
 
+				pen.globalAlpha = this.series[series].waiting ? WAITING_OPACITY : 1;
 				pen.fillStyle = this.series[series].colour;
 				pen.fillRect(left, bottom - rise, right - left, rise);
 				bottom -= rise;
@@ -164,7 +205,7 @@ class Chart {
 	 */
 	drawLevel(peak) {
 		const [load] = roundNumbers(peak).filter(round => round <= 1.001 * peak).slice(-1);
-		const text = describeLoad(load);
+		const text = describeLoad(load, this.series.some(({waiting}) => waiting));
 
 		this.level.style.height = `${Math.round(100 * load / peak)}%`;
 		this.level.replaceChildren(element("span", this.title ? `${this.title}: ${text}` : text));
@@ -188,8 +229,11 @@ class Chart {
 	showTip(event) {
 		const slot = Math.min(Math.floor(this.picker.slotAt(event)), this.side.slots - 1);
 		const [column] = this.columns().filter(({to}) => slot < to);
-		const lines = this.loads(column).map((load, i) =>
-			load ? `${this.series[i].label}: about ${describeLoad(load)}` : "").filter(line => line);
+		const lines = this.loads(column).flatMap((load, i) => {
+			const {label, waiting} = this.series[i];
+
+			return load ? `${label}: about ${describeLoad(load, waiting)}${waiting ? " waiting" : ""}` : [];
+		});
 
 		showTip([this.picker.describe(column), ...lines], event.clientX + 12,
 			this.plot.getBoundingClientRect().bottom + 18, false);
@@ -204,6 +248,7 @@ class Timeline {
 	constructor(profile, address) {
 		const longest = Math.max(...profile.sides.map(side => side.slots * side.slotWidth));
 
+		this.profile = profile;
 		this.address = address;
 		this.legend = byId("series", HTMLElement);
 		/** @type {("before"|"range")[]} For each chart, its part of the address. */
@@ -225,8 +270,9 @@ class Timeline {
 	 * @param {Thread[]} threads
 	 * @param {Grouping} by
 	 * @param {string} chosen The key of the group that the page shows.
+	 * @param {string} state As stateTest() takes it.
 	 */
-	showThreads(threads, by, chosen) {
+	showThreads(threads, by, chosen, state) {
 		const groups = groupThreads(threads, by);
 		const named = groups.slice(0, SERIES_COLOURS.length);
 		const others = groups.length - named.length;
@@ -243,7 +289,7 @@ class Timeline {
 			return button;
 		});
 
-		this.charts.forEach(chart => chart.show(named, threads));
+		this.charts.forEach(chart => chart.show(named, threads, this.profile, state));
 		this.legend.replaceChildren(...buttons);
 		if (others)
 			this.legend.append(element("span", swatch(OTHERS_COLOUR), plural(others, "other")));
