@@ -5,15 +5,17 @@
 #include "input.h"
 #include "profile/filter.h"
 #include "record/recording.h"
+#include "resolve/jitdump.h"
+#include "resolve/perf-map.h"
 #include "resolve/symtab.h"
 #include "write/write.h"
 
-static void read_symbols(const char *path, u64 (*read)(struct symtab *symtab, FILE *file))
+static void read_kallsyms(const char *path)
 {
 	FILE *file = fopen(path, "r");
 	struct symtab symtab = {};
 
-	read(&symtab, file);
+	symtab_read_kallsyms(&symtab, file);
 	for (size_t i = 0; i < symtab.nr; i++) {
 		const struct symbol *symbol = &symtab.symbols[i];
 
@@ -22,6 +24,44 @@ static void read_symbols(const char *path, u64 (*read)(struct symtab *symtab, FI
 		       symtab_find(&symtab, symbol->start) == symbol);
 	}
 	symtab_free(&symtab);
+	fclose(file);
+}
+
+/* Each line has a time of its own, so that the latest one at an address is its name. */
+static void read_perf_map(const char *path, size_t size)
+{
+	FILE *file = fopen(path, "r");
+	struct code_table table = {};
+	struct perf_map_line line;
+	u64 offset = 0;
+
+	while (perf_map_next(file, &line)) {
+		u64 nr = table.nr;
+
+		offset += line.length;
+		assert(offset <= size);
+		if (line.name)
+			code_table_add(&table, line.start, line.size, line.name,
+				       (struct time_range){ offset, offset });
+		assert(table.nr == nr ||
+		       !strcmp(code_table_find(&table, line.start, offset), line.name));
+	}
+	code_table_free(&table);
+	fclose(file);
+}
+
+static void read_jitdump(const char *path, const u8 *data, size_t size)
+{
+	FILE *file = fopen(path, "r");
+	struct jitdump dump = {};
+	u64 words[2];
+
+	jitdump_read(&dump, file, size % 2);
+	for (size_t at = 0; at + sizeof(words) <= MIN(size, 4096); at += sizeof(*words)) {
+		memcpy(words, data + at, sizeof(words));
+		code_table_find(&dump.code, words[0], words[1]);
+	}
+	jitdump_free(&dump);
 	fclose(file);
 }
 
@@ -55,8 +95,9 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	const char *path = as_file(data, size);
 	char *text = strndup((const char *)data, size), *rest = text;
 
-	read_symbols(path, symtab_read_kallsyms);
-	read_symbols(path, symtab_read_perf_map);
+	read_kallsyms(path);
+	read_perf_map(path, size);
+	read_jitdump(path, data, size);
 	for (int i = 0; i < 4 && rest; i++)
 		take_argument(strsep(&rest, "\n"));
 	free(text);

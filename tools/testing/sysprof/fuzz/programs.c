@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Takes any bytes for a program, a module or a kernel, and names addresses in it. */
 #include "input.h"
-#include "resolve/image.h"
+#include "resolve/bounds.h"
+#include "resolve/lines.h"
+#include "resolve/plt.h"
+#include "resolve/symbols.h"
 #include "resolve/vdso.h"
 
 static void name_offset(struct image *image, const struct object_key *key, u64 offset)
@@ -12,7 +15,7 @@ static void name_offset(struct image *image, const struct object_key *key, u64 o
 
 	if (!image_address(image, key, offset, &addr))
 		return;
-	symbol = symtab_find(image_symbols(image), addr);
+	symbol = image_stub(image, addr) ?: symtab_find(image_symbols(image), addr);
 	assert(!symbol || (symbol->start <= addr && addr < symbol->end && *symbol->name));
 	assert(!image_function_start(image, addr, &start) || start <= addr);
 	assert(image_places(image, addr, places) - 1 < MAX_INLINED);

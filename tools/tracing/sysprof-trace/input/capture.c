@@ -85,6 +85,8 @@ static void take_object(struct capture *capture, struct fields *fields)
 		.build_id	= get_string(capture, "build_id"),
 		.start		= field_hex(fields, "start"),
 		.size		= field_hex(fields, "size"),
+		.dev		= field_find(fields, "dev") ? field_hex(fields, "dev") : 0,
+		.inode		= field_find(fields, "inode") ? field_hex(fields, "inode") : 0,
 		.type		= field_dec(fields, "type"),
 		.pid		= field_dec(fields, "pid"),
 		.narrow		= field_dec(fields, "narrow"),
@@ -106,13 +108,15 @@ static bool wants_new_name(const struct name_options *options, const struct fram
 {
 	if (frame->inlined || frame->offset == OFFSET_UNKNOWN)
 		return false;
+	/* Some JITs write their map only as they exit. Only the recorder knew its times. */
+	if (frame->object->key.type == OBJECT_ANONYMOUS)
+		return !frame->has_symbol;
 	if (options->inlines || options->lines || options->mangled)
 		return true;
 	if (frame->has_symbol)
 		return false;
-	/* Some JITs write their map only as they exit. */
-	return frame->object->key.type == OBJECT_ANONYMOUS || options->nr_sysroots ||
-	       options->vmlinux || options->kallsyms || options->guest_kallsyms.nr;
+	return options->nr_sysroots || options->vmlinux || options->kallsyms ||
+	       options->guest_kallsyms.nr;
 }
 
 static void add_address(struct capture *capture, struct fields *fields, struct address address)

@@ -181,6 +181,7 @@ int read_tar(struct sink *sink, struct input *input)
 	int err;
 
 	tep_set_loglevel(TEP_LOG_NONE);
+	sink->resolver->monotonic = true;
 	sink->resolver->embedded = embedded_symbol;
 	sink->resolver->embedded_data = &tar.kallsyms;
 	err = take_members(&tar);
@@ -193,6 +194,7 @@ int read_tar(struct sink *sink, struct input *input)
 		entries_free(tar.entries);
 	trace_end(tar.trace);
 	sink->resolver->embedded = NULL;
+	sink->resolver->monotonic = false;
 	symtab_free(&tar.kallsyms);
 	archive_read_free(tar.archive);
 	tep_free(tar.tep);

@@ -139,7 +139,7 @@ static struct object *mapped_object(struct names *names, const struct known_spac
 
 /* NULL if no mapping is known at the address. */
 static const struct frame *user_frame(struct names *names, const struct known_space *space,
-				      const struct thread *thread, u64 addr, bool is_return)
+				      const struct sample *sample, u64 addr, bool is_return)
 {
 	struct known_mapping *map = space ? space->mappings : NULL;
 
@@ -148,10 +148,10 @@ static const struct frame *user_frame(struct names *names, const struct known_sp
 	if (!map)
 		return NULL;
 	if (!map->object)
-		map->object = mapped_object(names, space, &map->traced, thread);
+		map->object = mapped_object(names, space, &map->traced, sample->thread);
 	if (map->object->key.type != OBJECT_ANONYMOUS)
 		addr += map->traced.offset - map->traced.start;
-	return resolve(names->resolver, map->object, addr, is_return, FRAME_USER);
+	return resolve_at(names->resolver, map->object, addr, is_return, sample->time);
 }
 
 /* How many callers, from the outermost on, the tick shares with the one before. */
@@ -175,7 +175,7 @@ static bool user_stack(struct names *names, const struct tick *tick, bool last_c
 	struct known_space *space = metadata_space(names->metadata, tick->space);
 	unsigned int left = tick->nr_user, at = MAX_TICK_DEPTH;
 	struct recent_stack *recent;
-	bool all_mapped = true;
+	bool lasting = true;
 
 	if (tick->space && !last_chance && (!space || !space->described))
 		return false;
@@ -190,17 +190,18 @@ static bool user_stack(struct names *names, const struct tick *tick, bool last_c
 
 	while (left--) {
 		u64 addr = word_sized(names, frames[left]);
-		const struct frame *frame = user_frame(names, space, sample->thread, addr, left);
+		const struct frame *frame = user_frame(names, space, sample, addr, left);
 
 		/* Where execution stopped need not be in a mapping; a caller always is. */
 		if (!frame && tick->space && !last_chance &&
 		    (left || tick->nr_user > 1 || tick->user_stop == STOP_ROOT))
 			return false;
-		all_mapped &= !!frame;
+		/* The same address may be another function's by the next sample. */
+		lasting &= frame && frame->object->key.type != OBJECT_ANONYMOUS;
 		frame = frame ?: resolve(names->resolver, names->nothing, addr, left,
 					 FRAME_USER);
 		sample->stack = resolver_push(names->resolver, sample->stack, frame);
-		if (left && all_mapped) {
+		if (left && lasting) {
 			recent->frames[--at] = frames[left];
 			recent->stacks[at] = sample->stack;
 			recent->nr++;

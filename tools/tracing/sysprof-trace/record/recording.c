@@ -216,6 +216,7 @@ int recording_poll(struct recording *recording, int timeout_ms, int wake_fd)
 	     MIN((u64)timeout_ms, (until - time) / NSEC_PER_MSEC + 1));
 	if (processes_ended(recording) || now() >= recording->deadline || interrupted)
 		return 0;
+	resolver_poll(recording->sink.resolver);
 	read_cpus(recording);
 	return recording->failed ? -1 : 1;
 }

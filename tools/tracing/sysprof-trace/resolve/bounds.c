@@ -3,10 +3,9 @@
  * The bounds of functions that have no symbol, so that their samples group
  * together: from .eh_frame_hdr, or on MIPS, which has none, from the code.
  */
-#include <endian.h>
 #include <dwarf.h>
 
-#include "resolve/image.h"
+#include "resolve/bounds.h"
 
 #define EH_HDR_SIZE	12
 #define EH_SDATA4_PC	(DW_EH_PE_pcrel | DW_EH_PE_sdata4)
@@ -24,14 +23,6 @@
 
 enum { OP_REGIMM = 1, OP_J, OP_JAL, OP_BEQ, OP_BGTZ = 7, OP_COP1 = 17, COP1_BC = 8 };
 
-static u32 word_at(const struct image *image, const void *bytes, size_t index)
-{
-	u32 word;
-
-	memcpy(&word, bytes + index * sizeof(word), sizeof(word));
-	return image->header.e_ident[EI_DATA] == ELFDATA2MSB ? be32toh(word) : le32toh(word);
-}
-
 static void add_frame_entries(struct image *image, u64 hdr)
 {
 	const u8 *bytes = image_bytes(image, hdr, EH_HDR_SIZE);
@@ -41,18 +32,18 @@ static void add_frame_entries(struct image *image, u64 hdr)
 	if (!bytes || bytes[0] != 1 || bytes[1] != EH_SDATA4_PC || bytes[2] != DW_EH_PE_udata4 ||
 	    bytes[3] != EH_SDATA4_DATA)
 		return;
-	count = word_at(image, bytes, 2);
+	count = image_word(image, bytes, 2);
 	table = image_bytes(image, hdr + EH_HDR_SIZE, count * 2 * sizeof(u32));
 	for (size_t i = 0; table && i < count; i++) {
-		u64 start = hdr + (int32_t)word_at(image, table, 2 * i);
-		u64 entry = hdr + (int32_t)word_at(image, table, 2 * i + 1);
+		u64 start = hdr + (int32_t)image_word(image, table, 2 * i);
+		u64 entry = hdr + (int32_t)image_word(image, table, 2 * i + 1);
 		/* Length, CIE, start, size; the start shows whether the usual encoding is used. */
 		const void *fde = image_bytes(image, entry, 4 * sizeof(u32));
 
-		if (fde && entry + 2 * sizeof(u32) + (int32_t)word_at(image, fde, 2) == start &&
-		    word_at(image, fde, 3))
+		if (fde && entry + 2 * sizeof(u32) + (int32_t)image_word(image, fde, 2) == start &&
+		    image_word(image, fde, 3))
 			symtab_add(&image->bounds,
-				   (struct symbol){ start, start + word_at(image, fde, 3),
+				   (struct symbol){ start, start + image_word(image, fde, 3),
 						    NULL, NULL, 0 });
 	}
 }
@@ -84,7 +75,7 @@ static void trim_mips_function(const struct image *image, struct symbol *functio
 			function->end = addr;
 			return;
 		}
-		insn = word_at(image, insns, 0);
+		insn = image_word(image, insns, 0);
 		if (is_branch(insn) && branch_target(addr, insn) < function->end)
 			reach = MAX(reach, branch_target(addr, insn));
 		if (addr >= reach && (insn == MIPS_JR_RA || insn == MIPS_JR_T9 ||
@@ -101,9 +92,9 @@ static void add_mips_starts(struct image *image, const GElf_Phdr *code)
 
 	for (size_t i = 0; i + 2 < nr; i++) {
 		u64 addr = code->p_vaddr + 4 * i, start;
-		u32 insn = word_at(image, insns, i);
+		u32 insn = image_word(image, insns, i);
 
-		if (insn >> 16 == MIPS_LUI_GP && word_at(image, insns, i + 2) == MIPS_ADDU_GP_T9)
+		if (insn >> 16 == MIPS_LUI_GP && image_word(image, insns, i + 2) == MIPS_ADDU_GP_T9)
 			start = addr;
 		else if (insn >> 16 == MIPS_BAL && (int16_t)insn != 1)
 			start = branch_target(addr, insn);

@@ -10,27 +10,36 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "resolve/file-index.h"
 #include "resolve/finder.h"
-#include "resolve/folders.h"
-#include "resolve/kernel.h"
-#include "resolve/perf-map.h"
-#include "resolve/vdso.h"
+#include "resolve/held.h"
+#include "resolve/plt.h"
+#include "resolve/running.h"
+#include "resolve/symbols.h"
 
 struct finder {
 	struct resolver		*resolver;
 	char			*debug_path;
 	struct map		images;		/* by device and inode */
 	struct map		warned;
-	struct folders		sysroots;
-	struct folders		modules;
+	struct file_index	sysroots;
+	struct file_index	modules;
+	struct held_files	held;
 	struct namespaces	namespaces;
 };
 
-/* The search for one object's file. @refused is the first that was the wrong one. */
+/**
+ * struct search - the search for one object's file
+ * @finder: who searches
+ * @object: for what
+ * @refused: the first file that was the wrong one
+ * @replaced: the file at the traced path is known to be a later one
+ */
 struct search {
 	struct finder	*finder;
 	struct object	*object;
 	struct image	*refused;
+	bool		replaced;
 };
 
 struct finder *finder_new(struct resolver *resolver)
@@ -59,58 +68,54 @@ void finder_free(struct finder *finder)
 		image_close(image);
 	map_free(&finder->images);
 	map_free(&finder->warned);
-	folders_free(&finder->sysroots);
-	folders_free(&finder->modules);
+	file_index_free(&finder->sysroots);
+	file_index_free(&finder->modules);
+	held_files_free(&finder->held);
 	namespaces_free(&finder->namespaces);
 	free(finder->debug_path);
 	free(finder);
 }
 
-/* Takes over @fd. @path is where debug files are looked for beside it. */
-static struct image *open_image(struct finder *finder, int fd, const char *path, struct stat *st)
+struct image *finder_open_fd(struct finder *finder, int fd, const char *path)
 {
 	struct image *image;
+	struct stat st;
 	u64 version;
 
-	if (fd < 0 || fstat(fd, st))
+	if (fd < 0 || fstat(fd, &st))
 		return NULL;
 	/* A file can be rewritten in place while we record. */
-	version = hash_words(st->st_dev, st->st_ctim.tv_sec * NSEC_PER_SEC + st->st_ctim.tv_nsec);
-	image = map_get(&finder->images, version, st->st_ino);
+	version = hash_words(st.st_dev, st.st_ctim.tv_sec * NSEC_PER_SEC + st.st_ctim.tv_nsec);
+	image = map_get(&finder->images, version, st.st_ino);
 	if (image) {
 		close(fd);
 		return image;
 	}
 	image = image_open(fd, path, &finder->debug_path);
 	if (image)
-		map_set(&finder->images, version, st->st_ino, image);
+		map_set(&finder->images, version, st.st_ino, image);
 	return image;
 }
 
 struct image *finder_open_path(struct finder *finder, const char *path)
 {
-	struct stat st;
-
-	return open_image(finder, open_regular(path), path, &st);
+	return finder_open_fd(finder, open_regular(path), path);
 }
 
-/* Keeps the file if it is the object's, and has more symbols than the one kept before. */
-static void try_fd(struct search *search, int fd, const char *path)
+/*
+ * Keeps the file if it is the object's, and has more symbols than the one kept before.
+ * @is_mapped says that it is the very file that was mapped.
+ */
+static void try_fd(struct search *search, int fd, const char *path, bool is_mapped)
 {
+	struct image *image = finder_open_fd(search->finder, fd, path);
 	struct object *object = search->object;
 	const struct object_key *key = &object->key;
-	struct finder *finder = search->finder;
-	struct stat st;
-	struct image *image = open_image(finder, fd, path, &st);
 	bool verified;
 
 	if (!image || !image_suits(image, key->machine))
 		return;
-	if (*key->build_id)
-		verified = same_build_id(key->build_id, image->build_id);
-	else
-		verified = finder->resolver->live && st.st_ino == key->inode &&
-			   st.st_dev == key->dev;
+	verified = *key->build_id ? same_build_id(key->build_id, image->build_id) : is_mapped;
 	if (!verified && (*key->build_id || !image_has_layout(image, key))) {
 		search->refused = search->refused ?: image;
 		return;
@@ -129,63 +134,91 @@ static __printf(2, 3) void try_path(struct search *search, const char *fmt, ...)
 	va_start(args, fmt);
 	path = xvasprintf(fmt, args);
 	va_end(args);
-	try_fd(search, open_regular(path), path);
+	try_fd(search, open_regular(path), path, false);
 	free(path);
 }
 
-static void try_by_name(struct search *search, struct folders *folders, const char *name)
+static void try_by_name(struct search *search, struct file_index *index, const char *name)
 {
-	for (const struct found_file *file = folders_find(folders, name); file; file = file->next)
+	for (const struct found_file *file = file_index_find(index, name); file; file = file->next)
 		try_path(search, "%s", file->path);
 }
 
 static void try_sysroots_by_name(struct search *search, const char *name)
 {
 	const struct name_options *options = search->finder->resolver->options;
-	struct folders *sysroots = &search->finder->sysroots;
+	struct file_index *sysroots = &search->finder->sysroots;
 
-	while (sysroots->nr < options->nr_sysroots)
-		folders_add(sysroots, options->sysroots[sysroots->nr]);
+	while (sysroots->nr_roots < options->nr_sysroots)
+		file_index_add(sysroots, options->sysroots[sysroots->nr_roots]);
 	try_by_name(search, sysroots, name);
+}
+
+bool finder_hold(struct finder *finder, const struct object *object)
+{
+	return *object->key.path == '[' || hold_file(&finder->held, &finder->namespaces, object);
 }
 
 static void try_process(struct search *search)
 {
 	const struct object *object = search->object;
-	const struct object_key *key = &object->key;
-	char *path = xasprintf("/proc/%d/map_files/%" PRIx64 "-%" PRIx64, object->pid,
-			       object->address, object->address + key->size);
-	int fd = namespace_open(&search->finder->namespaces, object, key->path);
+	struct finder *finder = search->finder;
+	const char *path = object->key.path;
 
-	try_fd(search, fd, key->path);
-	if (!object->image)
-		try_fd(search, open_regular(path), key->path);
-	free(path);
+	finder_hold(finder, object);
+	try_fd(search, open_held_file(&finder->held, object), path, true);
+	if (!object->image && *object->key.build_id)
+		try_fd(search, namespace_open(&finder->namespaces, object, path), path, false);
+}
+
+/* A file of this machine. With no build ID, only its inode can show that it is another. */
+static void try_local_path(struct search *search, const char *path)
+{
+	const struct object_key *key = &search->object->key;
+	struct resolver *resolver = search->finder->resolver;
+	struct stat st;
+	bool is_other;
+
+	if (stat(path, &st))
+		return;
+	is_other = key->inode && st.st_dev == key->dev && st.st_ino != key->inode;
+	/* While recording, the traced inode would have been held by now. */
+	if (!*key->build_id &&
+	    (resolver->live || (is_other && kernel_is_running(resolver, key->machine))))
+		search->replaced = true;
+	else
+		try_path(search, "%s", path);
 }
 
 static void try_debuginfod(struct search *search)
 {
+	static const char * const queries[] = {
+		"debuginfod_find_executable", "debuginfod_find_debuginfo",
+	};
 	const char *id = search->object->key.build_id, *urls = getenv("DEBUGINFOD_URLS");
 	/* Linked in, it would bring curl and thirty more libraries into every start. */
 	void *library = urls && *urls ? dlopen("libdebuginfod.so.1", RTLD_LAZY) : NULL;
 	int (*find)(void *client, const char *id, int len, char **path);
 	void (*end)(void *client);
 	void *(*begin)(void);
-	char *path = NULL;
 	void *client;
-	int fd;
 
 	if (!library)
 		return;
 	begin = dlsym(library, "debuginfod_begin");
-	find = dlsym(library, "debuginfod_find_executable");
 	end = dlsym(library, "debuginfod_end");
-	client = begin && find && end ? begin() : NULL;
+	client = begin && end ? begin() : NULL;
 	if (!client)
 		return;
-	fd = find(client, id, 0, &path);
-	try_fd(search, fd, path);
-	free(path);
+	for (size_t i = 0; i < ARRAY_SIZE(queries) && !search->object->image; i++) {
+		char *path = NULL;
+		int fd;
+
+		find = dlsym(library, queries[i]);
+		fd = find ? find(client, id, 0, &path) : -1;
+		try_fd(search, fd, path, false);
+		free(path);
+	}
 	end(client);
 }
 
@@ -219,9 +252,9 @@ static void find_file(struct search *search)
 	}
 	/* With no build ID, a file of this machine that merely looks alike is not the target's. */
 	if (!object->image && (!options->nr_sysroots || *object->key.build_id)) {
-		try_path(search, "%s", path);
+		try_local_path(search, path);
 		if (*root && starts_with(path, root))
-			try_path(search, "%s", path + strlen(root));
+			try_local_path(search, path + strlen(root));
 	}
 	if (!object->image)
 		try_sysroots_by_name(search, basename(path));
@@ -229,48 +262,42 @@ static void find_file(struct search *search)
 		try_build_id(search);
 }
 
+static bool is_kernel_build(const char *directory)
+{
+	char *order = xasprintf("%s/modules.order", directory);
+	bool found = !access(order, F_OK);
+
+	free(order);
+	return found;
+}
+
 static void find_module(struct search *search)
 {
 	const struct name_options *options = search->finder->resolver->options;
 	const struct object *object = search->object;
-	struct folders *modules = &search->finder->modules;
+	struct file_index *modules = &search->finder->modules;
 	const char *kernel = options->vmlinux ?: options->kallsyms;
-	char *name = xasprintf("%s.ko", object->key.path), *folder;
+	char *name = xasprintf("%s.ko", object->key.path), *directory;
 
 	try_sysroots_by_name(search, name);
-	/* A kernel's build folder holds its modules too. */
-	if (!object->image && !modules->nr) {
+	/* A kernel's build directory holds its modules too. */
+	if (!object->image && !modules->nr_roots) {
 		if (kernel) {
-			folder = xasprintf("%.*s.", (int)(basename(kernel) - kernel), kernel);
-			if (is_kernel_build(folder))
-				folders_add(modules, folder);
-			free(folder);
+			directory = xasprintf("%.*s.", (int)(basename(kernel) - kernel), kernel);
+			if (is_kernel_build(directory))
+				file_index_add(modules, directory);
+			free(directory);
 		}
-		folder = xasprintf("/lib/modules/%s", object->key.machine->release);
+		directory = xasprintf("/lib/modules/%s", object->key.machine->release);
 		if (*object->key.machine->release && !strchr(object->key.machine->release, '/'))
-			folders_add(modules, folder);
-		free(folder);
+			file_index_add(modules, directory);
+		free(directory);
 	}
 	if (!object->image)
 		try_by_name(search, modules, name);
 	if (!object->image)
 		try_build_id(search);
 	free(name);
-}
-
-static void find_vdso(struct finder *finder, struct object *object)
-{
-	struct resolver *resolver = finder->resolver;
-	int fd = resolver->live ? vdso_of_process(object) : -1;
-	struct image *vmlinux;
-	struct stat st;
-
-	if (fd < 0 && kernel_is_running(resolver->kernel, object->key.machine))
-		fd = vdso_of_self(object);
-	vmlinux = fd < 0 ? kernel_vmlinux(resolver->kernel, object->key.machine) : NULL;
-	if (vmlinux)
-		fd = vdso_in_vmlinux(vmlinux, object);
-	object->image = open_image(finder, fd, object->key.path, &st);
 }
 
 static void warn_once(struct search *search)
@@ -289,6 +316,9 @@ static void warn_once(struct search *search)
 	else if (search->refused && *object->key.build_id)
 		warning("no names for %s%s: the build ID of %s differs from the traced %s", what,
 			path, search->refused->path, object->key.build_id);
+	else if (search->replaced)
+		warning("no names for %s: it has no build ID, and was replaced after it was mapped",
+			path);
 	else if (search->refused)
 		warning("no names for %s%s: %s has another layout", what, path,
 			search->refused->path);
@@ -317,10 +347,6 @@ struct image *finder_open(struct finder *finder, struct object *object)
 	if (object->opened)
 		return object->image;
 	object->opened = true;
-	if (object->key.type == OBJECT_VDSO) {
-		find_vdso(finder, object);
-		return object->image;
-	}
 	if (object_is_module(object))
 		find_module(&search);
 	else if (*object->key.path != '[')
@@ -340,11 +366,6 @@ void finder_look_up(struct finder *finder, struct object *object, u64 offset, st
 	if (!image || !image_address(image, &object->key, offset, &found->addr))
 		return;
 	found->image = image;
-	symbol = symtab_find(image_symbols(image), found->addr);
+	symbol = image_stub(image, found->addr) ?: symtab_find(image_symbols(image), found->addr);
 	found->name = symbol ? symbol->name : NULL;
-}
-
-void finder_read_perf_map(struct finder *finder, struct object *object)
-{
-	perf_map_read(finder->resolver, &finder->namespaces, object);
 }

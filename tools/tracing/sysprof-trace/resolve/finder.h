@@ -4,11 +4,18 @@
 #define SYSPROF_TRACE_FINDER_H
 
 #include "resolve/image.h"
-#include "resolve/resolver.h"
+#include "resolve/intern.h"
 
-/* What is known of an offset in an object. @addr is its address in @image, if that is set. */
+/**
+ * struct lookup - what is known of an offset in an object
+ * @name: its function, or NULL
+ * @module: for kernel code, the module that it has turned out to be in, or NULL
+ * @image: its file, or NULL
+ * @addr: its address in @image
+ */
 struct lookup {
 	const char	*name;
+	const char	*module;
 	struct image	*image;
 	u64		addr;
 };
@@ -25,7 +32,10 @@ void finder_look_up(struct finder *finder, struct object *object, u64 offset, st
 /* Opens any ELF file, which lasts as long as the finder; or returns NULL. */
 struct image *finder_open_path(struct finder *finder, const char *path);
 
-/* Brings the symbols of anonymous memory up to date with its process's perf-PID.map. */
-void finder_read_perf_map(struct finder *finder, struct object *object);
+/* The same for @fd, which it takes over. Debug files are looked for beside @path. */
+struct image *finder_open_fd(struct finder *finder, int fd, const char *path);
+
+/* See resolver_hold(). */
+bool finder_hold(struct finder *finder, const struct object *object);
 
 #endif /* SYSPROF_TRACE_FINDER_H */

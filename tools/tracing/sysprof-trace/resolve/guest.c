@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "resolve/folders.h"
+#include "resolve/file-index.h"
 #include "resolve/guest.h"
 #include "resolve/kernel.h"
 
@@ -133,14 +133,14 @@ static const struct program *programs_in(struct guest_names *names, const char *
 {
 	struct sysroot *sysroot = map_get(&names->sysroots, (uintptr_t)path, 0);
 	const struct found_file *file;
-	struct folders folders = {};
+	struct file_index index = {};
 
 	if (sysroot)
 		return sysroot->programs;
 	sysroot = arena_alloc(&names->arena, sizeof(*sysroot));
 	map_set(&names->sysroots, (uintptr_t)path, 0, sysroot);
-	folders_add(&folders, path);
-	for (size_t at = 0; (file = map_next(&folders.by_name, &at));) {
+	file_index_add(&index, path);
+	for (size_t at = 0; (file = map_next(&index.by_name, &at));) {
 		for (; file; file = file->next) {
 			char target;
 
@@ -149,11 +149,11 @@ static const struct program *programs_in(struct guest_names *names, const char *
 				add_program(names, sysroot, file->path, file->path + strlen(path));
 		}
 	}
-	folders_free(&folders);
+	file_index_free(&index);
 	return sysroot->programs;
 }
 
-static bool holds(const struct program *program, u64 addr)
+static bool contains(const struct program *program, u64 addr)
 {
 	return addr - program->code.p_vaddr < program->code.p_filesz;
 }
@@ -172,13 +172,13 @@ static bool follows_call(const struct program *program, u64 addr)
 	return bytes[-X86_CALL_SIZE] == X86_CALL;
 }
 
-/* How many return addresses speak for the program; -1 if one speaks against it. */
-static int evidence(const struct program *program, const u64 *frames, unsigned int nr)
+/* The return addresses that lie in the program; or -1 if one of them follows no call. */
+static int count_calls(const struct program *program, const u64 *frames, unsigned int nr)
 {
 	int calls = 0;
 
 	for (unsigned int i = 1; i < nr; i++) {
-		if (!holds(program, frames[i]))
+		if (!contains(program, frames[i]))
 			continue;
 		if (!follows_call(program, frames[i]))
 			return -1;
@@ -187,13 +187,13 @@ static int evidence(const struct program *program, const u64 *frames, unsigned i
 	return calls;
 }
 
-static const struct program *identify(const struct program *programs, const u64 *frames,
-				      unsigned int nr)
+static const struct program *identify_program(const struct program *programs, const u64 *frames,
+					      unsigned int nr)
 {
 	const struct program *found = NULL;
 
 	for (const struct program *program = programs; program; program = program->next) {
-		if (evidence(program, frames, nr) <= 0)
+		if (count_calls(program, frames, nr) <= 0)
 			continue;
 		if (found)
 			return NULL;
@@ -212,11 +212,11 @@ struct object *guest_program(struct guest_names *names, struct object *space, co
 	if (!sysroot)
 		return space;
 	/* A guest reuses a page-table root for its next process. */
-	if (!program || (addr == frames[nr - 1] && evidence(program, frames, nr) < 0))
-		program = identify(programs_in(names, sysroot), frames, nr);
+	if (!program || (addr == frames[nr - 1] && count_calls(program, frames, nr) < 0))
+		program = identify_program(programs_in(names, sysroot), frames, nr);
 	if (program)
 		map_set(&names->spaces, (uintptr_t)space, 0, (void *)program);
-	if (!program || !holds(program, addr))
+	if (!program || !contains(program, addr))
 		return space;
 	*offset = addr - program->code.p_vaddr + program->code.p_offset;
 	return program->object;

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Names in virtual machines that run nothing of ours, and so announce nothing. */
+/* Names in virtual machines that run nothing of ours, so that the trace does not describe them. */
 #ifndef SYSPROF_TRACE_GUEST_H
 #define SYSPROF_TRACE_GUEST_H
 
-#include "resolve/resolver.h"
+#include "resolve/intern.h"
 
 struct guest_names *guest_names_new(struct resolver *resolver);
 void guest_names_free(struct guest_names *names);

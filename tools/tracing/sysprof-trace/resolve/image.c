@@ -52,6 +52,8 @@ void image_close(struct image *image)
 	dwfl_end(image->dwfl);
 	symtab_free(&image->symbols);
 	symtab_free(&image->bounds);
+	symtab_free(&image->stub_sections);
+	symtab_free(&image->stubs);
 	free(image->path);
 	free(image);
 }
@@ -84,14 +86,16 @@ static bool mapped_segment(const struct image *image, const struct object_key *k
 			   GElf_Phdr *segment, u64 *page)
 {
 	for (size_t i = 0; next_segment(image, &i, segment);) {
+		/* A debug file keeps a segment's address and size, but not its offset. */
+		bool is_emptied = *image->build_id && segment->p_filesz < segment->p_memsz;
+
 		if (!(segment->p_flags & PF_X))
 			continue;
 		for (*page = MIN_PAGE; *page <= MAX_PAGE; *page *= 2) {
 			u64 lead = segment->p_vaddr % *page;
 
-			/* A debug file keeps a segment's address and size, but not its offset. */
 			if (key->size == roundup(lead + segment->p_memsz, *page) &&
-			    (*image->build_id || key->start == segment->p_offset - lead))
+			    (is_emptied || key->start == segment->p_offset - lead))
 				return true;
 		}
 	}
@@ -198,6 +202,22 @@ const void *image_bytes(const struct image *image, u64 addr, size_t size)
 		    segment.p_offset <= file_size &&
 		    segment.p_filesz <= file_size - segment.p_offset)
 			return file + segment.p_offset + skip;
+	}
+	return NULL;
+}
+
+const void *image_section(const struct image *image, const char *name, GElf_Shdr *header)
+{
+	Elf_Scn *section = NULL;
+	size_t names;
+
+	if (elf_getshdrstrndx(image->elf, &names))
+		return NULL;
+	while ((section = elf_nextscn(image->elf, section)) && gelf_getshdr(section, header)) {
+		const char *found = elf_strptr(image->elf, names, header->sh_name);
+
+		if (found && !strcmp(found, name) && header->sh_type != SHT_NOBITS)
+			return image_bytes(image, header->sh_addr, header->sh_size);
 	}
 	return NULL;
 }

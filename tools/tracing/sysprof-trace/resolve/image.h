@@ -4,12 +4,12 @@
 #define SYSPROF_TRACE_IMAGE_H
 
 #include <elfutils/libdwfl.h>
+#include <endian.h>
 
 #include "resolve/object.h"
 
 /* The kernel keeps no more bytes of a build ID. */
 #define MAX_BUILD_ID	20
-#define MAX_INLINED	32
 
 struct image {
 	Dwfl_Callbacks	callbacks;
@@ -21,17 +21,14 @@ struct image {
 	char		*path;
 	char		build_id[2 * MAX_BUILD_ID + 1];
 	u64		stext;
-	bool		has_symbols;	/* these two are filled when first needed */
+	bool		has_symbols;	/* the tables are filled when first needed */
 	bool		has_bounds;
+	bool		has_stub_sections;
+	bool		has_stubs;
 	struct symtab	symbols;
 	struct symtab	bounds;
-};
-
-/* One function of those that share an address, and the line that it has reached. */
-struct place {
-	const char	*name;
-	const char	*source;
-	u32		line;
+	struct symtab	stub_sections;
+	struct symtab	stubs;
 };
 
 /* Takes over @fd. @debug_path is libdwfl's, and must last. NULL if it is no ELF file. */
@@ -53,21 +50,17 @@ bool image_address(const struct image *image, const struct object_key *key, u64 
 /* The @size bytes that are loaded at @addr, or NULL. */
 const void *image_bytes(const struct image *image, u64 addr, size_t size);
 
-const struct symtab *image_symbols(struct image *image);
+/* The named section's contents, or NULL if the file has none. Sets @header. */
+const void *image_section(const struct image *image, const char *name, GElf_Shdr *header);
 
-/* Where the function around @addr begins, for code with no symbol. See bounds.c. */
-bool image_function_start(struct image *image, u64 addr, u64 *start);
+/* The 32-bit word with this index, in the file's byte order. */
+static inline u32 image_word(const struct image *image, const void *bytes, size_t index)
+{
+	u32 word;
 
-/**
- * image_places - look an address up in the debug information; see lines.c
- * @image: the file
- * @addr: the address
- * @places: room for %MAX_INLINED; the innermost is first. The last is the
- *	function that has a symbol, and is not given a name.
- *
- * Return: How many there are, at least 1.
- */
-unsigned int image_places(struct image *image, u64 addr, struct place *places);
+	memcpy(&word, bytes + index * sizeof(word), sizeof(word));
+	return image->header.e_ident[EI_DATA] == ELFDATA2MSB ? be32toh(word) : le32toh(word);
+}
 
 /* Compares build IDs in hexadecimal. The kernel pads its own and its modules' with zeros. */
 static inline bool same_build_id(const char *traced, const char *file)

@@ -4,13 +4,13 @@
  * --vmlinux, --kallsyms, the trace's own table, and /proc/kallsyms.
  */
 #include <stdlib.h>
-#include <sys/utsname.h>
-#include <unistd.h>
 
+#include "resolve/bpf.h"
 #include "resolve/kernel.h"
+#include "resolve/running.h"
+#include "resolve/symbols.h"
 #include "util/stream.h"
 
-#define NOTE_ALIGN	4
 #define PAGE_MASK	UINT64_C(4095)
 /* Where an x86-64 kernel is unless KASLR has moved it. */
 #define X86_STEXT	UINT64_C(0xffffffff81000000)
@@ -19,9 +19,7 @@ struct kernel_names {
 	struct resolver		*resolver;
 	struct kernel_symbols	vmlinux;
 	struct kernel_symbols	kallsyms;
-	struct kernel_symbols	running;
-	char			running_id[2 * MAX_BUILD_ID + 1];
-	struct utsname		uts;
+	struct bpf_programs	bpf;
 	struct map		warned;
 };
 
@@ -56,33 +54,12 @@ const struct symbol *kernel_symbols_find(struct kernel_symbols *symbols, u64 add
 	return symbol && symbol->name ? symbol : NULL;
 }
 
-static void read_running_id(char *id)
-{
-	FILE *file = fopen("/sys/kernel/notes", "re");
-	u8 body[256];
-	Elf32_Nhdr note;
-
-	while (file && fread(&note, sizeof(note), 1, file)) {
-		size_t name = roundup((size_t)note.n_namesz, NOTE_ALIGN);
-		size_t size = name + roundup((size_t)note.n_descsz, NOTE_ALIGN);
-
-		if (size > sizeof(body) || fread(body, 1, size, file) != size)
-			break;
-		if (note.n_type == NT_GNU_BUILD_ID && name == 4 && !memcmp(body, "GNU", name))
-			format_hex(id, body + name, MIN(note.n_descsz, MAX_BUILD_ID));
-	}
-	if (file)
-		fclose(file);
-}
-
 struct kernel_names *kernel_names_new(struct resolver *resolver)
 {
 	const struct name_options *options = resolver->options;
 	struct kernel_names *names = xcalloc(1, sizeof(*names));
 
 	names->resolver = resolver;
-	uname(&names->uts);
-	read_running_id(names->running_id);
 	if ((options->vmlinux &&
 	     kernel_symbols_read(&names->vmlinux, resolver->finder, options->vmlinux)) ||
 	    (options->kallsyms &&
@@ -99,43 +76,27 @@ void kernel_names_free(struct kernel_names *names)
 		return;
 	symtab_free(&names->vmlinux.text);
 	symtab_free(&names->kallsyms.text);
-	symtab_free(&names->running.text);
+	bpf_programs_free(&names->bpf);
 	map_free(&names->warned);
 	free(names);
 }
 
-void kernel_names_preload(struct kernel_names *names)
+void kernel_names_poll(struct kernel_names *names)
 {
-	struct kernel_symbols *running = &names->running;
-	FILE *file = running->path ? NULL : fopen("/proc/kallsyms", "re");
-
-	running->path = "/proc/kallsyms";
-	if (!file)
-		return;
-	running->stext = symtab_read_kallsyms(&running->text, file);
-	fclose(file);
+	bpf_programs_poll(&names->bpf);
 }
 
-static bool same_build(const struct kernel_names *names, const struct machine *machine)
+void kernel_describe_running(struct kernel_names *names, struct machine *machine)
 {
-	return !strcmp(machine->release, names->uts.release) &&
-	       !strcmp(machine->arch, names->uts.machine) &&
-	       (!*machine->build_id || same_build_id(machine->build_id, names->running_id));
+	struct running_kernel *running = names->resolver->running;
+
+	running_kernel_load(running);
+	machine->stext = running->stext;
+	machine->etext = running->symbols.etext;
+	machine->build_id = intern(&names->resolver->strings, running->build_id);
 }
 
-bool kernel_is_running(struct kernel_names *names, const struct machine *machine)
-{
-	if (names->resolver->live)
-		return true;
-	if (!same_build(names, machine))
-		return false;
-	kernel_names_preload(names);
-	/* Only root is told the address. */
-	return !names->running.stext || names->running.stext == machine->stext;
-}
-
-static bool first_warning(struct kernel_names *names, const void *about,
-			  const struct machine *machine)
+static bool first_time(struct kernel_names *names, const void *about, const struct machine *machine)
 {
 	bool first = !map_get(&names->warned, (uintptr_t)about, (uintptr_t)machine);
 
@@ -152,8 +113,8 @@ static bool size_differs(const struct kernel_symbols *symbols, const struct mach
 }
 
 /* Is a file that the user gave this kernel's? KASLR moves a kernel by whole pages. */
-static bool fits(struct kernel_names *names, const struct kernel_symbols *symbols,
-		 const struct machine *machine)
+static bool file_fits(struct kernel_names *names, const struct kernel_symbols *symbols,
+		      const struct machine *machine)
 {
 	const struct image *image = symbols->image;
 	const char *why = NULL;
@@ -169,28 +130,25 @@ static bool fits(struct kernel_names *names, const struct kernel_symbols *symbol
 		why = "its _stext is not where the traced kernel's is";
 	else if (size_differs(symbols, machine))
 		why = "it is of another build, with another size of code than the traced kernel";
-	if (why && first_warning(names, symbols, machine))
+	if (why && first_time(names, symbols, machine))
 		warning("%s is not used: %s", symbols->path, why);
 	return !why;
 }
 
 struct image *kernel_vmlinux(struct kernel_names *names, const struct machine *machine)
 {
-	return fits(names, &names->vmlinux, machine) ? names->vmlinux.image : NULL;
-}
-
-bool is_kernel_build(const char *folder)
-{
-	char *order = xasprintf("%s/modules.order", folder);
-	bool found = !access(order, F_OK);
-
-	free(order);
-	return found;
+	return file_fits(names, &names->vmlinux, machine) ? names->vmlinux.image : NULL;
 }
 
 static u64 narrowed(const struct machine *machine, u64 addr)
 {
 	return machine->word == 4 ? (u32)addr : addr;
+}
+
+/* kallsyms lists the code that the kernel generates as if it were in these modules. */
+static bool is_generated(const char *module)
+{
+	return !strcmp(module, BPF_MODULE) || starts_with(module, "__builtin__");
 }
 
 static void look_up_core(struct kernel_symbols *symbols, const struct machine *machine, u64 offset,
@@ -203,10 +161,16 @@ static void look_up_core(struct kernel_symbols *symbols, const struct machine *m
 	if (machine->word == 4)
 		addr = symbols->stext >> 32 ? (u64)(int32_t)addr : (u32)addr;
 	symbol = kernel_symbols_find(symbols, addr);
-	/* With no _stext the trace tells of no modules, and any symbol may be meant. */
-	if (!symbol || (symbol->module && machine->stext))
+	if (!symbol)
 		return;
-	*found = (struct lookup){ symbol->name, symbols->image, addr };
+	/*
+	 * A trace that gives _stext describes its modules too, but not BPF programs or
+	 * trampolines. Only the symbols of its own boot have those.
+	 */
+	if (symbol->module && machine->stext &&
+	    (symbols->stext != machine->stext || !is_generated(symbol->module)))
+		return;
+	*found = (struct lookup){ symbol->name, symbol->module, symbols->image, addr };
 }
 
 /* Does anything show that a file which fits is of the very build that was traced? */
@@ -220,7 +184,8 @@ static bool is_verified(struct kernel_names *names, const struct kernel_symbols 
 	/* Only the kallsyms of that boot has the address that KASLR chose. */
 	if (!strcmp(machine->arch, "x86_64") && machine->stext != X86_STEXT)
 		return true;
-	return !strcmp(symbols->path, "/proc/kallsyms") && same_build(names, machine);
+	return !strcmp(symbols->path, "/proc/kallsyms") &&
+	       running_kernel_is_build(names->resolver->running, machine);
 }
 
 static void look_up_given(struct kernel_names *names, struct kernel_symbols *symbols,
@@ -229,7 +194,7 @@ static void look_up_given(struct kernel_names *names, struct kernel_symbols *sym
 	const struct machine *machine = object->key.machine;
 
 	object->unverified = !is_verified(names, symbols, machine);
-	if (object->unverified && first_warning(names, symbols, machine))
+	if (object->unverified && first_time(names, symbols, machine))
 		warning("the kernel's names, from %s, are unverified: %s has no build ID, %s",
 			symbols->path, *machine->build_id ? "that file" : "the traced kernel",
 			"and the names of another build would be wrong");
@@ -248,21 +213,28 @@ static const char *module_symbol(struct kernel_symbols *symbols, const struct ob
 	return symbol->name;
 }
 
+static struct kernel_symbols running_symbols(struct running_kernel *running)
+{
+	running_kernel_load(running);
+	return (struct kernel_symbols){ .text = running->symbols, .stext = running->stext };
+}
+
 static const char *running_module_symbol(struct kernel_names *names, struct object *object,
 					 u64 offset)
 {
+	struct resolver *resolver = names->resolver;
+	struct kernel_symbols symbols;
 	const char *name;
 
-	if (!kernel_is_running(names, object->key.machine))
+	if (!kernel_is_running(resolver, object->key.machine))
 		return NULL;
-	name = module_symbol(&names->running, &object->key, offset);
-	if (name || !names->resolver->live || !first_warning(names, object, NULL))
+	symbols = running_symbols(resolver->running);
+	name = module_symbol(&symbols, &object->key, offset);
+	if (name || !resolver->live || !first_time(names, object, NULL))
 		return name;
-	/* It was loaded since. */
-	symtab_free(&names->running.text);
-	names->running.path = NULL;
-	kernel_names_preload(names);
-	return module_symbol(&names->running, &object->key, offset);
+	running_kernel_reload(resolver->running);
+	symbols = running_symbols(resolver->running);
+	return module_symbol(&symbols, &object->key, offset);
 }
 
 static const char *embedded_symbol(struct resolver *resolver, const struct machine *machine,
@@ -289,27 +261,68 @@ static void look_up_module(struct kernel_names *names, struct object *object, u6
 		finder_look_up(names->resolver->finder, object, offset, found);
 }
 
+/* kallsyms has the whole name of a program that is still loaded. */
+static const char *bpf_name(struct kernel_names *names, const struct symbol *program)
+{
+	struct running_kernel *running = names->resolver->running;
+	const struct symbol *symbol;
+
+	running_kernel_load(running);
+	symbol = symtab_find(&running->symbols, program->start);
+	if (!symbol || symbol->start != program->start) {
+		if (first_time(names, program->name, NULL))
+			running_kernel_reload(running);
+		symbol = symtab_find(&running->symbols, program->start);
+	}
+	if (symbol && symbol->start == program->start && symbol->name &&
+	    starts_with(symbol->name, program->name))
+		return symbol->name;
+	return program->name;
+}
+
+static void look_up_running(struct kernel_names *names, const struct machine *machine, u64 offset,
+			    struct lookup *found)
+{
+	struct kernel_symbols symbols = running_symbols(names->resolver->running);
+	struct symbol program;
+
+	look_up_core(&symbols, machine, offset, found);
+	if (!names->resolver->live || (found->name && !found->module))
+		return;
+	if (bpf_programs_find(&names->bpf, narrowed(machine, machine->stext + offset), &program))
+		*found = (struct lookup){ .name = bpf_name(names, &program), .module = BPF_MODULE };
+	else if (names->bpf.code.nr && found->name && starts_with(found->name, BPF_PREFIX))
+		/* kallsyms has no sizes: that is the neighbour of a program that has gone. */
+		*found = (struct lookup){};
+}
+
+static bool can_use_running(struct kernel_names *names, const struct machine *machine)
+{
+	struct running_kernel *running = names->resolver->running;
+
+	if (!running_kernel_is_build(running, machine))
+		return false;
+	running_kernel_load(running);
+	return running->stext && (*machine->build_id || running->stext == machine->stext);
+}
+
 void kernel_look_up(struct kernel_names *names, struct object *object, u64 offset,
 		    struct lookup *found)
 {
 	const struct machine *machine = object->key.machine;
+	struct resolver *resolver = names->resolver;
 
-	if (object_is_module(object)) {
+	if (object_is_module(object))
 		look_up_module(names, object, offset, found);
-	} else if (fits(names, &names->vmlinux, machine)) {
+	else if (file_fits(names, &names->vmlinux, machine))
 		look_up_given(names, &names->vmlinux, object, offset, found);
-	} else if (fits(names, &names->kallsyms, machine)) {
+	else if (file_fits(names, &names->kallsyms, machine))
 		look_up_given(names, &names->kallsyms, object, offset, found);
-	} else if (embedded_symbol(names->resolver, machine, machine->stext ?: offset)) {
-		found->name = embedded_symbol(names->resolver, machine, machine->stext + offset);
-	} else {
-		if (same_build(names, machine))
-			kernel_names_preload(names);
-		if (same_build(names, machine) && names->running.stext &&
-		    (*machine->build_id || names->running.stext == machine->stext))
-			look_up_core(&names->running, machine, offset, found);
-		else if (first_warning(names, names, machine))
-			warning("no names for the kernel %s%sgive --vmlinux or --kallsyms",
-				machine->release, *machine->release ? ": " : "in this trace: ");
-	}
+	else if (embedded_symbol(resolver, machine, machine->stext ?: offset))
+		found->name = embedded_symbol(resolver, machine, machine->stext + offset);
+	else if (can_use_running(names, machine))
+		look_up_running(names, machine, offset, found);
+	else if (first_time(names, names, machine))
+		warning("no names for the kernel %s%sgive --vmlinux or --kallsyms",
+			machine->release, *machine->release ? ": " : "in this trace: ");
 }

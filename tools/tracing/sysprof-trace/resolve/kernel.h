@@ -22,18 +22,16 @@ const struct symbol *kernel_symbols_find(struct kernel_symbols *symbols, u64 add
 struct kernel_names *kernel_names_new(struct resolver *resolver);
 void kernel_names_free(struct kernel_names *names);
 
-/* Reads the running kernel's symbols now, and not when they are first needed. */
-void kernel_names_preload(struct kernel_names *names);
+/* See resolver_poll(). */
+void kernel_names_poll(struct kernel_names *names);
+
+/* Fills in the address, size and build ID of the kernel that this machine runs. */
+void kernel_describe_running(struct kernel_names *names, struct machine *machine);
 
 void kernel_look_up(struct kernel_names *names, struct object *object, u64 offset,
 		    struct lookup *found);
 
-/* Is this machine running the very kernel that was traced, at the same address? */
-bool kernel_is_running(struct kernel_names *names, const struct machine *machine);
-
 /* The user's vmlinux, if it is that of @machine; or NULL. */
 struct image *kernel_vmlinux(struct kernel_names *names, const struct machine *machine);
-
-bool is_kernel_build(const char *folder);
 
 #endif /* SYSPROF_TRACE_KERNEL_H */

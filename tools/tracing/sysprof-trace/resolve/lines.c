@@ -3,7 +3,7 @@
 #include <dwarf.h>
 #include <stdlib.h>
 
-#include "resolve/image.h"
+#include "resolve/lines.h"
 
 /* libdw looks only in .debug_aranges, which clang and rustc may leave out. */
 static bool find_unit(struct image *image, u64 addr, Dwarf_Die *unit, Dwarf_Addr *pc)

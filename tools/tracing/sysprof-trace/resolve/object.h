@@ -68,15 +68,13 @@ struct object_key {
  * @id: counts from 0
  * @pid: the latest process known to have it mapped, or 0
  * @address: where that mapped it
+ * @first_sampled: the time of the first sample in it, or 0
  * @uid: the user of that process, if @has_uid
  * @has_uid: the trace or the running process has told it
  * @foreign: it is from a capture of Sysprof's, which lists data as it does code
  * @opened: its file has been looked for
- * @warned: a warning has said why its perf map is not used
  * @unverified: no build ID vouches for that file
  * @image: its ELF file, or NULL
- * @symbols: its symbols, if they come from text
- * @symbols_size: the size of that text when it was read
  */
 struct object {
 	struct object_key	key;
@@ -85,15 +83,13 @@ struct object {
 	u32			id;
 	int			pid;
 	u64			address;
+	u64			first_sampled;
 	u32			uid;
 	bool			has_uid;
 	bool			foreign;
 	bool			opened;
-	bool			warned;
 	bool			unverified;
 	struct image		*image;
-	struct symtab		symbols;
-	u64			symbols_size;
 };
 
 static inline bool machine_is_mips(const struct machine *machine)

@@ -32,20 +32,20 @@ const char name_options_help[] =
 	"      --lines          show source lines\n"
 	"      --no-demangle    leave C++ and Rust names as they are\n";
 
-static int check_path(const char *option, const char *path, bool folder)
+static int check_path(const char *option, const char *path, bool is_directory)
 {
 	struct stat st;
 
 	if (stat(path, &st) || access(path, R_OK))
 		return fail("%s %s: %s", option, path, strerror(errno));
-	if (S_ISDIR(st.st_mode) != folder)
-		return fail("%s takes a %s, and %s is not one", option, folder ? "folder" : "file",
-			    path);
+	if (S_ISDIR(st.st_mode) != is_directory)
+		return fail("%s takes a %s, and %s is not one", option,
+			    is_directory ? "directory" : "file", path);
 	return 1;
 }
 
 static int add_guest_file(struct guest_files *files, const char *option, const char *arg,
-			  bool folder)
+			  bool is_directory)
 {
 	size_t digits = strspn(arg, "0123456789");
 	struct guest_file file = { .path = arg };
@@ -55,7 +55,7 @@ static int add_guest_file(struct guest_files *files, const char *option, const c
 	if (files->nr == MAX_GUEST_FILES)
 		return fail("%s can be given %d times at most", option, MAX_GUEST_FILES);
 	files->files[files->nr++] = file;
-	return check_path(option, file.path, folder);
+	return check_path(option, file.path, is_directory);
 }
 
 int name_option(struct name_options *options, int opt, const char *arg)

@@ -1,18 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Interns objects, threads, frames and stacks, and names each frame once. */
+/* Names each frame once, from the source that suits its object. */
 #include <stdlib.h>
 
+#include "resolve/bounds.h"
 #include "resolve/demangle.h"
 #include "resolve/finder.h"
 #include "resolve/guest.h"
+#include "resolve/jit.h"
 #include "resolve/kernel.h"
+#include "resolve/lines.h"
+#include "resolve/plt.h"
+#include "resolve/resolver.h"
+#include "resolve/running.h"
+#include "resolve/vdso.h"
 
 struct resolver *resolver_new(const struct name_options *options)
 {
 	struct resolver *resolver = xcalloc(1, sizeof(*resolver));
 
 	resolver->options = options;
+	resolver->running = running_kernel_new();
 	resolver->finder = finder_new(resolver);
+	resolver->jits = jit_names_new(resolver);
 	resolver->kernel = kernel_names_new(resolver);
 	resolver->guests = resolver->kernel ? guest_names_new(resolver) : NULL;
 	if (resolver->guests)
@@ -23,15 +32,14 @@ struct resolver *resolver_new(const struct name_options *options)
 
 void resolver_free(struct resolver *resolver)
 {
-	struct object *object;
-
-	for (size_t at = 0; (object = map_next(&resolver->objects, &at));)
-		symtab_free(&object->symbols);
 	guest_names_free(resolver->guests);
 	kernel_names_free(resolver->kernel);
+	jit_names_free(resolver->jits);
 	finder_free(resolver->finder);
+	running_kernel_free(resolver->running);
 	map_free(&resolver->objects);
 	map_free(&resolver->frames);
+	map_free(&resolver->generated);
 	map_free(&resolver->stacks);
 	map_free(&resolver->threads);
 	arena_free(&resolver->arena);
@@ -42,119 +50,73 @@ void resolver_free(struct resolver *resolver)
 void resolver_go_live(struct resolver *resolver)
 {
 	resolver->live = true;
-	kernel_names_preload(resolver->kernel);
+	jit_names_go_live(resolver->jits);
+	resolver_poll(resolver);
 }
 
-static void default_empty(struct resolver *resolver, const char **string)
+void resolver_poll(struct resolver *resolver)
 {
-	*string = *string ?: intern(&resolver->strings, "");
+	kernel_names_poll(resolver->kernel);
 }
 
-const struct machine *resolver_machine(struct resolver *resolver, struct machine machine)
+/* Only a process can supply a vDSO of another word size than ours. */
+static bool hold_vdso(struct resolver *resolver, struct object *object)
 {
-	const char *key;
-	void *copy;
-
-	default_empty(resolver, &machine.arch);
-	default_empty(resolver, &machine.release);
-	default_empty(resolver, &machine.build_id);
-	key = intern_bytes(&resolver->strings, &machine, sizeof(machine));
-	copy = map_get(&resolver->frames, (uintptr_t)key, 0);
-	if (!copy) {
-		copy = arena_copy(&resolver->arena, &machine, sizeof(machine));
-		map_set(&resolver->frames, (uintptr_t)key, 0, copy);
-	}
-	return copy;
+	if (object->key.narrow && !object->image)
+		object->image = finder_open_fd(resolver->finder, vdso_of_process(object),
+					       object->key.path);
+	return object->image || !object->key.narrow;
 }
 
-static const char *label_of(struct resolver *resolver, const struct object_key *key)
+bool resolver_hold(struct resolver *resolver, struct object *object)
 {
-	switch (key->type) {
-	case OBJECT_KERNEL:
-	case OBJECT_GUEST_KERNEL:
-		return intern(&resolver->strings, "[kernel]");
-	case OBJECT_MODULE:
-	case OBJECT_MODULE_INIT:
-		return intern_format(&resolver->strings, "[%s]", key->path);
+	switch (object->key.type) {
+	case OBJECT_FILE:
+		return finder_hold(resolver->finder, object);
+	case OBJECT_VDSO:
+		return hold_vdso(resolver, object);
+	case OBJECT_ANONYMOUS:
+		return jit_hold(resolver->jits, object);
 	default:
-		return key->path;
+		return true;
 	}
 }
 
-struct object *resolver_object(struct resolver *resolver, struct object_key key)
+static void open_vdso(struct resolver *resolver, struct object *object)
 {
-	struct object *object;
-	const char *bytes;
+	const struct machine *machine = object->key.machine;
+	struct image *vmlinux;
+	int fd;
 
-	key.machine = key.machine ?: resolver_machine(resolver, (struct machine){});
-	default_empty(resolver, &key.path);
-	default_empty(resolver, &key.root);
-	default_empty(resolver, &key.build_id);
-	bytes = intern_bytes(&resolver->strings, &key, sizeof(key));
-	object = map_get(&resolver->objects, (uintptr_t)bytes, 0);
-	if (object)
-		return object;
-
-	object = arena_alloc(&resolver->arena, sizeof(*object));
-	object->key = key;
-	object->resolver = resolver;
-	object->label = label_of(resolver, &key);
-	object->id = resolver->objects.used;
-	map_set(&resolver->objects, (uintptr_t)bytes, 0, object);
-	return object;
-}
-
-const struct thread *resolver_thread(struct resolver *resolver, struct thread new)
-{
-	struct thread *thread;
-	const char *bytes;
-
-	default_empty(resolver, &new.comm);
-	default_empty(resolver, &new.cgroup);
-	default_empty(resolver, &new.vm_name);
-	bytes = intern_bytes(&resolver->strings, &new,
-			     offsetof(struct thread, context) + sizeof(new.context));
-	thread = map_get(&resolver->threads, (uintptr_t)bytes, 0);
-	if (!thread) {
-		new.id = resolver->threads.used;
-		thread = arena_copy(&resolver->arena, &new, sizeof(new));
-		map_set(&resolver->threads, (uintptr_t)bytes, 0, thread);
-	}
-	return thread;
-}
-
-static struct frame *frame_new(struct resolver *resolver, const struct frame *model)
-{
-	struct frame *frame = arena_copy(&resolver->arena, model, sizeof(*model));
-
-	frame->id = resolver->nr_frames++;
-	frame->file = frame->file ?: frame->object->label;
-	return frame;
-}
-
-const struct frame *resolver_frame(struct resolver *resolver, const struct frame *named)
-{
-	const u64 fields[] = {
-		(uintptr_t)named->name, (uintptr_t)named->source, (uintptr_t)named->object,
-		named->offset, named->line,
-		named->kind << 4 | named->is_return << 3 | named->has_symbol << 2 |
-		named->inlined << 1 | named->unverified,
-	};
-	const char *key = intern_bytes(&resolver->strings, fields, sizeof(fields));
-	struct frame *frame = map_get(&resolver->frames, (uintptr_t)key, 0);
-
-	if (!frame) {
-		frame = frame_new(resolver, named);
-		map_set(&resolver->frames, (uintptr_t)key, 0, frame);
-	}
-	return frame;
+	if (object->opened)
+		return;
+	object->opened = true;
+	if (resolver->live)
+		hold_vdso(resolver, object);
+	if (object->image)
+		return;
+	fd = kernel_is_running(resolver, machine) ? vdso_of_self(object) : -1;
+	vmlinux = fd < 0 ? kernel_vmlinux(resolver->kernel, machine) : NULL;
+	if (vmlinux)
+		fd = vdso_in_vmlinux(vmlinux, object);
+	object->image = finder_open_fd(resolver->finder, fd, object->key.path);
 }
 
 static const char *demangle(struct resolver *resolver, const char *name)
 {
-	char *plain = resolver->options->mangled ? NULL : demangled(name);
+	const char *suffix = strrchr(name, '@');
+	char *plain;
 
-	name = intern(&resolver->strings, plain ?: name);
+	if (resolver->options->mangled)
+		return intern(&resolver->strings, name);
+	if (suffix && !strcmp(suffix, PLT_SUFFIX)) {
+		plain = demangled(intern_bytes(&resolver->strings, name, suffix - name));
+	} else {
+		plain = demangled(name);
+		suffix = "";
+	}
+	name = plain ? intern_format(&resolver->strings, "%s%s", plain, suffix) :
+		       intern(&resolver->strings, name);
 	free(plain);
 	return name;
 }
@@ -187,13 +149,9 @@ static void add_places(struct resolver *resolver, struct frame *frame, struct im
 static void look_up(struct resolver *resolver, struct object *object, u64 offset,
 		    struct lookup *found)
 {
-	const struct symbol *symbol;
-
 	switch (object->key.type) {
 	case OBJECT_ANONYMOUS:
-		finder_read_perf_map(resolver->finder, object);
-		symbol = symtab_find(&object->symbols, offset);
-		found->name = symbol ? symbol->name : NULL;
+		found->name = jit_look_up(resolver->jits, object, offset, 0);
 		break;
 	case OBJECT_KERNEL:
 	case OBJECT_MODULE:
@@ -203,14 +161,17 @@ static void look_up(struct resolver *resolver, struct object *object, u64 offset
 	case OBJECT_GUEST_KERNEL:
 		found->name = guest_kernel_symbol(resolver->guests, object->key.pid, offset);
 		break;
-	case OBJECT_FILE:
 	case OBJECT_VDSO:
+		open_vdso(resolver, object);
+		finder_look_up(resolver->finder, object, offset, found);
+		break;
+	case OBJECT_FILE:
 		finder_look_up(resolver->finder, object, offset, found);
 		break;
 	}
 }
 
-static const char *nameless(struct resolver *resolver, const struct object *object, u64 offset)
+static const char *address_name(struct resolver *resolver, const struct object *object, u64 offset)
 {
 	const struct object_key *key = &object->key;
 
@@ -222,6 +183,16 @@ static const char *nameless(struct resolver *resolver, const struct object *obje
 				     offset);
 	}
 	return intern_format(&resolver->strings, "0x%" PRIx64, offset);
+}
+
+/* For kernel code that the trace does not describe, so that nothing says where it begins. */
+static void move_to_module(struct resolver *resolver, struct frame *frame, const char *module)
+{
+	frame->object = resolver_object(resolver, (struct object_key){
+		.type = OBJECT_MODULE, .path = intern(&resolver->strings, module),
+	});
+	frame->file = frame->object->label;
+	frame->offset = OFFSET_UNKNOWN;
 }
 
 static void name_frame(struct resolver *resolver, struct frame *frame)
@@ -245,16 +216,23 @@ static void name_frame(struct resolver *resolver, struct frame *frame)
 	frame->has_symbol = found.name;
 	frame->unverified = found.name && object->unverified;
 	frame->name = found.name ? demangle(resolver, found.name) :
-				   nameless(resolver, object, offset);
+				   address_name(resolver, object, offset);
+	if (found.module)
+		move_to_module(resolver, frame, found.module);
 	if (found.image && (resolver->options->inlines || resolver->options->lines))
 		add_places(resolver, frame, found.image, found.addr);
+}
+
+/* The other keys of the map of frames are pointers, which never have the top bit. */
+static u64 frame_key(const struct object *object, bool is_return, enum frame_kind kind)
+{
+	return UINT64_C(1) << 63 | (u64)object->id << 8 | kind << 1 | is_return;
 }
 
 const struct frame *resolve(struct resolver *resolver, struct object *object, u64 offset,
 			    bool is_return, enum frame_kind kind)
 {
-	/* The other keys of this map are pointers, which never have the top bit. */
-	u64 key = UINT64_C(1) << 63 | (u64)object->id << 8 | kind << 1 | is_return;
+	u64 key = frame_key(object, is_return, kind);
 	struct frame *frame = map_get(&resolver->frames, key, offset);
 
 	if (frame)
@@ -264,6 +242,31 @@ const struct frame *resolve(struct resolver *resolver, struct object *object, u6
 	});
 	name_frame(resolver, frame);
 	map_set(&resolver->frames, key, offset, frame);
+	return frame;
+}
+
+const struct frame *resolve_at(struct resolver *resolver, struct object *object, u64 offset,
+			       bool is_return, u64 time)
+{
+	struct frame model = { .object = object, .offset = offset, .is_return = is_return };
+	const u64 key = frame_key(object, is_return, FRAME_USER);
+	const struct frame *frame;
+	const char *name;
+
+	object->first_sampled = object->first_sampled ?: time;
+	if (object->key.type != OBJECT_ANONYMOUS)
+		return resolve(resolver, object, offset, is_return, FRAME_USER);
+
+	name = jit_look_up(resolver->jits, object, frame_place(&model), time);
+	/* One address has a frame for each function that has been there. */
+	frame = map_get(&resolver->generated, (uintptr_t)name, hash_words(key, offset));
+	if (frame && frame->object == object && frame->offset == offset &&
+	    frame->is_return == is_return)
+		return frame;
+	model.has_symbol = name;
+	model.name = name ? demangle(resolver, name) : address_name(resolver, object, offset);
+	frame = resolver_frame(resolver, &model);
+	map_set(&resolver->generated, (uintptr_t)name, hash_words(key, offset), (void *)frame);
 	return frame;
 }
 
@@ -300,25 +303,4 @@ const char *frame_source(const struct frame *frame, u32 *line)
 		;
 	*line = places[at].source ? places[at].line : 0;
 	return places[at].source;
-}
-
-const struct stack *resolver_push(struct resolver *resolver, const struct stack *caller,
-				  const struct frame *frame)
-{
-	for (; frame; frame = frame->inner) {
-		u32 depth = caller ? caller->depth : 0;
-		struct stack *stack;
-
-		/* Inlined frames give way, since the tracer's own always fit. */
-		if (depth >= (frame->inlined ? MAX_STACK_DEPTH / 2 : MAX_STACK_DEPTH))
-			break;
-		stack = map_get(&resolver->stacks, (uintptr_t)caller, (uintptr_t)frame);
-		if (!stack) {
-			stack = arena_alloc(&resolver->arena, sizeof(*stack));
-			*stack = (struct stack){ caller, frame, depth + 1, resolver->stacks.used };
-			map_set(&resolver->stacks, (uintptr_t)caller, (uintptr_t)frame, stack);
-		}
-		caller = stack;
-	}
-	return caller;
 }

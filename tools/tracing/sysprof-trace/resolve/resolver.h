@@ -1,57 +1,21 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Gives names to addresses, and owns all that a &struct sample points to. */
+/* Gives names to addresses. */
 #ifndef SYSPROF_TRACE_RESOLVER_H
 #define SYSPROF_TRACE_RESOLVER_H
 
-#include "resolve/frame.h"
-#include "resolve/object.h"
-#include "resolve/options.h"
-
-/* Kernel symbols that a trace carries. Returns the function at @addr, or NULL. */
-typedef const char *(*kernel_symbol_fn)(void *data, u64 addr);
-
-/**
- * struct resolver - see above
- * @options: the user's
- * @strings: for readers to intern their strings in
- * @live: the samples are being taken now, on this machine
- * @embedded: the symbols of the trace that is being read, or NULL
- * @embedded_data: passed to @embedded
- */
-struct resolver {
-	const struct name_options	*options;
-	struct strings			strings;
-	bool				live;
-	kernel_symbol_fn		embedded;
-	void				*embedded_data;
-
-	/* private: */
-	struct arena			arena;
-	struct map			objects;
-	struct map			frames;
-	struct map			stacks;
-	struct map			threads;
-	u32				nr_frames;
-	struct finder			*finder;
-	struct kernel_names		*kernel;
-	struct guest_names		*guests;
-};
+#include "resolve/intern.h"
 
 /* Fails if a file of kernel symbols that the user gave is not one. */
 struct resolver *resolver_new(const struct name_options *options);
 void resolver_free(struct resolver *resolver);
 
-/* Each returns the one copy of its argument. Strings in it must be interned, or NULL for "". */
-const struct machine *resolver_machine(struct resolver *resolver, struct machine machine);
-struct object *resolver_object(struct resolver *resolver, struct object_key key);
-const struct thread *resolver_thread(struct resolver *resolver, struct thread thread);
-
 /* The frame at an offset in an object. */
 const struct frame *resolve(struct resolver *resolver, struct object *object, u64 offset,
 			    bool is_return, enum frame_kind kind);
 
-/* The one copy of a frame that is already named. Its ID and @file are filled in. */
-const struct frame *resolver_frame(struct resolver *resolver, const struct frame *named);
+/* The same for a user frame of a sample that was taken at @time. Generated code changes. */
+const struct frame *resolve_at(struct resolver *resolver, struct object *object, u64 offset,
+			       bool is_return, u64 time);
 
 /* An offset in the frame's instruction: for a return address, in the call before it. */
 static inline u64 frame_place(const struct frame *frame)
@@ -73,11 +37,22 @@ struct image *frame_image(const struct frame *frame);
  */
 const char *frame_source(const struct frame *frame, u32 *line);
 
-/* Adds a frame, and those inlined in it, to a stack, which may be NULL. */
-const struct stack *resolver_push(struct resolver *resolver, const struct stack *caller,
-				  const struct frame *frame);
-
-/* Call before a live recording begins, to do the slow work that its first sample would need. */
+/* Call before a live recording begins. From then on, JITs' maps are watched. */
 void resolver_go_live(struct resolver *resolver);
+
+/* Call a few times a second while it runs, to note BPF programs before they are unloaded. */
+void resolver_poll(struct resolver *resolver);
+
+/**
+ * resolver_hold - keep hold of what will be needed to name an object's frames
+ * @resolver: a live one
+ * @object: one that has just been sampled, with its @pid and @address set
+ *
+ * Its process may exit, and its file be replaced, before any frame is named. This opens the
+ * file and reads no symbols, so it is cheap enough to call while the profiled job runs.
+ *
+ * Return: false if nothing was found, so that another process may be worth a try.
+ */
+bool resolver_hold(struct resolver *resolver, struct object *object);
 
 #endif /* SYSPROF_TRACE_RESOLVER_H */

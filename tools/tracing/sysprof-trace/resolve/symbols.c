@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The symbols of an ELF file that name code. */
-#include "resolve/image.h"
+#include "resolve/go.h"
+#include "resolve/symbols.h"
 
 /* Of aliases, prefer a function with a size, then the name that programs call it by. */
 static u64 rank_of(const GElf_Sym *sym, const char *name)
@@ -165,6 +166,8 @@ const struct symtab *image_symbols(struct image *image)
 		first = first ?: found.elf;
 		add_symbol(image, &found, &labels);
 	}
+	if (!has_symtab(first))
+		go_add_symbols(image);
 	symtab_sort(&image->symbols);
 	if (has_symtab(first))
 		add_labels(image, &labels);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Symbol tables, and the two text formats that they come in. */
+/* Symbol tables, and the text of kallsyms. */
 #include <stdlib.h>
 
 #include "resolve/symtab.h"
@@ -8,6 +8,8 @@
 #define MAX_LINE	8192
 /* How far back to look for a symbol that encloses smaller ones. */
 #define MAX_NESTED	8
+/* Nothing marks the end of the last function of a module, or of a BPF program. */
+#define MAX_MODULE_FUNCTION	(256 * 1024)
 
 static const char *copy_name(struct symtab *symtab, const char *name)
 {
@@ -118,26 +120,11 @@ u64 symtab_read_kallsyms(struct symtab *symtab, FILE *file)
 		symtab_add(symtab, symbol);
 	}
 	symtab_sort(symtab);
-	return stext;
-}
+	for (size_t i = 0; i < symtab->nr; i++) {
+		struct symbol *symbol = &symtab->symbols[i];
 
-u64 symtab_read_perf_map(struct symtab *symtab, FILE *file)
-{
-	char line[MAX_LINE], *at;
-	u64 end = ftello(file);
-
-	while (next_line(line, file)) {
-		struct symbol symbol = { .start = strtoull(line, &at, 16) };
-
-		symbol.end = symbol.start + strtoull(at, &at, 16);
-		symbol.name = at + strspn(at, " \t");
-		/* Code is replaced, so the later line holds. */
-		symbol.rank = UINT64_MAX - ftello(file);
-		if (!feof(file))
-			end = ftello(file);
-		if (symbol.end > symbol.start && symbol.name > at && *symbol.name)
-			symtab_add(symtab, symbol);
+		if (symbol->module && symbol->end - symbol->start > MAX_MODULE_FUNCTION)
+			symbol->end = symbol->start + MAX_MODULE_FUNCTION;
 	}
-	symtab_sort(symtab);
-	return end;
+	return stext;
 }

@@ -47,7 +47,4 @@ void symtab_free(struct symtab *symtab);
  */
 u64 symtab_read_kallsyms(struct symtab *symtab, FILE *file);
 
-/* The same for the whole lines of a JIT's perf-PID.map. Returns where the last one ends. */
-u64 symtab_read_perf_map(struct symtab *symtab, FILE *file);
-
 #endif /* SYSPROF_TRACE_SYMTAB_H */

@@ -144,6 +144,8 @@ static void add_object(struct syscap *syscap, const struct object *object)
 	out = meta_begin(syscap);
 	fprintf(out, " id=%u type=%u start=%" PRIx64 " size=%" PRIx64 " pid=%u narrow=%u",
 		object->id, key->type, key->start, key->size, key->pid, key->narrow);
+	if (key->inode)
+		fprintf(out, " dev=%" PRIx64 " inode=%" PRIx64, key->dev, key->inode);
 	if (object->has_uid)
 		fprintf(out, " uid=%u", object->uid);
 	put_name(out, "path", key->path);
