@@ -115,7 +115,8 @@ build_module() (
 	"$top/scripts/module" --source "$root/module" &&
 		MAKEFLAGS='' unshare --map-root-user --mount sh -c \
 			'mount --rbind /dev "$0/dev" && exec /usr/sbin/chroot "$0" "$@"' "$root" \
-			make -s -j"$(nproc)" -C "/$(realpath --relative-to="$root" "$obj")" M=/module &&
+			make -s -j"$(nproc)" -C "/$(realpath --relative-to="$root" "$obj")" M=/module \
+			CONFIG_DEBUG_INFO_BTF_MODULES= &&
 		cp "$root/module/sysprof.ko" "$out"
 )
 
@@ -132,12 +133,14 @@ show_progress() {
 	done
 }
 
-# Prints the files that the project adds to a kernel tree at their own paths.
+# Prints the files that the project adds to a kernel tree at their own paths. What only
+# the module needs is not among them.
 overlay_files() (
 	cd "$top" || exit
 	for dir in arch include kernel lib Documentation tools/tracing tools/testing/selftests; do
 		[[ ! -d $dir ]] ||
-			find "$dir" \( -name build -o -name __pycache__ -o -path '*/sysprof/events' \) \
+			find "$dir" \( -name build -o -name __pycache__ -o -path '*/sysprof/events' \
+				-o -path '*/sysprof/compat.h' -o -path '*/sysprof/module' \) \
 				-prune -o -type f -print
 	done | LC_ALL=C sort
 )

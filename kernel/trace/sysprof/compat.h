@@ -38,4 +38,21 @@ DEFINE_FREE(kvfree, void *, kvfree(_T))
 #define TWAF_NO_ALLOC	0
 #endif
 
+#if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 15, 0)
+#include <linux/cred.h>
+#include <linux/prandom.h>
+
+#define hrtimer_init(timer, clock, mode) hrtimer_setup(timer, hrtimer_dummy_timeout, clock, mode)
+#define next_pseudo_random32(seed)	((u32)(seed) * 1664525 + 1013904223)
+#ifndef task_euid
+#define task_euid(task)			task_cred_xxx(task, euid)
+#endif
+#endif
+
+#if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 17, 0)
+#include <linux/workqueue.h>
+
+#define system_unbound_wq	system_dfl_wq
+#endif
+
 #endif /* _SYSPROF_COMPAT_H */

@@ -53,10 +53,18 @@ sampling_on() {
 	fi
 }
 
-# Stops it, which also ends a reader of trace_pipe.
 sampling_off() {
 	! using_module || echo 0 >"$tracing/events/sysprof/enable"
 	echo 0 >"$tracing/tracing_on"
+}
+
+# After that, waits for the reader of trace_pipe with this PID to take the rest and end.
+# Without the tracer, only a signal has a reader that is asleep look at tracing_on again.
+await_reader() {
+	if using_module; then
+		kill -STOP "$1" && kill -CONT "$1"
+	fi 2>/dev/null
+	wait "$1"
 }
 
 # After that, has the next sampling_on begin with no counts and an empty buffer.

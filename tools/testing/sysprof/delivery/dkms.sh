@@ -16,7 +16,8 @@ ovmf=/usr/share/OVMF
 PATH=$PATH:/usr/sbin:/sbin
 
 in_root() {
-	chroot "$root" env -i PATH=/usr/sbin:/usr/bin DEBIAN_FRONTEND=noninteractive "$@"
+	unshare --mount-proc="$root/proc" --pid --fork chroot "$root" \
+		env -i PATH=/usr/sbin:/usr/bin DEBIAN_FRONTEND=noninteractive "$@"
 }
 
 # Prints the release of the guest's kernel of that series: release_of 6.1|6.12
@@ -46,7 +47,7 @@ boot() {
 		-serial "file:$scratch/output" -drive "file=$disk,format=raw,if=virtio,cache=unsafe" \
 		-kernel "$scratch/kernel" -initrd "$scratch/initrd" \
 		-append "console=ttyS0 panic=-1 panic_on_warn=1 tsc=reliable no_timer_check
-			root=/dev/vda rw init=/start" </dev/null
+			mitigations=off root=/dev/vda rw init=/start" </dev/null
 	sed -i 's/\r//g' "$scratch/output"
 	cat "$scratch/output"
 	[[ $(tail -n 1 "$scratch/output") == passed ]] || fail "$(tail -n 30 "$scratch/console")"

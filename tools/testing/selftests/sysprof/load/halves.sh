@@ -26,7 +26,7 @@ with_cat() {
 	reader=$!
 	sh -c 'echo $$ >"$0/set_event_pid"; exec "$@"' $tracing "$@"
 	sampling_off
-	wait $reader
+	await_reader $reader
 	end_session
 }
 

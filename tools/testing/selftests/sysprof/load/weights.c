@@ -102,6 +102,11 @@ static struct trace *finish_reading(pid_t reader)
 
 	sampling_off();
 	set("tracing_on", "0");
+	/* Without the tracer, only a signal has a reader that is asleep look at that again. */
+	if (using_module()) {
+		must(kill(reader, SIGSTOP));
+		release(reader);
+	}
 	must(waitpid(reader, &status, 0));
 	check_eq(status, 0);
 	check_accounts();

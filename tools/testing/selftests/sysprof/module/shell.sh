@@ -30,7 +30,7 @@ echo_and_cat_give_whole_stacks() {
 	work
 	echo 0 >$tracing/events/sysprof/enable
 	echo 0 >$tracing/tracing_on
-	wait $!
+	await_reader $!
 	echo 1 >$tracing/tracing_on
 	expect_match trace.txt 'sysprof_sample: .* kernel=root \[[a-z_]+.*\+0x.* user=root \['
 	fold trace.txt

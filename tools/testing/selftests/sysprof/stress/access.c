@@ -12,14 +12,14 @@
 
 static void check_refused(const char *path, int flags)
 {
-	check(open(path, flags) < 0 && errno == EACCES, "%s, to %s: %m", path,
+	check(open(control_path(path), flags) < 0 && errno == EACCES, "%s, to %s: %m", path,
 	      flags == O_RDONLY ? "read" : "write");
 }
 
 /* An administrator may have let everyone into the folder, so the files must hold alone. */
 static void come_in_as_nobody(void)
 {
-	set("current_tracer", "sysprof");
+	sampling_on();
 	must(chmod(".", 0755));
 	must(chmod("per_cpu", 0755));
 	must(chmod("per_cpu/cpu0", 0755));
@@ -49,7 +49,9 @@ TEST(nobody_changes_no_knob)
 	come_in_as_nobody();
 	for (size_t i = 0; i < ARRAY_SIZE(files); i++)
 		check_refused(files[i], O_WRONLY);
-	check_eq(glob("sysprof_*", 0, NULL, &found), 0);
+	if (using_module())
+		check_refused(ENABLE_EVENTS, O_WRONLY);
+	check_eq(glob(control_path("sysprof_*"), 0, NULL, &found), 0);
 	check_min(found.gl_pathc, 5);
 	for (size_t i = 0; i < found.gl_pathc; i++)
 		check_refused(found.gl_pathv[i], O_WRONLY);

@@ -5,11 +5,23 @@
 
 #define MSEC	1000000ULL
 
+/* Waits until the cost of the first walks is paid off. */
+static void start_and_settle(void)
+{
+	sampling_on();
+	await_stat("idle", 1000);
+}
+
 static void check_rate(int period)
 {
 	long long wanted = 1000, before, missed, start, count;
 
+	/* The module takes its settings when it starts, and then has its first walks anew. */
+	if (using_module())
+		sampling_off();
 	set("sysprof_sample_period", "%d", period);
+	if (using_module())
+		start_and_settle();
 	/* Only from here: the clock of an idle MIPS guest follows its host's, delays and all. */
 	missed = stat_now("missed");
 	before = stat_now("samples");
@@ -26,9 +38,7 @@ static void check_rate(int period)
 
 TEST(the_rate_follows_the_period)
 {
-	sampling_on();
-	/* Until the cost of the first walks is paid off. */
-	await_stat("idle", 1000);
+	start_and_settle();
 	check_rate(1000);
 	check_rate(4000);
 	set("sysprof_jitter", "0");
