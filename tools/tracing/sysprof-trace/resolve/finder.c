@@ -159,6 +159,11 @@ bool finder_hold(struct finder *finder, const struct object *object)
 	return *object->key.path == '[' || hold_file(&finder->held, &finder->namespaces, object);
 }
 
+void finder_inherit(const struct object *object, const struct object *old)
+{
+	share_held_file(&object->resolver->finder->held, object, &old->resolver->finder->held, old);
+}
+
 static void try_process(struct search *search)
 {
 	const struct object *object = search->object;

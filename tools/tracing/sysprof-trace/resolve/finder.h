@@ -38,4 +38,7 @@ struct image *finder_open_fd(struct finder *finder, int fd, const char *path);
 /* See resolver_hold(). */
 bool finder_hold(struct finder *finder, const struct object *object);
 
+/* See resolver_inherit(). @old is @object as the predecessor has it. */
+void finder_inherit(const struct object *object, const struct object *old);
+
 #endif /* SYSPROF_TRACE_FINDER_H */

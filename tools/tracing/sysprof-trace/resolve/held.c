@@ -112,6 +112,22 @@ bool hold_file(struct held_files *held, struct namespaces *namespaces, const str
 	return true;
 }
 
+void share_held_file(struct held_files *held, const struct object *object,
+		     const struct held_files *from, const struct object *old)
+{
+	const struct held_file *theirs = map_get(&from->files, file_key(&old->key), old->key.inode);
+	const struct object_key *key = &object->key;
+	struct held_file file;
+
+	if (!theirs || map_get(&held->files, file_key(key), key->inode))
+		return;
+	file = *theirs;
+	file.fd = fcntl(theirs->fd, F_DUPFD_CLOEXEC, 0);
+	if (file.fd >= 0)
+		map_set(&held->files, file_key(key), key->inode,
+			arena_copy(&held->arena, &file, sizeof(file)));
+}
+
 static bool changed_since(const struct held_file *file, u64 sampled)
 {
 	struct timespec wall;

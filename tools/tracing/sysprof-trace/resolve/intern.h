@@ -35,6 +35,7 @@ struct resolver {
 	struct map			stacks;
 	struct map			threads;
 	u32				nr_frames;
+	struct resolver			*predecessor;
 	struct running_kernel		*running;
 	struct finder			*finder;
 	struct jit_names		*jits;

@@ -130,6 +130,20 @@ bool jit_hold(struct jit_names *names, struct object *object)
 	return names->watch && map_watch_add(names->watch, &names->namespaces, object);
 }
 
+void jit_inherit(const struct object *object, const struct object *old)
+{
+	struct jit_names *names = object->resolver->jits, *from = old->resolver->jits;
+	struct jit *jit = jit_of(names, object), *theirs = jit_of(from, old);
+
+	if (jit->searched || !theirs->searched)
+		return;
+	jit->searched = true;
+	jit->dump_handle = fcntl(theirs->dump_handle, F_DUPFD_CLOEXEC, 0);
+	names->began = from->began;
+	if (names->watch && from->watch)
+		map_watch_inherit(names->watch, object, from->watch, old);
+}
+
 /* Returns an O_PATH descriptor of whatever has the name in the process's /tmp, or -1. */
 static int find_in_tmp(struct jit_names *names, const struct object *object, const char *name)
 {

@@ -12,6 +12,9 @@ void jit_names_go_live(struct jit_names *names);
 /* See resolver_hold(). */
 bool jit_hold(struct jit_names *names, struct object *object);
 
+/* See resolver_inherit(). @old is @object as the predecessor has it. */
+void jit_inherit(const struct object *object, const struct object *old);
+
 /* The function at @addr in anonymous memory at @time, which is 0 if unknown; or NULL. */
 const char *jit_look_up(struct jit_names *names, struct object *object, u64 addr, u64 time);
 

@@ -130,17 +130,13 @@ static int add_watch(struct map_watch *watch, int handle, u32 events)
 	return inotify_add_watch(watch->inotify, path, events);
 }
 
-/* Watches whatever has the map's name now. If nothing has, it keeps what had. */
-static struct watched_map *open_map(struct map_watch *watch, struct watched_directory *directory,
-				    int pid)
+/* Takes over @handle as the map of @pid. If it is -1, the file that was the map stays so. */
+static struct watched_map *watch_file(struct map_watch *watch, struct watched_directory *directory,
+				      int pid, int handle)
 {
 	struct watched_map *map = map_get(&watch->maps, (uintptr_t)directory, pid);
 	struct stat st;
-	char name[32];
-	int handle;
 
-	snprintf(name, sizeof(name), "perf-%d.map", pid);
-	handle = openat(directory->handle, name, O_PATH | O_NOFOLLOW | O_CLOEXEC);
 	if (handle < 0)
 		return map;
 	if (fstat(handle, &st) || (map && map->inode == st.st_ino)) {
@@ -160,6 +156,15 @@ static struct watched_map *open_map(struct map_watch *watch, struct watched_dire
 		map_set(&watch->watches, add_watch(watch, handle, IN_MODIFY), WATCH_MAP, map);
 	note_size(watch, map, 0);
 	return map;
+}
+
+static void open_map(struct map_watch *watch, struct watched_directory *directory, int pid)
+{
+	char name[32];
+
+	snprintf(name, sizeof(name), "perf-%d.map", pid);
+	watch_file(watch, directory, pid,
+		   openat(directory->handle, name, O_PATH | O_NOFOLLOW | O_CLOEXEC));
 }
 
 /* The PID in the name of a map, or 0. */
@@ -337,6 +342,42 @@ bool map_watch_add(struct map_watch *watch, struct namespaces *namespaces,
 	}
 	pthread_mutex_unlock(&watch->lock);
 	return directory;
+}
+
+static void copy_map(struct map_watch *watch, struct watched_directory *directory, int pid,
+		     const struct watched_map *theirs)
+{
+	struct watched_map *map = map_get(&watch->maps, (uintptr_t)directory, pid);
+
+	if (!map)
+		map = watch_file(watch, directory, pid, fcntl(theirs->handle, F_DUPFD_CLOEXEC, 0));
+	if (!map || map->inode != theirs->inode)
+		return;
+	watch->nr_notes -= map->nr_notes;
+	map->nr_notes = 0;
+	for (size_t i = 0; i < theirs->nr_notes; i++)
+		add_note(watch, map, theirs->notes[i]);
+}
+
+void map_watch_inherit(struct map_watch *watch, const struct object *object, struct map_watch *from,
+		       const struct object *old)
+{
+	const struct object_key *key = &object->key;
+	struct watched_directory *directory, *theirs;
+	const struct watched_map *map;
+
+	pthread_mutex_lock(&from->lock);
+	pthread_mutex_lock(&watch->lock);
+	theirs = map_get(&from->directories, key->mnt_ns, (uintptr_t)old->key.root);
+	directory = theirs ? add_directory(watch, fcntl(theirs->handle, F_DUPFD_CLOEXEC, 0)) : NULL;
+	if (directory) {
+		map_set(&watch->directories, key->mnt_ns, (uintptr_t)key->root, directory);
+		map = map_get(&from->maps, (uintptr_t)theirs, key->pid);
+		if (map)
+			copy_map(watch, directory, key->pid, map);
+	}
+	pthread_mutex_unlock(&watch->lock);
+	pthread_mutex_unlock(&from->lock);
 }
 
 bool map_watch_find(struct map_watch *watch, const struct object *object, struct map_state *state)

@@ -16,6 +16,10 @@ void map_watch_free(struct map_watch *watch);
 bool map_watch_add(struct map_watch *watch, struct namespaces *namespaces,
 		   const struct object *object);
 
+/* Watches for @object what @from watches for @old, and takes over the times that it has noted. */
+void map_watch_inherit(struct map_watch *watch, const struct object *object, struct map_watch *from,
+		       const struct object *old);
+
 /**
  * struct map_state - a map as it is now
  * @map: for map_watch_time()

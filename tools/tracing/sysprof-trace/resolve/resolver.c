@@ -68,8 +68,29 @@ static bool hold_vdso(struct resolver *resolver, struct object *object)
 	return object->image || !object->key.narrow;
 }
 
+void resolver_inherit(struct resolver *resolver, struct resolver *predecessor)
+{
+	resolver->predecessor = predecessor;
+}
+
+static void inherit_object(struct resolver *resolver, const struct object *object)
+{
+	struct resolver *predecessor = resolver->predecessor;
+	struct object old = { .key = object->key, .resolver = predecessor };
+
+	/* Files and JITs are known by these two, and by numbers. */
+	old.key.root = intern(&predecessor->strings, object->key.root);
+	old.key.build_id = intern(&predecessor->strings, object->key.build_id);
+	if (object->key.type == OBJECT_FILE)
+		finder_inherit(object, &old);
+	else if (object->key.type == OBJECT_ANONYMOUS)
+		jit_inherit(object, &old);
+}
+
 bool resolver_hold(struct resolver *resolver, struct object *object)
 {
+	if (resolver->predecessor)
+		inherit_object(resolver, object);
 	switch (object->key.type) {
 	case OBJECT_FILE:
 		return finder_hold(resolver->finder, object);

@@ -55,4 +55,10 @@ void resolver_poll(struct resolver *resolver);
  */
 bool resolver_hold(struct resolver *resolver, struct object *object);
 
+/*
+ * Has resolver_hold() take a share of what @predecessor holds for the same object, which
+ * may be out of reach by now. Call it again with NULL before that one is freed.
+ */
+void resolver_inherit(struct resolver *resolver, struct resolver *predecessor);
+
 #endif /* SYSPROF_TRACE_RESOLVER_H */
