@@ -11,6 +11,7 @@
 #include <linux/sysprof_rule.h>
 
 struct pt_regs;
+struct task_struct;
 
 /**
  * sysprof_arch_walk_kernel - walk the kernel stack that a tick interrupted
@@ -27,15 +28,29 @@ enum sysprof_stop sysprof_arch_walk_kernel(struct pt_regs *regs, bool softirq,
 					   unsigned long *frames, unsigned int *nr);
 
 /**
+ * sysprof_arch_walk_task - walk the kernel stack of a task that is switched out
+ * @task: the task, which cannot run meanwhile
+ * @frames: the result, from the scheduler outward
+ * @nr: the room in @frames, at least 1; on return, how much of it is used
+ *
+ * Context: Interrupts off, perhaps under the scheduler's locks.
+ * Return: As for sysprof_arch_walk_kernel().
+ */
+enum sysprof_stop sysprof_arch_walk_task(struct task_struct *task, unsigned long *frames,
+					 unsigned int *nr);
+
+/**
  * sysprof_arch_recover_regs - find the user registers that a system call did not save
- * @regs: the interrupted registers
- * @state: the current task's innermost user frame, to add its frame registers to
+ * @task: the current task, or one as for sysprof_arch_walk_task()
+ * @regs: the interrupted registers; NULL if @task is switched out
+ * @state: its innermost user frame, to add its frame registers to
  *
  * Optional. They are wherever the kernel's own functions have put them.
  *
- * Context: Hard interrupt.
+ * Context: Interrupts off, perhaps under the scheduler's locks.
  */
-void sysprof_arch_recover_regs(struct pt_regs *regs, struct sysprof_frame *state);
+void sysprof_arch_recover_regs(struct task_struct *task, struct pt_regs *regs,
+			       struct sysprof_frame *state);
 
 /**
  * sysprof_arch_under_interrupt - was the code that a tick interrupted entered by an interrupt?

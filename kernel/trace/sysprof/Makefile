@@ -5,6 +5,7 @@ obj-y += $(sysprof-common)
 obj-y += core/hooks.o
 obj-$(CONFIG_SYSPROF_GUEST) += core/guest.o
 
-obj-y += $(addprefix ftrace/,tracer.o instance.o controls.o buffer.o classic.o print.o readers.o)
+obj-y += $(addprefix ftrace/,tracer.o instance.o controls.o buffer.o classic.o)
+obj-y += $(addprefix ftrace/,print.o prefix.o readers.o)
 obj-$(CONFIG_MODULES) += ftrace/modules.o
 obj-$(CONFIG_FTRACE_STARTUP_TEST) += ftrace/selftest.o

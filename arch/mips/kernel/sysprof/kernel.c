@@ -484,16 +484,17 @@ static bool syscall_under_way(void)
  * A system call leaves s8 and s1 in their registers. So their values in the frame
  * of the entry code, which the walk ends at, are the program's.
  */
-void sysprof_arch_recover_regs(struct pt_regs *regs, struct sysprof_frame *state)
+void sysprof_arch_recover_regs(struct task_struct *task, struct pt_regs *regs,
+			       struct sysprof_frame *state)
 {
 	struct rule_search search = { .cache = current_cache(), .budget = SCAN_BUDGET };
-	unsigned long s1 = regs->regs[GPR_S1];
+	unsigned long s1 = regs ? regs->regs[GPR_S1] : 0;
 	unsigned int known = BIT(0) | BIT(1);
 	const struct frame_rule *rule;
 	struct kernel_walk walk;
 	unsigned long sp;
 
-	if (!state->regs_partial || state->fp_known || !syscall_under_way() ||
+	if (!regs || state->fp_known || !syscall_under_way() ||
 	    resume_at(&walk, regs))
 		return;
 	for (int frames = 0; ; frames++) {

@@ -7,21 +7,20 @@
 
 #include <asm/unwind.h>
 
-enum sysprof_stop sysprof_arch_walk_kernel(struct pt_regs *regs, bool softirq,
-					   unsigned long *frames, unsigned int *nr)
+/* Adds the callers of @regs, or the frames of a task that is switched out, to the @nr so far. */
+static __always_inline enum sysprof_stop walk(struct task_struct *task, struct pt_regs *regs,
+					      bool softirq, unsigned long *frames,
+					      unsigned int *nr, unsigned int room)
 {
-	unsigned int room = *nr;
 	struct unwind_state state;
 	struct pt_regs *entry;
 	unsigned long addr;
 
-	frames[0] = regs->ip;
-	*nr = 1;
 	/* It would offer any code address that is left on the stack as a caller. */
 	if (IS_ENABLED(CONFIG_UNWINDER_GUESS))
 		return SYSPROF_NO_RULE;
 
-	for (unwind_start(&state, current, regs, NULL); !unwind_done(&state);
+	for (unwind_start(&state, task, regs, NULL); !unwind_done(&state);
 	     unwind_next_frame(&state)) {
 		entry = unwind_get_entry_regs(&state, NULL);
 		if (entry && entry != regs && (softirq || user_mode(entry)))
@@ -35,6 +34,25 @@ enum sysprof_stop sysprof_arch_walk_kernel(struct pt_regs *regs, bool softirq,
 		frames[(*nr)++] = addr;
 	}
 	return unwind_error(&state) ? SYSPROF_NO_RULE : SYSPROF_ROOT;
+}
+
+enum sysprof_stop sysprof_arch_walk_kernel(struct pt_regs *regs, bool softirq,
+					   unsigned long *frames, unsigned int *nr)
+{
+	unsigned int room = *nr;
+
+	frames[0] = regs->ip;
+	*nr = 1;
+	return walk(current, regs, softirq, frames, nr, room);
+}
+
+enum sysprof_stop sysprof_arch_walk_task(struct task_struct *task, unsigned long *frames,
+					 unsigned int *nr)
+{
+	unsigned int room = *nr;
+
+	*nr = 0;
+	return walk(task, NULL, false, frames, nr, room);
 }
 
 #ifdef MODULE

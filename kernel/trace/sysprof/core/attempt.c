@@ -59,7 +59,11 @@ static void deliver_result(void *data)
 		request->stuck = true;
 	}
 	end = ktime_get();
-	sysprof_charge_walk(&sampler->throttle, end, attempt->cost + end - start);
+	/* Every wait needs a walk, so thinning walks alone would only blur the running time. */
+	if (sampler->session->waits)
+		sysprof_charge_tick(&sampler->throttle, end, attempt->cost + end - start);
+	else
+		sysprof_charge_walk(&sampler->throttle, end, attempt->cost + end - start);
 	attempt->cost = 0;
 }
 

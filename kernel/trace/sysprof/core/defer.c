@@ -220,6 +220,17 @@ void sysprof_wake_worker(struct sysprof_sampler *sampler, ktime_t now)
 		queue_work_on(smp_processor_id(), system_highpri_wq, &requests->worker);
 }
 
+/**
+ * sysprof_defer_crowded - is half of the room for deferred samples taken?
+ * @sampler: this CPU's
+ *
+ * Context: Interrupts off.
+ */
+bool sysprof_defer_crowded(struct sysprof_sampler *sampler)
+{
+	return sysprof_requests_used() > SYSPROF_NR_REQUESTS / 2 || sysprof_pool_low(sampler);
+}
+
 struct hurry {
 	struct sysprof_sampler	*sampler;
 	bool			pending;
@@ -271,7 +282,7 @@ struct sysprof_request *sysprof_find_request(struct sysprof_sampler *sampler,
 	struct sysprof_request *request;
 	unsigned int slot;
 
-	if (!sampler->stats.counts[SYSPROF_PENDING])
+	if (!sampler->nr_queued)
 		return NULL;
 	for_each_sysprof_request(request, slot)
 		if (request->snapshot.task == task && request->snapshot.mm == task->mm &&
@@ -286,7 +297,7 @@ static void recover_registers(struct sysprof_snapshot *snapshot, struct pt_regs 
 
 	if (snapshot->frame.regs_partial && snapshot->frame.pc == instruction_pointer(user) &&
 	    snapshot->frame.sp == user_stack_pointer(user))
-		sysprof_arch_recover_regs(regs, &snapshot->frame);
+		sysprof_arch_recover_regs(snapshot->task, regs, &snapshot->frame);
 }
 
 static void schedule_request(struct sysprof_sampler *sampler, struct sysprof_request *request,
@@ -313,7 +324,7 @@ static void schedule_request(struct sysprof_sampler *sampler, struct sysprof_req
  * @sampler: this CPU's
  * @request: from sysprof_find_request()
  * @sample: the sample; its user stack is ignored
- * @regs: the registers that the tick interrupted
+ * @regs: the registers that the tick interrupted; NULL if the task is switched out
  * @now: the time
  *
  * Context: Interrupts off, in a write section of @sampler->seq.
@@ -326,7 +337,7 @@ bool sysprof_defer(struct sysprof_sampler *sampler, struct sysprof_request *requ
 	unsigned int max_depth = READ_ONCE(settings->max_depth);
 
 	if (!request)
-		request = sysprof_request_create(settings, sample->task, user_mode(regs),
+		request = sysprof_request_create(settings, sample->task, regs && user_mode(regs),
 						 task_work_fn);
 	if (!request) {
 		sysprof_charge_walk(&sampler->throttle, now, WORKER_DELAY_NS);

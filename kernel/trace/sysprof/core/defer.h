@@ -19,6 +19,7 @@ struct sysprof_request *sysprof_find_request(struct sysprof_sampler *sampler,
 bool sysprof_defer(struct sysprof_sampler *sampler, struct sysprof_request *request,
 		   const struct sysprof_sample *sample, struct pt_regs *regs, ktime_t now);
 void sysprof_wake_worker(struct sysprof_sampler *sampler, ktime_t now);
+bool sysprof_defer_crowded(struct sysprof_sampler *sampler);
 bool sysprof_flush_one(struct sysprof_sampler *sampler);
 
 #endif /* _SYSPROF_DEFER_H */

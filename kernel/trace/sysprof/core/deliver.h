@@ -5,10 +5,14 @@
 
 #include "state.h"
 
-static inline enum sysprof_count sysprof_sample_mode(const struct sysprof_sample *sample)
+static inline enum sysprof_count sysprof_sample_kind(const struct sysprof_sample *sample)
 {
 	bool kernel = sample->kernel.stop != SYSPROF_OK;
 
+	if (sample->flags & SYSPROF_BLOCKED)
+		return SYSPROF_BLOCKED_SAMPLES;
+	if (sample->flags & SYSPROF_RUNNABLE)
+		return SYSPROF_RUNNABLE_SAMPLES;
 	if (sample->flags & SYSPROF_SOFTIRQ)
 		return SYSPROF_IN_SOFTIRQ;
 	if (sample->flags & SYSPROF_GUEST)
@@ -27,21 +31,24 @@ static __always_inline void sysprof_deliver(struct sysprof_sampler *sampler,
 					    struct sysprof_sample *sample)
 {
 	struct sysprof_stats *stats = &sampler->stats;
-	enum sysprof_stop kernel, user;
 	bool lost = !sampler->ops->write_sample(sampler, sample);
+	enum sysprof_stop kernel = sample->kernel.stop, user = sample->user.stack.stop;
 
 	if (IS_ENABLED(CONFIG_SYSPROF_GUEST) && unlikely(sample->flags & SYSPROF_GUEST))
 		sysprof_count_guest(stats, sampler->session->vms, sample, lost);
 	if (unlikely(lost)) {
-		stats->counts[SYSPROF_LOST]++;
+		if (sample->flags & SYSPROF_WAITING)
+			stats->counts[SYSPROF_WAITS_LOST] += sample->weight;
+		else
+			stats->counts[SYSPROF_LOST]++;
 		return;
 	}
 
-	kernel = sample->kernel.stop;
-	user = sample->user.stack.stop;
-	stats->counts[SYSPROF_SAMPLES]++;
-	stats->counts[sysprof_sample_mode(sample)]++;
-	stats->stops[kernel > SYSPROF_ROOT || !user ? kernel : user]++;
+	stats->counts[sysprof_sample_kind(sample)]++;
+	if (!(sample->flags & SYSPROF_WAITING)) {
+		stats->counts[SYSPROF_SAMPLES]++;
+		stats->stops[kernel > SYSPROF_ROOT || !user ? kernel : user]++;
+	}
 	if (sample->flags & SYSPROF_DEFERRED)
 		stats->counts[SYSPROF_WAS_DEFERRED]++;
 	if (user && !(sample->flags & SYSPROF_GUEST)) {

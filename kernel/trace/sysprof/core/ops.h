@@ -17,7 +17,8 @@ struct task_struct;
  * @start: the CPU's timer starts
  * @stop: it has stopped, and all of its samples have been written
  * @prepare: entries may follow. Sets &sysprof_sampler.reader_stride.
- * @filtered: is this task to be left out? NULL stands for softirq work.
+ * @filtered: is this task to be left out? NULL stands for softirq work. Any but the
+ *	current task is asked about under the scheduler's locks.
  * @clock: the time on the trace's clock
  * @write_sample: returns false if the sample was lost. May cut its stacks to fit.
  * @write_overhead: ticks of this weight fell in the profiler's own work

@@ -24,6 +24,7 @@ struct queued_sample {
 	u16			max_user;
 	u16			nr_kernel;
 	u8			kernel_stop;
+	u8			flags;
 	unsigned long		kernel[];
 };
 
@@ -37,10 +38,12 @@ static void remove_sample(struct sysprof_sampler *sampler, struct sysprof_queue 
 {
 	size_t size = queued_size(sample->nr_kernel);
 
+	if (!(sample->flags & SYSPROF_WAITING))
+		sampler->stats.counts[SYSPROF_PENDING]--;
+	sampler->nr_queued--;
+	queue->size -= size;
 	list_del(&sample->list);
 	gen_pool_free(sampler->pool, (unsigned long)sample, size);
-	queue->size -= size;
-	sampler->stats.counts[SYSPROF_PENDING]--;
 }
 
 /*
@@ -63,8 +66,9 @@ static void merge_lightest(struct sysprof_sampler *sampler, struct sysprof_queue
 	if (sysprof_random(&sampler->throttle, weight) < drop->weight)
 		swap(keep, drop);
 	keep->weight = min(weight, SYSPROF_MAX_WEIGHT);
+	if (!(drop->flags & SYSPROF_WAITING))
+		sampler->stats.counts[SYSPROF_THROTTLED]++;
 	remove_sample(sampler, queue, drop);
-	sampler->stats.counts[SYSPROF_THROTTLED]++;
 }
 
 /**
@@ -74,7 +78,7 @@ static void merge_lightest(struct sysprof_sampler *sampler, struct sysprof_queue
  * @sample: the sample; its user stack is ignored
  * @max_user: the user frames that it has room for
  *
- * Context: Hard interrupt, in a write section of @sampler->seq.
+ * Context: Interrupts off, in a write section of @sampler->seq.
  * Return: False if there is no room.
  */
 bool sysprof_queue_add(struct sysprof_sampler *sampler, struct sysprof_queue *queue,
@@ -87,6 +91,7 @@ bool sysprof_queue_add(struct sysprof_sampler *sampler, struct sysprof_queue *qu
 		return false;
 	new->thread = sample->thread;
 	new->time = sampler->ops->clock(sampler);
+	new->flags = sample->flags;
 	new->weight = sample->weight;
 	new->max_user = max_user;
 	new->nr_kernel = sample->kernel.nr;
@@ -94,7 +99,9 @@ bool sysprof_queue_add(struct sysprof_sampler *sampler, struct sysprof_queue *qu
 	memcpy(new->kernel, sample->kernel.frames, sample->kernel.nr * sizeof(long));
 	list_add_tail(&new->list, &queue->samples);
 	queue->size += size;
-	sampler->stats.counts[SYSPROF_PENDING]++;
+	sampler->nr_queued++;
+	if (!(sample->flags & SYSPROF_WAITING))
+		sampler->stats.counts[SYSPROF_PENDING]++;
 
 	while (queue->size > TASK_LIMIT)
 		merge_lightest(sampler, queue);
@@ -119,7 +126,7 @@ void sysprof_queue_deliver(struct sysprof_sampler *sampler, struct sysprof_queue
 	struct sysprof_sample sample = {
 		.task	= task,
 		.thread	= oldest->thread,
-		.flags	= SYSPROF_DEFERRED,
+		.flags	= oldest->flags | SYSPROF_DEFERRED,
 		.weight	= oldest->weight,
 		.time	= oldest->time,
 		.kernel	= { oldest->kernel, oldest->nr_kernel, oldest->kernel_stop },

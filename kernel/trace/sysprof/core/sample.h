@@ -13,6 +13,10 @@
 #define SYSPROF_SOFTIRQ		BIT(0)
 #define SYSPROF_DEFERRED	BIT(1)
 #define SYSPROF_GUEST		BIT(2)
+#define SYSPROF_BLOCKED		BIT(3)
+#define SYSPROF_RUNNABLE	BIT(4)
+
+#define SYSPROF_WAITING		(SYSPROF_BLOCKED | SYSPROF_RUNNABLE)
 
 struct sysprof_thread {
 	u64	cgroup;
@@ -35,10 +39,10 @@ struct sysprof_guest {
 };
 
 /**
- * struct sysprof_sample - what one tick found
- * @task: who was running
+ * struct sysprof_sample - what one tick found, or one stretch of a wait
+ * @task: who was running or waiting
  * @thread: the same, as it was then; all zero for softirq work
- * @flags: SYSPROF_SOFTIRQ, SYSPROF_DEFERRED and SYSPROF_GUEST
+ * @flags: as above; without %SYSPROF_WAITING, the task was running
  * @weight: the periods that it stands for
  * @time: when, on the trace clock, if deferred
  * @guest: which guest, if it is a guest's

@@ -5,7 +5,6 @@
  * All of this runs in the timer interrupt: it must not sleep, fault, allocate
  * or wait for a lock.
  */
-#include <linux/pid.h>
 #include <linux/ptrace.h>
 #include <linux/sysprof.h>
 
@@ -17,42 +16,8 @@
 #include "guest.h"
 #include "hooks.h"
 #include "sampler.h"
-
-/* Users decide how deep cgroups nest, so the filter looks no further down. */
-#define MAX_CGROUP_LEVEL	32
-
-static bool outside_cgroup(unsigned long id)
-{
-#ifdef CONFIG_CGROUPS
-	struct cgroup *cgroup;
-
-	guard(rcu)();
-	cgroup = task_dfl_cgroup(current);
-	for (int level = min(cgroup->level, MAX_CGROUP_LEVEL); level >= 0; level--)
-		if (cgroup_ino(cgroup->ancestors[level]) == id)
-			return false;
-#endif
-	return true;
-}
-
-static __always_inline void describe_thread(struct sysprof_thread *thread)
-{
-	/* A task that has been reaped runs on for a moment, without its PIDs. */
-	struct pid *tgid = task_tgid(current);
-
-	thread->cgroup = sysprof_task_cgroup(current);
-	memcpy(thread->comm, current->comm, sizeof(thread->comm));
-	thread->tid = current->pid;
-	thread->tgid = current->tgid;
-	thread->ns_tgid = tgid ? tgid->numbers[tgid->level].nr : current->tgid;
-}
-
-/* In exec the registers and the address space may be of different programs. */
-static bool has_user_stack(void)
-{
-	return current->mm && !current->in_execve &&
-	       !(current->flags & (PF_KTHREAD | PF_USER_WORKER | PF_EXITING));
-}
+#include "task.h"
+#include "wait_sample.h"
 
 /* Returns false if the sample has been deferred or skipped. */
 static noinline bool defer_sample(struct sysprof_sampler *sampler, struct sysprof_request *request,
@@ -113,19 +78,22 @@ static __always_inline bool add_user_stack(struct sysprof_sampler *sampler,
 	return defer_sample(sampler, request, sample, &walk, now);
 }
 
-/* Returns false if the tick yields no sample. Sets @softirq otherwise. */
+/* Returns false if the tick yields no sample of running code. Sets @softirq otherwise. */
 static __always_inline bool tick_wanted(struct sysprof_sampler *sampler, struct pt_regs *regs,
-					bool *softirq)
+					ktime_t now, bool *softirq)
 {
-	unsigned long cgroup = READ_ONCE(sampler->session->settings.cgroup);
+	enum sysprof_mode mode = sampler->session->mode;
 	u64 *counts = sampler->stats.counts;
 	u32 weight = sampler->weight;
+	bool overhead = false;
 
 	if (unlikely(!regs)) {
 		counts[SYSPROF_MISSED] += weight;
 		return false;
 	}
-	if (is_idle_task(current)) {
+	if (user_mode(regs)) {
+		*softirq = false;
+	} else if (is_idle_task(current)) {
 		*softirq = in_serving_softirq();
 		if (!*softirq) {
 			counts[SYSPROF_IDLE] += weight;
@@ -133,13 +101,17 @@ static __always_inline bool tick_wanted(struct sysprof_sampler *sampler, struct 
 		}
 	} else {
 		*softirq = sysprof_serving_irq_exit(regs);
+		overhead = !*softirq && sysprof_in_overhead(regs);
+		if (mode != SYSPROF_MODE_CPU && (*softirq || overhead))
+			sysprof_sample_displaced(sampler, regs, weight, now);
 	}
-	if (sampler->ops->filtered(sampler, *softirq ? NULL : current) ||
-	    (cgroup && (*softirq || outside_cgroup(cgroup)))) {
+
+	if (mode == SYSPROF_MODE_OFF_CPU ||
+	    !sysprof_task_wanted(sampler, *softirq ? NULL : current)) {
 		counts[SYSPROF_FILTERED] += weight;
 		return false;
 	}
-	if (!user_mode(regs) && !*softirq && unlikely(sysprof_in_overhead(regs))) {
+	if (unlikely(overhead)) {
 		counts[SYSPROF_FILTERED] += weight;
 		counts[SYSPROF_OVERHEAD] += weight;
 		sampler->ops->write_overhead(sampler, weight);
@@ -162,7 +134,7 @@ void sysprof_take_sample(struct sysprof_sampler *sampler, struct pt_regs *regs, 
 	struct sysprof_sample sample __uninitialized;
 	bool softirq;
 
-	if (!tick_wanted(sampler, regs, &softirq))
+	if (!tick_wanted(sampler, regs, now, &softirq))
 		return;
 	sample.task = current;
 	sample.weight = sampler->weight;
@@ -177,7 +149,7 @@ void sysprof_take_sample(struct sysprof_sampler *sampler, struct pt_regs *regs, 
 	if (IS_ENABLED(CONFIG_SYSPROF_GUEST) && unlikely(current->flags & PF_VCPU) && !softirq &&
 	    sysprof_sample_guest(sampler, &sample, max_depth)) {
 		sample.flags = SYSPROF_GUEST;
-		describe_thread(&sample.thread);
+		sysprof_describe_thread(&sample.thread, current);
 		goto deliver;
 	}
 	if (!user_mode(regs)) {
@@ -191,8 +163,9 @@ void sysprof_take_sample(struct sysprof_sampler *sampler, struct pt_regs *regs, 
 		sample.thread = (struct sysprof_thread){};
 	} else {
 		sample.flags = 0;
-		describe_thread(&sample.thread);
-		if (has_user_stack() && !add_user_stack(sampler, &sample, max_depth, now))
+		sysprof_describe_thread(&sample.thread, current);
+		if (sysprof_has_user_stack(current) &&
+		    !add_user_stack(sampler, &sample, max_depth, now))
 			return;
 	}
 deliver:

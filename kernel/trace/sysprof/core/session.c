@@ -18,11 +18,15 @@
 #include "pool.h"
 #include "session.h"
 #include "timer.h"
+#include "waits.h"
 
 /* How long a timer that stops waits for its deferred samples, should a file system stall. */
 #define DRAIN_TIMEOUT	(HZ / 2)
 
 static enum cpuhp_state hotplug_state;
+
+/* Held to start or stop a session, or to change its mode. Outside the hotplug lock. */
+static DEFINE_MUTEX(control_mutex);
 
 /* Guards all below, and each session's samplers. Nests in the hotplug lock. */
 static DEFINE_MUTEX(sessions_mutex);
@@ -32,18 +36,31 @@ static struct cpumask usable_cpus;
 static bool wants_timer(struct sysprof_session *session, int cpu, const struct cpumask *allowed)
 {
 	return cpumask_test_cpu(cpu, allowed) && cpumask_test_cpu(cpu, &usable_cpus) &&
+	       session->mode == READ_ONCE(session->settings.mode) &&
 	       session->ops->cpu_traced(session, cpu);
+}
+
+/* Threads go on sleeping when their CPU goes offline, so another counts their waits. */
+static int find_heir(const struct cpumask *stopping)
+{
+	return cpumask_subset(stopping, &usable_cpus) ? -1 : cpumask_first(&usable_cpus);
 }
 
 /* All stop ticking first, and then have their deferred samples finished side by side. */
 static void stop_timers(struct sysprof_session *session, const struct cpumask *cpus)
 {
-	unsigned long deadline = jiffies + DRAIN_TIMEOUT;
+	unsigned long deadline;
 	bool pending;
 	int cpu;
 
+	if (cpumask_empty(cpus))
+		return;
 	for_each_cpu(cpu, cpus)
 		sysprof_timer_cancel(per_cpu_ptr(session->samplers, cpu), cpu);
+	if (session->waits)
+		sysprof_sweep_cpus(&session->waits->sweeper, cpus, find_heir(cpus));
+
+	deadline = jiffies + DRAIN_TIMEOUT;
 	do {
 		pending = false;
 		for_each_cpu(cpu, cpus)
@@ -93,8 +110,59 @@ void sysprof_session_sync(struct sysprof_session *session, const struct cpumask 
 {
 	guard(cpus_read_lock)();
 	guard(mutex)(&sessions_mutex);
-	if (session->samplers)
+	if (!list_empty(&session->list))
 		sync_session(session, allowed);
+}
+
+/* The scheduler's tracepoints take the hotplug lock themselves. */
+static int enter_mode(struct sysprof_session *session, enum sysprof_mode mode)
+{
+	struct sysprof_waits *waits = session->waits, *unused = NULL;
+
+	lockdep_assert_held(&control_mutex);
+
+	if (mode == SYSPROF_MODE_CPU)
+		swap(waits, unused);
+	else if (!waits)
+		waits = sysprof_waits_create(session);
+	if (IS_ERR(waits))
+		return PTR_ERR(waits);
+
+	scoped_guard(mutex, &sessions_mutex) {
+		session->waits = waits;
+		session->mode = mode;
+	}
+	sysprof_waits_destroy(unused);
+	return 0;
+}
+
+/**
+ * sysprof_session_set - change a setting, with effect at once
+ * @session: the session, which need not be started
+ * @setting: which
+ * @text: its new value
+ *
+ * Context: Process. May sleep.
+ * Return: 0, -EINVAL, or -ENOMEM.
+ */
+int sysprof_session_set(struct sysprof_session *session, const struct sysprof_setting *setting,
+			const char *text)
+{
+	struct sysprof_settings *settings = &session->settings;
+	int err;
+
+	guard(mutex)(&control_mutex);
+	err = sysprof_setting_parse(setting, settings, text);
+	if (err || !session->samplers)
+		return err;
+	if (settings->mode != session->mode) {
+		/* This stops all timers, as they are of another mode. */
+		sysprof_session_sync(session, cpu_possible_mask);
+		err = enter_mode(session, settings->mode);
+		WRITE_ONCE(settings->mode, session->mode);
+	}
+	sysprof_session_sync(session, cpu_possible_mask);
+	return err;
 }
 
 static void sync_all(struct work_struct *work)
@@ -270,7 +338,15 @@ void __weak sysprof_arch_stop(void)
 {
 }
 
-void __weak sysprof_arch_recover_regs(struct pt_regs *regs, struct sysprof_frame *state)
+enum sysprof_stop __weak sysprof_arch_walk_task(struct task_struct *task, unsigned long *frames,
+						unsigned int *nr)
+{
+	*nr = 0;
+	return SYSPROF_NO_RULE;
+}
+
+void __weak sysprof_arch_recover_regs(struct task_struct *task, struct pt_regs *regs,
+				      struct sysprof_frame *state)
 {
 }
 
@@ -308,18 +384,12 @@ static void stop_shared(void)
 void sysprof_session_init(struct sysprof_session *session, const struct sysprof_ops *ops,
 			  const struct sysprof_settings *settings)
 {
+	INIT_LIST_HEAD(&session->list);
 	session->ops = ops;
 	session->settings = *settings;
 }
 
-/**
- * sysprof_session_start - start profiling, with all counts at zero
- * @session: a session that is not started
- *
- * Context: Process. May sleep.
- * Return: 0, or -ENOMEM.
- */
-int sysprof_session_start(struct sysprof_session *session)
+static int add_session(struct sysprof_session *session)
 {
 	int err;
 
@@ -335,8 +405,47 @@ int sysprof_session_start(struct sysprof_session *session)
 	}
 	memset(session->vms, 0, sizeof(session->vms));
 	list_add(&session->list, &sessions);
-	sync_session(session, cpu_possible_mask);
 	return 0;
+}
+
+static void remove_session(struct sysprof_session *session)
+{
+	scoped_guard(cpus_read_lock) {
+		guard(mutex)(&sessions_mutex);
+		sync_session(session, cpu_none_mask);
+		list_del_init(&session->list);
+	}
+	enter_mode(session, SYSPROF_MODE_CPU);
+
+	guard(cpus_read_lock)();
+	guard(mutex)(&sessions_mutex);
+	sum_stats(session, &session->last);
+	free_samplers(session);
+	if (list_empty(&sessions))
+		stop_shared();
+}
+
+/**
+ * sysprof_session_start - start profiling, with all counts at zero
+ * @session: a session that is not started
+ *
+ * Context: Process. May sleep.
+ * Return: 0, or a negative errno.
+ */
+int sysprof_session_start(struct sysprof_session *session)
+{
+	int err;
+
+	guard(mutex)(&control_mutex);
+	err = add_session(session);
+	if (err)
+		return err;
+	err = enter_mode(session, session->settings.mode);
+	if (err)
+		remove_session(session);
+	else
+		sysprof_session_sync(session, cpu_possible_mask);
+	return err;
 }
 
 /**
@@ -347,12 +456,6 @@ int sysprof_session_start(struct sysprof_session *session)
  */
 void sysprof_session_stop(struct sysprof_session *session)
 {
-	guard(cpus_read_lock)();
-	guard(mutex)(&sessions_mutex);
-	sync_session(session, cpu_none_mask);
-	list_del(&session->list);
-	sum_stats(session, &session->last);
-	free_samplers(session);
-	if (list_empty(&sessions))
-		stop_shared();
+	guard(mutex)(&control_mutex);
+	remove_session(session);
 }

@@ -15,6 +15,8 @@ void sysprof_session_init(struct sysprof_session *session, const struct sysprof_
 int sysprof_session_start(struct sysprof_session *session);
 void sysprof_session_stop(struct sysprof_session *session);
 void sysprof_session_sync(struct sysprof_session *session, const struct cpumask *allowed);
+int sysprof_session_set(struct sysprof_session *session, const struct sysprof_setting *setting,
+			const char *text);
 void sysprof_sessions_sync_soon(void);
 int sysprof_session_print_stats(struct sysprof_session *session, struct seq_buf *text);
 

@@ -5,23 +5,37 @@
 
 #include "../unwind/stack.h"
 
+/* What is sampled. The values appear in traces. */
+enum sysprof_mode {
+	SYSPROF_MODE_CPU,
+	SYSPROF_MODE_WALL,
+	SYSPROF_MODE_OFF_CPU,
+	SYSPROF_NR_MODES
+};
+
+extern const char * const sysprof_mode_names[SYSPROF_NR_MODES];
+
 /**
  * struct sysprof_settings - a session's settings; read with READ_ONCE()
+ * @mode: an &enum sysprof_mode
  * @period_us: the mean time between ticks
  * @max_depth: the most frames in a sample
  * @jitter: vary the time between ticks
  * @eh_frame: use the rule finder, where frame pointers are the alternative
  * @cgroup: sample only below the cgroup of this ID, unless 0
+ * @ancestor: sample only the descendants of the process with this PID, unless 0
  * @guest_depth: the most frames in a guest's sample; 0 leaves guests alone
  * @guest_vm: look only into the VM with this PID, unless 0
  * @frame_places: the front end also wants the stack address of each user frame
  */
 struct sysprof_settings {
+	unsigned long	mode;
 	unsigned long	period_us;
 	unsigned long	max_depth;
 	unsigned long	jitter;
 	unsigned long	eh_frame;
 	unsigned long	cgroup;
+	unsigned long	ancestor;
 	unsigned long	guest_depth;
 	unsigned long	guest_vm;
 	bool		frame_places;
@@ -42,6 +56,7 @@ struct sysprof_settings {
  * @min: less is refused
  * @max: more is refused
  * @floor: less, if not refused, is raised to this
+ * @words: the names of its values, unless they are numbers
  * @public: anyone may read it
  */
 struct sysprof_setting {
@@ -50,6 +65,7 @@ struct sysprof_setting {
 	unsigned long	min;
 	unsigned long	max;
 	unsigned long	floor;
+	const char * const *words;
 	bool		public;
 };
 

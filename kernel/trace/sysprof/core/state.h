@@ -13,13 +13,16 @@
 #include "throttle.h"
 
 struct gen_pool;
+struct sysprof_waits;
 
 /**
  * struct sysprof_session - one tracing instance's profiler
  * @ops: its front end
  * @settings: kept while it is stopped
+ * @mode: the one in force; no timer runs while it differs from that of @settings
+ * @waits: the threads that wait; NULL in %SYSPROF_MODE_CPU
  * @samplers: NULL while it is stopped
- * @list: among the sessions that have @samplers
+ * @list: among the sessions that may have timers
  * @last: the counts when it last stopped
  * @scratch: room for one CPU's, while they are summed
  * @vms: the PIDs of the VMs that the counts are of
@@ -27,6 +30,8 @@ struct gen_pool;
 struct sysprof_session {
 	const struct sysprof_ops	*ops;
 	struct sysprof_settings		settings;
+	enum sysprof_mode		mode;
+	struct sysprof_waits		*waits;
 	struct sysprof_sampler __percpu	*samplers;
 	struct list_head		list;
 	struct sysprof_stats		last;
@@ -49,6 +54,7 @@ struct sysprof_slow_time {
  * @output: the front end's own state for this CPU
  * @timer: the tick
  * @period: in nanoseconds; 0 while @timer is stopped
+ * @drift: how far the jitter has moved the ticks from even steps, in nanoseconds
  * @weight: the periods that the next tick stands for
  * @reader_stride: take at most one tick in this many, for a reader to keep up
  * @throttle: what it has spent
@@ -56,6 +62,7 @@ struct sysprof_slow_time {
  * @frames: room for %SYSPROF_MAX_DEPTH addresses, then as many places
  * @pool: hands out @pool_memory
  * @pool_memory: memory for deferred samples
+ * @nr_queued: how many it holds
  * @seq: lets other CPUs read @stats
  * @stats: the counts
  *
@@ -67,6 +74,7 @@ struct sysprof_sampler {
 	void			*output;
 	struct hrtimer		timer;
 	u64			period;
+	s64			drift;
 	u32			weight;
 	u32			reader_stride;
 	struct sysprof_throttle	throttle;
@@ -74,6 +82,7 @@ struct sysprof_sampler {
 	unsigned long		*frames;
 	struct gen_pool		*pool;
 	void			*pool_memory;
+	unsigned int		nr_queued;
 	seqcount_t		seq;
 	struct sysprof_stats	stats;
 };

@@ -24,6 +24,9 @@ static const char * const count_names[SYSPROF_NR_COUNTS] = {
 	[SYSPROF_WAS_DEFERRED]		= "deferred",
 	[SYSPROF_USER_STACKS]		= "user_stacks",
 	[SYSPROF_USER_STACKS_WHOLE]	= "user_stacks_whole",
+	[SYSPROF_BLOCKED_SAMPLES]	= "blocked",
+	[SYSPROF_RUNNABLE_SAMPLES]	= "runnable",
+	[SYSPROF_WAITS_LOST]		= "waits_lost",
 };
 
 const char * const sysprof_stop_names[SYSPROF_NR_STOPS] = {

@@ -8,7 +8,7 @@
 struct seq_buf;
 struct sysprof_sample;
 
-/* Every tick is one of the first seven; every sample one of the next five. */
+/* Every tick is one of the first seven; its sample, one of the next five. */
 enum sysprof_count {
 	SYSPROF_SAMPLES,
 	SYSPROF_IDLE,
@@ -30,6 +30,10 @@ enum sysprof_count {
 	SYSPROF_WAS_DEFERRED,
 	SYSPROF_USER_STACKS,
 	SYSPROF_USER_STACKS_WHOLE,
+
+	SYSPROF_BLOCKED_SAMPLES,
+	SYSPROF_RUNNABLE_SAMPLES,
+	SYSPROF_WAITS_LOST,
 	SYSPROF_NR_COUNTS
 };
 

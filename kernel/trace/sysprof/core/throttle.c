@@ -34,6 +34,8 @@
 #define MAX_WALK_GROUP	4096
 /* A group of walks that has not filled up by then is given up. */
 #define WALK_GROUP_NS	NSEC_PER_SEC
+/* However many threads take turns, a CPU samples about this many waits in a period. */
+#define WAITS_PER_PERIOD	4
 
 /* The sessions that tick on a CPU divide its share between them. */
 static DEFINE_PER_CPU(unsigned int, nr_ticking);
@@ -144,4 +146,34 @@ u32 sysprof_choose_walk(struct sysprof_throttle *throttle, ktime_t now, u64 peri
 	throttle->walks.chosen = sysprof_random(throttle, size) + 1;
 	throttle->walks.expires = now + WALK_GROUP_NS + size * period;
 	return earned + pass_periods(throttle, weight);
+}
+
+/**
+ * sysprof_choose_wait - decide on a wait that has ended
+ * @throttle: the sampler's
+ * @now: the time
+ * @period: in nanoseconds
+ * @weight: the periods that it lasted; not 0
+ * @phase: how far its thread is through a group, of 2^16 parts; random at first
+ *
+ * A thread's short waits form groups of its own, so that its total stays true.
+ *
+ * Return: Its new weight; 0 if it is to be skipped.
+ */
+u32 sysprof_choose_wait(struct sysprof_throttle *throttle, ktime_t now, u64 period, u32 weight,
+			u16 *phase)
+{
+	u32 size = group_size(throttle->waits_paid_until, now, period, MAX_WALK_GROUP);
+
+	if (weight < size) {
+		u32 reached = *phase + DIV_ROUND_CLOSEST(weight << 16, size);
+
+		*phase = reached;
+		if (reached <= U16_MAX)
+			return 0;
+		weight = size;
+	}
+	throttle->waits_paid_until = max_t(ktime_t, throttle->waits_paid_until,
+					   now - SYSPROF_RESERVE_NS) + period / WAITS_PER_PERIOD;
+	return weight;
 }

@@ -15,6 +15,7 @@
  * struct sysprof_throttle - what one sampler has spent, and how it thins its work
  * @paid_until: when all work so far will be within its share of the CPU
  * @walks_paid_until: the same for the deferred walks alone
+ * @waits_paid_until: the same for the samples of waits, which are counted and not timed
  * @random: the state of sysprof_random()
  * @ticks_left: the ticks of the current group that follow the chosen one
  * @walks: the current group of ticks that need a deferred walk
@@ -26,6 +27,7 @@
 struct sysprof_throttle {
 	ktime_t		paid_until;
 	ktime_t		walks_paid_until;
+	ktime_t		waits_paid_until;
 	u32		random;
 	u32		ticks_left;
 	struct {
@@ -58,6 +60,8 @@ void sysprof_charge_tick(struct sysprof_throttle *throttle, ktime_t end, u64 cos
 void sysprof_charge_walk(struct sysprof_throttle *throttle, ktime_t end, u64 cost);
 u32 __sysprof_choose_tick(struct sysprof_throttle *throttle, ktime_t now, u64 period, u32 *stride);
 u32 sysprof_choose_walk(struct sysprof_throttle *throttle, ktime_t now, u64 period, u32 weight);
+u32 sysprof_choose_wait(struct sysprof_throttle *throttle, ktime_t now, u64 period, u32 weight,
+			u16 *phase);
 
 /**
  * sysprof_choose_tick - choose the next tick to take

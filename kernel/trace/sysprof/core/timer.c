@@ -24,19 +24,25 @@
 /* A tick is slow if it takes more than this part of a period. */
 #define SLOW_SHIFT	3
 #define JITTER_BITS	20
+/* Each interval takes back this part of the drift: always under half a period. */
+#define DRIFT_SHIFT	4
 
 /*
- * From a half to one and a half periods. The spread is exactly one period, so
- * each tick falls anywhere in work that repeats at the period.
+ * From about a half to one and a half periods. The spread is exactly one period, so
+ * each tick falls anywhere in work that repeats at the period. The middle leans against
+ * the drift so far, so that the ticks in any span of time tell its length to a tick or two.
  */
 static u64 next_interval(struct sysprof_sampler *sampler)
 {
-	u64 period = sampler->period;
+	u64 period = sampler->period, random;
+	s64 jitter;
 
 	if (!READ_ONCE(sampler->session->settings.jitter))
 		return period;
-	return period / 2 +
-	       ((period * sysprof_random(&sampler->throttle, BIT(JITTER_BITS))) >> JITTER_BITS);
+	random = (period * sysprof_random(&sampler->throttle, BIT(JITTER_BITS))) >> JITTER_BITS;
+	jitter = random - period / 2 - (sampler->drift >> DRIFT_SHIFT);
+	sampler->drift += jitter;
+	return period + jitter;
 }
 
 /* Sets the weight of the next tick that is to be taken, and returns its time. */
@@ -110,9 +116,14 @@ static noinline ktime_t note_delay(struct sysprof_sampler *sampler, struct pt_re
 	if (sampler->period <= 2 * MAX_ENTRY_NS)
 		sysprof_charge_tick(&sampler->throttle, now, min_t(u64, now - due, MAX_ENTRY_NS));
 
-	/* A deferred walk has kept interrupts off, so this time is overhead and not missed. */
-	if (now - due < MAX_TICK_NS && regs && !user_mode(regs) && sysprof_in_overhead(regs))
-		sampler->weight += skip_periods(sampler, &due, now - sampler->period);
+	/*
+	 * This time is not missed if a deferred walk has kept interrupts off, nor if
+	 * threads' wall-clock time is wanted, which has passed for the current one too.
+	 */
+	if (sampler->session->waits ||
+	    (now - due < MAX_TICK_NS && regs && !user_mode(regs) && sysprof_in_overhead(regs)))
+		sampler->weight += min_t(u64, skip_periods(sampler, &due, now - sampler->period),
+					 SYSPROF_MAX_WEIGHT / 2);
 	return due;
 }
 
@@ -132,7 +143,7 @@ static enum hrtimer_restart sysprof_tick(struct hrtimer *timer)
 
 	sampler->stats.counts[SYSPROF_TICKS] += sampler->weight;
 	sysprof_take_sample(sampler, regs, start);
-	if (unlikely(sampler->stats.counts[SYSPROF_PENDING]))
+	if (unlikely(sampler->nr_queued))
 		sysprof_wake_worker(sampler, start);
 
 	end = ktime_get();
@@ -160,6 +171,7 @@ static void start_timer(void *data)
 	ktime_t now = ktime_get();
 
 	sampler->period = start->period;
+	sampler->drift = 0;
 	memset(sampler->slow, 0, sizeof(sampler->slow));
 	sysprof_throttle_join(&sampler->throttle);
 	sampler->reader_stride = 1;

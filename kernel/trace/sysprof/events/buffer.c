@@ -8,9 +8,12 @@
  * a deferrable one, which causes no interrupt of its own.
  */
 #include <linux/timer.h>
+#include <linux/tracepoint.h>
 
+#include "../core/waits.h"
 #include "../output/metadata.h"
 #include "../output/packed.h"
+#include "batch.h"
 #include "buffer.h"
 
 /* A reader of raw pages is woken only when the buffer is half full. */
@@ -36,6 +39,7 @@ struct sysprof_watch {
  * struct events_output - an instance's state on one CPU
  * @buffer: the instance
  * @watch: this CPU's
+ * @batch: likewise
  * @wrote: the last sample got in, so the buffer was open
  * @unread: the bytes in the buffer when it was last looked at
  * @normal: a reader lags if it has left more than this unread
@@ -48,6 +52,7 @@ struct sysprof_watch {
 struct events_output {
 	struct sysprof_buffer	*buffer;
 	struct sysprof_watch	*watch;
+	struct sysprof_batch	*batch;
 	bool			wrote;
 	unsigned long		unread;
 	unsigned long		normal;
@@ -118,6 +123,7 @@ static noinline void start_over(struct sysprof_sampler *sampler, struct trace_bu
 {
 	struct events_output *out = sampler->output;
 
+	sysprof_batch_flush(out->batch);
 	out->writer.buffer = ring;
 	out->size = ring_buffer_size(ring, smp_processor_id());
 	out->normal = mult_frac(out->size, LAG_PERCENT, 100);
@@ -146,6 +152,10 @@ static void events_prepare(struct sysprof_sampler *sampler, ktime_t now)
 	unsigned long unread = ring_buffer_bytes_cpu(ring, smp_processor_id());
 	bool cleared = unread < out->unread && !count_departures(out, ring, now);
 
+	/* The last sample has been read already. */
+	if (unlikely(out->wrote && unread <= out->unread) && !out->batch->used &&
+	    !ring_buffer_entries_cpu(ring, smp_processor_id()))
+		out->batch->wanted = true;
 	if (unlikely(cleared || sysprof_preamble_due(&out->writer, now) ||
 		     out->writer.buffer != ring)) {
 		start_over(sampler, ring, now);
@@ -167,6 +177,7 @@ static void events_start(struct sysprof_sampler *sampler, ktime_t now)
 
 	out->buffer = session_buffer(sampler->session);
 	out->watch = this_cpu_ptr(out->buffer->watches);
+	out->batch = this_cpu_ptr(out->buffer->batches);
 	out->wrote = false;
 	out->last_read = now - READER_GONE_NS;
 	out->writer.info = out->buffer->info;
@@ -177,7 +188,33 @@ static void events_stop(struct sysprof_sampler *sampler)
 {
 	struct events_output *out = sampler->output;
 
+	sysprof_batch_flush(out->batch);
 	sysprof_write_counts(&out->writer, sampler);
+}
+
+/*
+ * Only the answer for the current task is exported. set_event_pid works it out in two
+ * probes on sched_switch, one before all others and one after them. So this shows the
+ * second a switch to the task in question, and then one back.
+ */
+static noinline bool other_task_filtered(struct sysprof_buffer *buffer, struct task_struct *task)
+{
+	void (*choose)(void *tr, bool preempt, struct task_struct *prev, struct task_struct *next,
+		       unsigned int prev_state);
+	struct tracepoint_func *probe = rcu_dereference_sched(buffer->sched_switch->funcs);
+	struct trace_array *tr = buffer->plain.tr;
+	bool before = trace_event_ignore_this_pid(buffer->file), filtered;
+
+	while (probe && probe->func && (probe->data != tr || probe->prio))
+		probe++;
+	if (!probe || !probe->func)
+		return false;
+	choose = probe->func;
+	choose(tr, false, current, task, TASK_RUNNING);
+	filtered = trace_event_ignore_this_pid(buffer->file);
+	if (filtered != before)
+		choose(tr, false, task, current, TASK_RUNNING);
+	return filtered;
 }
 
 static bool events_filtered(struct sysprof_sampler *sampler, struct task_struct *task)
@@ -191,7 +228,11 @@ static bool events_filtered(struct sysprof_sampler *sampler, struct task_struct 
 	if (!(flags & EVENT_FILE_FL_PID_FILTER))
 		return false;
 	/* Softirq work is no chosen process's. */
-	return !task || trace_event_ignore_this_pid(file);
+	if (!task)
+		return true;
+	if (likely(task == current))
+		return trace_event_ignore_this_pid(file);
+	return other_task_filtered(out->buffer, task);
 }
 
 static u64 events_clock(struct sysprof_sampler *sampler)
@@ -205,6 +246,11 @@ static bool events_write_sample(struct sysprof_sampler *sampler, struct sysprof_
 {
 	struct events_output *out = sampler->output;
 
+	if (unlikely(out->batch->wanted || out->batch->used)) {
+		sysprof_batch_add(out->batch, &out->writer, sample);
+		out->wrote = out->batch->wanted;
+		return true;
+	}
 	out->wrote = sysprof_write_sample(&out->writer, sample);
 	return out->wrote;
 }
@@ -228,6 +274,12 @@ static const struct sysprof_ops events_ops = {
 	.write_overhead	= events_write_overhead,
 };
 
+static void free_cpu_state(struct sysprof_buffer *buffer)
+{
+	free_percpu(buffer->watches);
+	free_percpu(buffer->batches);
+}
+
 /**
  * sysprof_buffer_start - start sampling into an instance
  * @buffer: zeroed
@@ -247,21 +299,28 @@ int sysprof_buffer_start(struct sysprof_buffer *buffer, struct trace_event_file 
 	buffer->info = info;
 	buffer->file = file;
 	buffer->plain.tr = file->tr;
+	buffer->sched_switch = sysprof_find_tracepoint("sched_switch");
+	if (!buffer->sched_switch)
+		return -ENOENT;
 	buffer->watches = alloc_percpu(struct sysprof_watch);
-	if (!buffer->watches)
+	buffer->batches = alloc_percpu(struct sysprof_batch);
+	if (!buffer->watches || !buffer->batches) {
+		free_cpu_state(buffer);
 		return -ENOMEM;
+	}
 	for_each_possible_cpu(cpu) {
 		struct sysprof_watch *watch = per_cpu_ptr(buffer->watches, cpu);
 
 		timer_setup(&watch->timer, watch_fn, TIMER_PINNED | TIMER_DEFERRABLE);
 		watch->buffer = buffer;
 		watch->cpu = cpu;
+		sysprof_batch_init(per_cpu_ptr(buffer->batches, cpu), cpu);
 	}
 
 	sysprof_session_init(&buffer->session, &events_ops, settings);
 	err = sysprof_session_start(&buffer->session);
 	if (err)
-		free_percpu(buffer->watches);
+		free_cpu_state(buffer);
 	return err;
 }
 
@@ -276,7 +335,9 @@ void sysprof_buffer_stop(struct sysprof_buffer *buffer)
 	int cpu;
 
 	sysprof_session_stop(&buffer->session);
-	for_each_possible_cpu(cpu)
+	for_each_possible_cpu(cpu) {
 		timer_shutdown_sync(&per_cpu_ptr(buffer->watches, cpu)->timer);
-	free_percpu(buffer->watches);
+		sysprof_batch_destroy(per_cpu_ptr(buffer->batches, cpu));
+	}
+	free_cpu_state(buffer);
 }

@@ -14,14 +14,18 @@ struct sysprof_watch;
  * @info: the IDs of the events
  * @file: one of the instance's events, for its PID filter
  * @plain: stands for the instance where its filters and triggers must not apply
+ * @sched_switch: the tracepoint that the PID filter works from
  * @watches: for the CPUs whose buffers are shut
+ * @batches: what each CPU holds back from a reader
  */
 struct sysprof_buffer {
 	struct sysprof_session		session;
 	const struct sysprof_trace_info	*info;
 	struct trace_event_file		*file;
 	struct trace_event_file		plain;
+	struct tracepoint		*sched_switch;
 	struct sysprof_watch __percpu	*watches;
+	struct sysprof_batch __percpu	*batches;
 };
 
 int sysprof_buffer_start(struct sysprof_buffer *buffer, struct trace_event_file *file,

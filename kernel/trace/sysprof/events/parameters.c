@@ -30,6 +30,10 @@ static const struct kernel_param_ops shared_ops = {
 
 module_param_cb(sysprof_sample_period, &shared_ops, NULL, 0644);
 MODULE_PARM_DESC(sysprof_sample_period, "Microseconds between samples");
+module_param_cb(sysprof_mode, &shared_ops, NULL, 0640);
+MODULE_PARM_DESC(sysprof_mode, "What is sampled: cpu, wall or off-cpu");
+module_param_cb(sysprof_ancestor, &shared_ops, NULL, 0640);
+MODULE_PARM_DESC(sysprof_ancestor, "Sample only the descendants of this process");
 module_param_cb(sysprof_max_depth, &shared_ops, NULL, 0640);
 MODULE_PARM_DESC(sysprof_max_depth, "The most frames in a sample");
 module_param_cb(sysprof_jitter, &shared_ops, NULL, 0640);

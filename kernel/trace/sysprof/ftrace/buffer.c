@@ -138,8 +138,11 @@ static bool tracer_filtered(struct sysprof_sampler *sampler, struct task_struct 
 	/* Softirq work is no chosen process's. */
 	if (!task)
 		return rcu_access_pointer(tr->filtered_pids);
-	/* Kept up by set_event_pid at each switch; its list would take a lock. */
-	return out->data->ignore_pid;
+	/* Kept up by set_event_pid at each switch; its lists take a lock. */
+	if (likely(task == current))
+		return out->data->ignore_pid;
+	return trace_ignore_this_task(rcu_dereference_sched(tr->filtered_pids),
+				      rcu_dereference_sched(tr->filtered_no_pids), task);
 }
 
 static u64 tracer_clock(struct sysprof_sampler *sampler)

@@ -47,10 +47,9 @@ static ssize_t setting_write(struct file *file, const char __user *buf, size_t c
 
 	err = copy_value(text, buf, count);
 	if (!err)
-		err = sysprof_setting_parse(file_setting(file), &session->settings, text);
+		err = sysprof_session_set(session, file_setting(file), text);
 	if (err)
 		return err;
-	sysprof_session_sync(session, cpu_possible_mask);
 	*pos += count;
 	return count;
 }

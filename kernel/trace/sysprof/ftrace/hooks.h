@@ -6,6 +6,7 @@
 struct cpumask;
 struct dentry;
 struct trace_array;
+struct trace_iterator;
 
 #ifdef CONFIG_SYSPROF_TRACER
 
@@ -13,6 +14,7 @@ void sysprof_create_files(struct trace_array *tr, struct dentry *dir);
 void sysprof_instance_free(struct trace_array *tr);
 void sysprof_set_cpus(struct trace_array *tr, const struct cpumask *cpus);
 void sysprof_sync_soon(void);
+int sysprof_wait_for_pages(struct trace_iterator *iter);
 
 #else
 
@@ -20,6 +22,7 @@ static inline void sysprof_create_files(struct trace_array *tr, struct dentry *d
 static inline void sysprof_instance_free(struct trace_array *tr) { }
 static inline void sysprof_set_cpus(struct trace_array *tr, const struct cpumask *cpus) { }
 static inline void sysprof_sync_soon(void) { }
+static inline int sysprof_wait_for_pages(struct trace_iterator *iter) { return 0; }
 
 #endif /* CONFIG_SYSPROF_TRACER */
 

@@ -4,7 +4,10 @@
 
 #include "../../trace_output.h"
 #include "../output/text.h"
+#include "prefix.h"
 #include "print.h"
+
+#define LONG_DIGITS	19
 
 static enum print_line_t named_text(struct trace_iterator *iter, int flags,
 				    struct trace_event *event)
@@ -16,12 +19,27 @@ static struct trace_event_functions named_funcs = {
 	.trace = named_text,
 };
 
+/* These lines are so many that printf would take most of a reader's time. */
+static char *put_long(char *to, long value)
+{
+	*to++ = ' ';
+	if (value < 0)
+		*to++ = '-';
+	return to + num_to_str(to, LONG_DIGITS, value < 0 ? -(unsigned long)value : value, 0);
+}
+
 static enum print_line_t special_text(struct trace_iterator *iter, int flags,
 				      struct trace_event *event)
 {
 	const struct special_entry *field = (void *)iter->ent;
+	char line[sizeof("#\n") + 3 * (sizeof(" -") + LONG_DIGITS)], *end = line;
 
-	trace_seq_printf(&iter->seq, "# %ld %ld %ld\n", field->arg1, field->arg2, field->arg3);
+	*end++ = '#';
+	end = put_long(end, field->arg1);
+	end = put_long(end, field->arg2);
+	end = put_long(end, field->arg3);
+	*end++ = '\n';
+	trace_seq_putmem(&iter->seq, line, end - line);
 	return trace_handle_return(&iter->seq);
 }
 
@@ -54,7 +72,6 @@ static struct trace_event_functions special_funcs = {
 	.binary	= special_bin,
 };
 
-/* ftrace prints a task's name as it is, and one with a newline could forge a line. */
 static bool prefix_is_unsafe(struct trace_iterator *iter)
 {
 	char comm[TASK_COMM_LEN], *c;
@@ -66,20 +83,14 @@ static bool prefix_is_unsafe(struct trace_iterator *iter)
 	return false;
 }
 
-static enum print_line_t print_safely(struct trace_iterator *iter)
+static enum print_line_t print_with_prefix(struct trace_iterator *iter)
 {
-	struct trace_event *event = ftrace_find_event(iter->ent->type);
-	struct trace_seq *s = &iter->seq;
-	unsigned int i = trace_seq_used(s);
+	bool special = iter->ent->type == TRACE_SPECIAL;
 
-	if (iter->iter_flags & TRACE_FILE_LAT_FMT)
-		trace_print_lat_context(iter);
-	else
-		trace_print_context(iter);
-	for (; i < trace_seq_used(s); i++)
-		if (iscntrl(s->buffer[i]))
-			s->buffer[i] = '?';
-	return event->funcs->trace(iter, 0, event);
+	sysprof_print_prefix(iter, special);
+	if (special)
+		return special_text(iter, 0, NULL);
+	return sysprof_print_entry(iter, iter->ent->type - TRACE_SPECIAL);
 }
 
 /**
@@ -97,8 +108,10 @@ enum print_line_t sysprof_print_line(struct trace_iterator *iter)
 	/* Readers of these forms expect three longs, and not even a prefix besides. */
 	if (flags & (TRACE_ITER_RAW | TRACE_ITER_HEX | TRACE_ITER_BIN))
 		return type == TRACE_SPECIAL ? TRACE_TYPE_UNHANDLED : TRACE_TYPE_HANDLED;
-	if (flags & TRACE_ITER_CONTEXT_INFO && prefix_is_unsafe(iter))
-		return print_safely(iter);
+	if (!(flags & TRACE_ITER_CONTEXT_INFO))
+		return TRACE_TYPE_UNHANDLED;
+	if ((sysprof_reads_pipe(iter) && !(flags & TRACE_ITER_FIELDS)) || prefix_is_unsafe(iter))
+		return print_with_prefix(iter);
 	return TRACE_TYPE_UNHANDLED;
 }
 

@@ -7,6 +7,7 @@
 
 #include "buffer.h"
 #include "instance.h"
+#include "prefix.h"
 #include "print.h"
 #include "readers.h"
 #include "selftest.h"
@@ -33,6 +34,7 @@ static void sysprof_pipe_open(struct trace_iterator *iter)
 	struct sysprof_instance *instance = iter->tr->sysprof;
 
 	WRITE_ONCE(instance->nr_pipes, instance->nr_pipes + 1);
+	sysprof_prefixes_open(iter);
 	/* An earlier reader may have taken the metadata with it. */
 	sysprof_repeat_metadata();
 }
@@ -42,6 +44,7 @@ static void sysprof_pipe_close(struct trace_iterator *iter)
 	struct sysprof_instance *instance = iter->tr->sysprof;
 
 	WRITE_ONCE(instance->nr_pipes, instance->nr_pipes - 1);
+	sysprof_prefixes_close(iter);
 }
 
 /* A result of 0 leaves the reading itself to ftrace. */

@@ -102,7 +102,9 @@ FTRACE_ENTRY(sysprof_cpu, sysprof_cpu_entry, TRACE_SYSPROF_CPU,
 		      __field(u64, missed)
 		      __field(u64, throttled)
 		      __field(u64, lost)
-		      __field(u32, period)),
+		      __field(u32, period)
+		      __field(u32, mode)
+		      __field(u64, waits_lost)),
 	     F_printk("period=%u samples=%llu idle=%llu filtered=%llu throttled=%llu lost=%llu",
 		      __entry->period, __entry->samples, __entry->idle, __entry->filtered,
 		      __entry->throttled, __entry->lost));

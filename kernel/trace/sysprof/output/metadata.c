@@ -62,6 +62,8 @@ void sysprof_write_counts(struct sysprof_writer *writer, const struct sysprof_sa
 	field->throttled = counts[SYSPROF_THROTTLED];
 	field->lost = counts[SYSPROF_LOST];
 	field->period = div_u64(sampler->period, NSEC_PER_USEC);
+	field->mode = sampler->session->mode;
+	field->waits_lost = counts[SYSPROF_WAITS_LOST];
 	sysprof_commit(writer);
 }
 

@@ -7,6 +7,7 @@
 #include <linux/kallsyms.h>
 #include <linux/unaligned.h>
 
+#include "../core/settings.h"
 #include "../core/stats.h"
 #include "format.h"
 #include "text.h"
@@ -138,6 +139,17 @@ static void print_time(struct trace_iterator *iter, u64 time)
 	}
 }
 
+static const char *context_name(unsigned int flags)
+{
+	if (flags & SYSPROF_GUEST)
+		return "guest";
+	if (flags & SYSPROF_SOFTIRQ)
+		return "softirq";
+	if (flags & SYSPROF_BLOCKED)
+		return "blocked";
+	return flags & SYSPROF_RUNNABLE ? "runnable" : "task";
+}
+
 static void print_sample(struct trace_iterator *iter)
 {
 	const struct sysprof_sample_entry *field = (void *)iter->ent;
@@ -153,9 +165,7 @@ static void print_sample(struct trace_iterator *iter)
 	int room = FRAMES_TEXT_MAX;
 	struct sysprof_guest guest;
 
-	trace_seq_printf(s, " context=%s space=%u",
-			 is_guest ? "guest" : field->flags & SYSPROF_SOFTIRQ ? "softirq" : "task",
-			 field->space);
+	trace_seq_printf(s, " context=%s space=%u", context_name(field->flags), field->space);
 	if (field->weight != 1)
 		trace_seq_printf(s, " weight=%u", field->weight);
 	if (field->flags & SYSPROF_DEFERRED) {
@@ -240,6 +250,9 @@ static void print_cpu(struct trace_iterator *iter)
 			 field->filtered);
 	trace_seq_printf(&iter->seq, " missed=%llu throttled=%llu lost=%llu",
 			 field->missed, field->throttled, field->lost);
+	if (field->mode != SYSPROF_MODE_CPU)
+		trace_seq_printf(&iter->seq, " mode=%s waits_lost=%llu",
+				 sysprof_mode_names[field->mode], field->waits_lost);
 }
 
 static void print_overhead(struct trace_iterator *iter)

@@ -10,6 +10,10 @@
 #include "../core/throttle.h"
 
 #define SYSPROF_FORMAT_VERSION	2
+/* A reader that waits for entries is woken this often. */
+#define SYSPROF_BATCH_MS	20
+
+struct sysprof_batch;
 
 /* The entries of entries.h. Each front end has its own IDs for them. */
 enum sysprof_entry_kind {
@@ -61,6 +65,7 @@ struct sysprof_seen {
  * struct sysprof_writer - an instance's writing state on one CPU
  * @info: the front end's
  * @buffer: where entries go; the front end keeps this up, since a snapshot swaps it
+ * @batch: where they go first, if the module holds them back; otherwise NULL
  * @due: when the next preamble is
  * @room: the bytes of samples that bring it forward
  * @seen: the metadata written since the last one
@@ -68,10 +73,19 @@ struct sysprof_seen {
 struct sysprof_writer {
 	const struct sysprof_trace_info	*info;
 	struct trace_buffer		*buffer;
+	struct sysprof_batch		*batch;
 	ktime_t				due;
 	long				room;
 	struct sysprof_seen		seen;
 };
+
+/* Only the module has batches, and defines this. */
+void *sysprof_batch_reserve(struct sysprof_batch *batch, size_t size);
+
+static __always_inline bool sysprof_holds_back(const struct sysprof_writer *writer)
+{
+	return !IS_ENABLED(CONFIG_SYSPROF_TRACER) && unlikely(writer->batch);
+}
 
 /**
  * sysprof_reserve - begin an entry, which sysprof_commit() ends
@@ -85,12 +99,17 @@ struct sysprof_writer {
 static __always_inline void *sysprof_reserve(struct sysprof_writer *writer,
 					     enum sysprof_entry_kind kind, size_t size, pid_t pid)
 {
-	struct ring_buffer_event *event = ring_buffer_lock_reserve(writer->buffer, size);
+	struct ring_buffer_event *event;
 	struct trace_entry *entry;
 
-	if (unlikely(!event))
-		return NULL;
-	entry = ring_buffer_event_data(event);
+	if (sysprof_holds_back(writer)) {
+		entry = sysprof_batch_reserve(writer->batch, size);
+	} else {
+		event = ring_buffer_lock_reserve(writer->buffer, size);
+		if (unlikely(!event))
+			return NULL;
+		entry = ring_buffer_event_data(event);
+	}
 	/* The other flags would describe the tracer, and not what it sampled. */
 	*entry = (struct trace_entry){
 		.type	= writer->info->types[kind],
@@ -102,7 +121,8 @@ static __always_inline void *sysprof_reserve(struct sysprof_writer *writer,
 
 static __always_inline void sysprof_commit(struct sysprof_writer *writer)
 {
-	ring_buffer_unlock_commit(writer->buffer);
+	if (!sysprof_holds_back(writer))
+		ring_buffer_unlock_commit(writer->buffer);
 }
 
 /**

@@ -185,9 +185,11 @@ static void parse_sample(struct sample *sample, const struct entry *entry)
 		.deferred	= at,
 		.softirq	= !strcmp(context, "softirq"),
 		.guest		= !strcmp(context, "guest"),
+		.blocked	= !strcmp(context, "blocked"),
+		.runnable	= !strcmp(context, "runnable"),
 	};
-	check(sample->softirq || sample->guest || !strcmp(context, "task"),
-	      "bad context in: %s", entry->line);
+	check(sample->softirq || sample->guest || sample->blocked || sample->runnable ||
+	      !strcmp(context, "task"), "bad context in: %s", entry->line);
 	parse_stack(&sample->kernel, entry, "kernel",
 		    sample->guest ? &guest_kernel_symbols : &kernel_symbols);
 	parse_stack(&sample->user, entry, "user", sample->guest ? &guest_user_symbols : NULL);

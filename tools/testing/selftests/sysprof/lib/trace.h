@@ -78,6 +78,8 @@ struct stack {
  * @deferred: it was finished later
  * @softirq: its context
  * @guest: likewise
+ * @blocked: likewise
+ * @runnable: likewise
  * @kernel: the kernel frames
  * @user: the user frames
  */
@@ -92,6 +94,8 @@ struct sample {
 	bool			deferred;
 	bool			softirq;
 	bool			guest;
+	bool			blocked;
+	bool			runnable;
 	struct stack		kernel;
 	struct stack		user;
 };

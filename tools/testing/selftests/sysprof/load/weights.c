@@ -131,6 +131,42 @@ TEST_BOTH(a_reader_does_not_hide_behind_the_tick)
 	check_range(weight, ms - 60, ms + 60);
 }
 
+static void copy_pages(void)
+{
+	int from = open("per_cpu/cpu0/trace_pipe_raw", O_RDONLY);
+	static char page[65536];
+
+	while (read(from, page, sizeof(page)) > 0)
+		;
+}
+
+static void check_woken_for_batches(void (*read_pipe)(void))
+{
+	struct rusage usage;
+	pid_t reader, pid;
+
+	pid = start_sampling(outer);
+	reader = spawn(read_pipe);
+	release(reader);
+	sleep_ms(2000);
+	must(kill(reader, SIGKILL));
+	must(wait4(reader, NULL, 0, &usage));
+	finish(pid);
+	check_min(stat_now("samples"), 1500);
+	/* At most 50 a second, and a few to begin with. */
+	check_range(usage.ru_nvcsw, 40, 130);
+}
+
+TEST(a_reader_of_text_is_woken_for_batches)
+{
+	check_woken_for_batches(copy_pipe);
+}
+
+TEST(a_reader_of_pages_is_woken_for_batches)
+{
+	check_woken_for_batches(copy_pages);
+}
+
 TEST_BOTH(a_reader_that_stalls_loses_no_time)
 {
 	pid_t reader = spawn(copy_pipe), pid = spawn(outer);

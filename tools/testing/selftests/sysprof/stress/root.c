@@ -49,6 +49,16 @@ bool try_reload_sysprof(void)
 	return true;
 }
 
+static void choose_mode(const char *instance)
+{
+	static const char * const modes[] = { "cpu", "cpu", "wall", "wall", "wall", "off-cpu" };
+	const char *mode = modes[random() % ARRAY_SIZE(modes)];
+	char path[64];
+
+	sprintf(path, "%s/sysprof_mode", using_module() ? PARAMETERS : instance);
+	try_write(path, mode, strlen(mode));
+}
+
 void turn_knob(void)
 {
 	/* Each is set to its usual value three times in four, so that samples keep coming. */
@@ -62,6 +72,7 @@ void turn_knob(void)
 		{ "sysprof_jitter", 1, 0, 1 },
 		{ "sysprof_eh_frame", 1, 0, 1 },
 		{ "sysprof_cgroup", 0, 1, 2 },
+		{ "sysprof_ancestor", 0, 1, 2 },
 		{ "sysprof_guest_depth", 512, 0, 512 },
 		{ "sysprof_guest_vm", 0, 1, 1000 },
 		{ "tracing_on", 1, 0, 1 },
@@ -76,6 +87,8 @@ void turn_knob(void)
 
 	try(knobs[i].name, random() % 4 ? knobs[i].usual :
 					  knobs[i].least + random() % knobs[i].choices);
+	if (random() % 16 == 0)
+		choose_mode(".");
 	if (random() % 64 == 0) {
 		try("set_event_pid", getpid());
 		close(open("set_event_pid", O_WRONLY | O_TRUNC));
@@ -93,6 +106,7 @@ void churn_instances(void)
 {
 	must(mkdir(OTHER, 0700));
 	try(using_module() ? "sysprof_sample_period" : OTHER "/sysprof_sample_period", 100);
+	choose_mode(OTHER);
 	for (int i = random() % 3; i >= 0; i--) {
 		int err = try_switch(OTHER, false) ?: try_switch(OTHER, true);
 

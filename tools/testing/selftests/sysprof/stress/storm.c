@@ -20,7 +20,7 @@
 #define LEAST_RATE	20
 
 static struct totals {
-	long long	ticks, samples, deferred, unloads;
+	long long	ticks, samples, deferred, waits, unloads;
 } *totals;
 
 /* A reader keeps the tracer from being changed, and the module may be away just now. */
@@ -45,8 +45,12 @@ static void unload_sysprof(void)
 static void run_session(void)
 {
 	long long unloads;
+	static int round;
 	char *stats;
 
+	/* The knobs change this too, but a module's session keeps the mode that it began in. */
+	try_write("sysprof_mode", round % 2 ? "cpu " : "wall", 4);
+	round++;
 	switch_sampler(true);
 	sleep_ms(2000 + random() % 6000);
 	unloads = totals->unloads;
@@ -59,6 +63,7 @@ static void run_session(void)
 	totals->ticks += stat_in(stats, "ticks");
 	totals->samples += stat_in(stats, "samples");
 	totals->deferred += stat_in(stats, "deferred");
+	totals->waits += stat_in(stats, "blocked") + stat_in(stats, "runnable");
 
 	switch_sampler(false);
 	while (using_module() && __atomic_load_n(&totals->unloads, __ATOMIC_RELAXED) == unloads)
@@ -117,12 +122,14 @@ static void check_still_works(void)
 		{ "sysprof_sample_period", "1000" },	{ "sysprof_max_depth", "512" },
 		{ "sysprof_cgroup", "0" },		{ "sysprof_eh_frame", "1" },
 		{ "tracing_cpumask", "1" },		{ "buffer_size_kb", "256" },
+		{ "sysprof_ancestor", "0" },
 	};
 	pid_t pid = spawn(outer);
 
 	for (size_t i = 0; i < ARRAY_SIZE(settings); i++)
 		if (!access(control_path(settings[i][0]), F_OK))
 			set(settings[i][0], "%s", settings[i][1]);
+	set("sysprof_mode", "cpu");
 	pin_to_cpu(pid, 0);
 	/* Under KASAN, the first walk alone can last a hundred ticks. */
 	check_min(check_user(profile_user(pid, 120), "spin ...",
@@ -143,11 +150,12 @@ TEST(the_kernel_survives_and_every_tick_is_accounted_for)
 	before = kernel_memory_kb();
 
 	storm(seconds);
-	note("%lld ticks, %lld samples, %lld deferred", totals->ticks, totals->samples,
-	     totals->deferred);
+	note("%lld ticks, %lld samples, %lld of waits, %lld deferred", totals->ticks,
+	     totals->samples, totals->waits, totals->deferred);
 	if (using_module())
 		note("the module was unloaded %lld times", totals->unloads);
-	check_min(totals->samples, LEAST_RATE * seconds);
+	check_min(totals->samples + totals->waits, LEAST_RATE * seconds);
+	check_min(totals->waits, seconds);
 	check_min(totals->deferred, seconds);
 	check_still_works();
 	check_eq(count_timers(-1), 0);

@@ -82,6 +82,26 @@ TEST(bin_has_records_of_pid_cpu_time_and_three_longs)
 	}
 }
 
+/* The tracer prints the pipe's prefixes itself, and ftrace those of "trace". */
+TEST(the_pipe_has_the_very_lines_of_the_trace)
+{
+	struct trace *trace, *pipe;
+	pid_t pid = spawn(outer);
+
+	set("sysprof_packed", "0");
+	set("options/record-tgid", "1");
+	sample_only(pid);
+	await_stat("samples", 200);
+	trace = stop_and_read();
+	finish(pid);
+	pipe = read_trace("trace_pipe");
+	check_min(trace->nr_entries, 1000);
+	check_eq(pipe->nr_entries, trace->nr_entries);
+	for (int i = 0; i < trace->nr_entries; i++)
+		check(!strcmp(pipe->entries[i].line, trace->entries[i].line), "'%s' is not '%s'",
+		      pipe->entries[i].line, trace->entries[i].line);
+}
+
 TEST(a_callers_place_lies_in_the_stack_and_above_the_last)
 {
 	uintptr_t top = (uintptr_t)__builtin_frame_address(0) + 65536;

@@ -30,8 +30,7 @@ static void check_rate(int period)
 		spin(1000);
 	count = stat_now("samples") - before;
 	note("%lld samples in %lld periods of %d us", count, wanted, period);
-	/* Jitter gives the count a standard deviation of 9. */
-	check_range(count, wanted - 50, wanted + 50);
+	check_range(count, wanted - 30, wanted + 30);
 	/* The first walks of new code can outlast ten periods. */
 	check_range(stat_now("missed") - missed, 0, wanted / 50);
 }
