@@ -19,7 +19,7 @@
 /* A reader of raw pages is woken only when the buffer is half full. */
 #define LAG_PERCENT	60
 /* One that has read nothing for this long has gone, and the buffer is meant to wrap. */
-#define READER_GONE_NS	(2 * NSEC_PER_SEC)
+#define READER_GONE_NS	(10 * NSEC_PER_SEC)
 
 /**
  * struct sysprof_watch - one CPU's wait for its buffer to be opened

@@ -4,12 +4,12 @@
  * grammar, which programs parse.
  */
 #include <linux/ctype.h>
-#include <linux/kallsyms.h>
 #include <linux/unaligned.h>
 
 #include "../core/settings.h"
 #include "../core/stats.h"
 #include "format.h"
+#include "symbols.h"
 #include "text.h"
 
 /* What a line's frames may take up, beside the prefix and the other fields. */
@@ -80,27 +80,11 @@ static void fit_text(struct packed_stack *stack, int *room)
 /* Prints a kernel frame by name, if it has one and that fits in the @spare room. */
 static bool print_symbol(struct trace_seq *s, unsigned long frame, bool is_return, int *spare)
 {
-	char name[KSYM_SYMBOL_LEN], *size, *module;
+	char name[KSYM_SYMBOL_LEN];
 	int extra;
 
-	/* A call that never returns may be the last instruction of its function. */
-	if (is_return)
-		snprintf(name, sizeof(name), "%pB", (void *)frame);
-	else
-		snprintf(name, sizeof(name), "%pS", (void *)frame);
-
-	/* "function+offset/size [module]" becomes "function+offset@module". */
-	size = strchr(name, '/');
-	if (!size)
+	if (!sysprof_name_frame(name, frame, is_return))
 		return false;
-	*size++ = '\0';
-	module = strchr(size, '[');
-	if (module) {
-		*module = '@';
-		*strchrnul(module, ']') = '\0';
-		memmove(size - 1, module, strlen(module) + 1);
-	}
-
 	extra = strlen(name) + 1 - frame_text_len(frame);
 	if (extra > *spare)
 		return false;
@@ -132,7 +116,8 @@ static void print_time(struct trace_iterator *iter, u64 time)
 	u64 secs;
 
 	if (iter->iter_flags & TRACE_FILE_TIME_IN_NS) {
-		secs = div_u64_rem(DIV_ROUND_CLOSEST_ULL(time, NSEC_PER_USEC), USEC_PER_SEC, &usecs);
+		time = DIV_ROUND_CLOSEST_ULL(time, NSEC_PER_USEC);
+		secs = div_u64_rem(time, USEC_PER_SEC, &usecs);
 		trace_seq_printf(&iter->seq, " at=%llu.%06u", secs, usecs);
 	} else {
 		trace_seq_printf(&iter->seq, " at=%llu", time);
