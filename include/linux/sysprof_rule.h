@@ -55,7 +55,7 @@ enum {
 	SYSPROF_BASE_SP,
 	SYSPROF_BASE_CFA,	/* the caller's stack pointer */
 	SYSPROF_BASE_UNKNOWN,
-	SYSPROF_BASE_REG,	/* plus a DWARF number; interrupted frames only */
+	SYSPROF_BASE_REG,	/* plus a DWARF number; see SYSPROF_RULE_LIVE_REGS */
 	SYSPROF_LOAD = 0x80,
 };
 
@@ -65,6 +65,10 @@ enum {
 #define SYSPROF_RULE_CHAIN	BIT(1)
 /* Just after clone(): the child, whose result is zero, has no caller. */
 #define SYSPROF_RULE_CLONE	BIT(2)
+/* The caller may be on another stack, and so anywhere. */
+#define SYSPROF_RULE_SWITCH	BIT(3)
+/* The calls since the last interrupted frame have not changed the registers that the rule names. */
+#define SYSPROF_RULE_LIVE_REGS	BIT(4)
 
 /* Where a system call's result is: ax on x86, and v0 on MIPS, which has no use for $0. */
 #define SYSPROF_REG_RESULT	0
@@ -127,6 +131,10 @@ struct sysprof_frame {
  * struct sysprof_code - the code that a rule finder is asked about
  * @read: copies @len bytes of the program's memory; 0, or a negative errno
  * @read_file: likewise from the mapped file, for sysprof_open_tables(); or NULL
+ * @alloc: gives sysprof_open_tables() memory that lasts as long as the tables,
+ *	once at most; or NULL. It may fail.
+ * @known: gives a rule that was found earlier for this code, at which a search
+ *	can end; or NULL. Its arguments are those of sysprof_find_rule().
  * @start: the start of the executable mapping
  * @end: its end
  * @image: where the ELF header of the mapped file is, or 0
@@ -141,6 +149,9 @@ struct sysprof_code {
 				void *buf, size_t len);
 	int		(*read_file)(struct sysprof_code *code, u64 offset,
 				     void *buf, size_t len);
+	void		*(*alloc)(struct sysprof_code *code, size_t size);
+	bool		(*known)(struct sysprof_code *code, unsigned long pc,
+				 bool interrupted, struct sysprof_rule *rule);
 	unsigned long	start;
 	unsigned long	end;
 	unsigned long	image;
@@ -149,6 +160,28 @@ struct sysprof_code {
 	u8		abi;
 	bool		may_sleep;
 };
+
+/* Takes @cost off the sample's budget; false if that was not there. */
+static inline bool sysprof_spend(struct sysprof_code *code, int cost)
+{
+	if (code->budget < cost)
+		return false;
+	code->budget -= cost;
+	return true;
+}
+
+/* The rule for a frame register that points at its caller's, below the return address. */
+static __always_inline struct sysprof_rule sysprof_chain_rule(int word)
+{
+	return (struct sysprof_rule) {
+		.cfa		= SYSPROF_BASE_FP0,
+		.cfa_off	= 2 * word,
+		.ra		= SYSPROF_LOAD | SYSPROF_BASE_CFA,
+		.ra_off		= -word,
+		.fp		= { SYSPROF_LOAD | SYSPROF_BASE_CFA, SYSPROF_BASE_UNKNOWN },
+		.fp_off		= { -2 * word, 0 },
+	};
+}
 
 /**
  * struct sysprof_span - the addresses for which a finder gives one answer
@@ -168,8 +201,8 @@ typedef bool (*sysprof_reg_fn)(const struct sysprof_frame *state,
 			       unsigned int reg, unsigned long *val);
 
 static __always_inline enum sysprof_stop
-sysprof_rule_value(const struct sysprof_frame *state, unsigned long cfa,
-		   unsigned int how, s32 off, unsigned long *val,
+sysprof_rule_value(const struct sysprof_frame *state, const struct sysprof_rule *rule,
+		   unsigned long cfa, unsigned int how, s32 off, unsigned long *val,
 		   sysprof_load_fn load, sysprof_reg_fn reg)
 {
 	unsigned int base = how & ~SYSPROF_LOAD;
@@ -183,7 +216,8 @@ sysprof_rule_value(const struct sysprof_frame *state, unsigned long cfa,
 		if (!(state->fp_known & BIT(base)))
 			return SYSPROF_NO_RULE;
 		addr = state->fp[base];
-	} else if (base == SYSPROF_BASE_UNKNOWN || !state->interrupted ||
+	} else if (base == SYSPROF_BASE_UNKNOWN ||
+		   (!state->interrupted && !(rule->flags & SYSPROF_RULE_LIVE_REGS)) ||
 		   !reg(state, base - SYSPROF_BASE_REG, &addr)) {
 		return SYSPROF_NO_RULE;
 	}
@@ -220,26 +254,28 @@ sysprof_apply_rule(struct sysprof_frame *state, const struct sysprof_rule *rule,
 	/* In the innermost frame a null is as likely to be a scratch value. */
 	if (rule->flags & SYSPROF_RULE_CHAIN && state->fp_known & BIT(0) && !state->fp[0])
 		return state->interrupted ? SYSPROF_NO_RULE : SYSPROF_ROOT;
-	if (unlikely(rule->flags & SYSPROF_RULE_CLONE) && reg(state, SYSPROF_REG_RESULT, &ra) && !ra)
+	if (unlikely(rule->flags & SYSPROF_RULE_CLONE) &&
+	    reg(state, SYSPROF_REG_RESULT, &ra) && !ra)
 		return SYSPROF_ROOT;
 
-	stop = sysprof_rule_value(state, 0, rule->cfa, rule->cfa_off, &cfa, load, reg);
+	stop = sysprof_rule_value(state, rule, 0, rule->cfa, rule->cfa_off, &cfa, load, reg);
 	if (stop)
 		return stop;
 	cfa += rule->cfa_add;
 	if (cfa > state->limit)
 		return SYSPROF_UNREADABLE;
 	/* Only a function that has made no call can do without a frame. */
-	if (!signal && (cfa < state->sp || (cfa == state->sp && !state->interrupted)))
+	if (!(rule->flags & (SYSPROF_RULE_SIGNAL | SYSPROF_RULE_SWITCH)) &&
+	    (cfa < state->sp || (cfa == state->sp && !state->interrupted)))
 		return SYSPROF_NO_PROGRESS;
 
-	stop = sysprof_rule_value(state, cfa, rule->ra, rule->ra_off, &ra, load, reg);
+	stop = sysprof_rule_value(state, rule, cfa, rule->ra, rule->ra_off, &ra, load, reg);
 	if (stop)
 		return stop;
 
 	for (i = 0; i < SYSPROF_NR_FP; i++) {
-		stop = sysprof_rule_value(state, cfa, rule->fp[i], rule->fp_off[i], &fp[i],
-					  load, reg);
+		stop = sysprof_rule_value(state, rule, cfa, rule->fp[i], rule->fp_off[i],
+					  &fp[i], load, reg);
 		if (stop == SYSPROF_UNREADABLE)
 			return stop;
 		/* A lost frame register matters only if a later rule needs it. */

@@ -3,10 +3,6 @@
  * What an architecture provides so that the current task's user stack can be
  * walked. Its <asm/sysprof_unwind.h> defines:
  *
- * struct sysprof_tables
- *	What its rule finder remembers about one mapping. Plain data, which is
- *	copied and never freed. It may be empty.
- *
  * SYSPROF_FRAME_POINTER
  *	True if a frame register points at the pair of the caller's frame
  *	register and the return address, in programs built that way.
@@ -18,7 +14,7 @@
  *
  * bool sysprof_read_reg(const struct sysprof_frame *state,
  *			unsigned int reg, unsigned long *val)
- *	An sysprof_reg_fn. Called with page faults disabled.
+ *	A sysprof_reg_fn. Called with page faults disabled.
  *
  * unsigned long *sysprof_follow_chain(struct sysprof_frame *state,
  *		unsigned long *next, const unsigned long *end,
@@ -34,8 +30,8 @@
 #ifndef _LINUX_SYSPROF_UNWIND_H
 #define _LINUX_SYSPROF_UNWIND_H
 
+#include <linux/sysprof_tables.h>
 #include <linux/uaccess.h>
-#include <linux/sysprof_rule.h>
 
 #include <asm/sysprof_unwind.h>
 
@@ -47,15 +43,6 @@ static inline unsigned long *sysprof_follow_chain(struct sysprof_frame *state, u
 	return next;
 }
 #endif
-
-/**
- * sysprof_open_tables - look at a mapping for the first time
- * @tables: zeroed; to fill in
- * @code: the mapping
- *
- * Context: Process. May sleep.
- */
-void sysprof_open_tables(struct sysprof_tables *tables, struct sysprof_code *code);
 
 /**
  * sysprof_find_rule - find the rule for an address
@@ -82,7 +69,7 @@ enum sysprof_stop sysprof_find_rule(struct sysprof_code *code,
 				    struct sysprof_rule *rule,
 				    struct sysprof_span *span);
 
-/* An sysprof_load_fn for the current task. Page faults must be disabled. */
+/* A sysprof_load_fn for the current task. Page faults must be disabled. */
 static __always_inline bool sysprof_load_user(const struct sysprof_frame *state,
 					      unsigned long addr, unsigned long *val)
 {

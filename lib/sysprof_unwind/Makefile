@@ -1,2 +1,3 @@
 # SPDX-License-Identifier: GPL-2.0
-obj-y += cfi.o cursor.o eh_frame.o elf.o
+obj-y += cursor.o elf.o tables.o window.o
+obj-$(CONFIG_SYSPROF_EH_FRAME) += cfi.o eh_frame.o

@@ -10,10 +10,9 @@
  * work is linear in the size of the entry.
  */
 #include <linux/kernel.h>
+#include <linux/sysprof_cfi.h>
 
-#include <uapi/asm/sigcontext.h>
-
-#include "../../arch/x86/kernel/sysprof/finder.h"
+#include "eh_frame.h"
 
 enum {
 	DW_CFA_nop			= 0x00,
@@ -58,18 +57,10 @@ enum {
 	DW_OP_breg0			= 0x70,
 };
 
-/* DWARF's register numbers. The general registers are those below ip. */
-struct numbering {
-	u8 bp, bx, sp, ip;
-};
-
-static const struct numbering numbering_32 = { .bp = 5, .bx = 3, .sp = 4, .ip = 8 };
-static const struct numbering numbering_64 = { .bp = 6, .bx = 3, .sp = 7, .ip = 16 };
-
 /* The first three are numbered as the bases of a rule are. */
 enum {
-	COL_BP = SYSPROF_BASE_FP0,
-	COL_BX = SYSPROF_BASE_FP1,
+	COL_FP0 = SYSPROF_BASE_FP0,
+	COL_FP1 = SYSPROF_BASE_FP1,
 	COL_SP = SYSPROF_BASE_SP,
 	COL_CFA,
 	COL_RA,
@@ -96,9 +87,9 @@ struct row {
 #define MAX_REMEMBERED	4
 
 struct cfi {
-	struct eh_cursor	*c;
-	const struct eh_cie	*cie;
-	const struct numbering	*regs;
+	struct sysprof_cursor	*c;
+	const struct sysprof_cie *cie;
+	const struct sysprof_cfi_abi *abi;
 	unsigned long		addr;	/* the address asked about */
 	unsigned long		loc;	/* the address that the program has reached */
 	struct sysprof_span	span;
@@ -114,8 +105,8 @@ static const struct cell unknown = { .how = SYSPROF_BASE_UNKNOWN };
 
 static const struct row empty_row = {
 	.col = {
-		[COL_BP]	= { .how = SYSPROF_BASE_FP0 },
-		[COL_BX]	= { .how = SYSPROF_BASE_FP1 },
+		[COL_FP0]	= { .how = SYSPROF_BASE_FP0 },
+		[COL_FP1]	= { .how = SYSPROF_BASE_FP1 },
 		[COL_SP]	= { .how = SYSPROF_BASE_CFA },
 		[COL_CFA]	= { .how = SYSPROF_BASE_UNKNOWN },
 		[COL_RA]	= { .how = SYSPROF_BASE_UNKNOWN },
@@ -126,11 +117,11 @@ static unsigned int column(const struct cfi *cfi, u64 reg)
 {
 	if (reg == cfi->cie->ra_column)
 		return COL_RA;
-	if (reg == cfi->regs->sp)
+	if (reg == cfi->abi->sp)
 		return COL_SP;
-	if (reg == cfi->regs->bp)
-		return COL_BP;
-	return reg == cfi->regs->bx ? COL_BX : COL_OTHER;
+	if (reg == cfi->abi->fp[0])
+		return COL_FP0;
+	return reg == cfi->abi->fp[1] ? COL_FP1 : COL_OTHER;
 }
 
 static u8 base(const struct cfi *cfi, u64 reg)
@@ -139,7 +130,7 @@ static u8 base(const struct cfi *cfi, u64 reg)
 
 	if (col <= COL_SP)
 		return col;
-	return reg < cfi->regs->ip ? SYSPROF_BASE_REG + reg : SYSPROF_BASE_UNKNOWN;
+	return reg < cfi->abi->ip ? SYSPROF_BASE_REG + reg : SYSPROF_BASE_UNKNOWN;
 }
 
 static struct cell cell(u8 how, s64 off)
@@ -211,19 +202,20 @@ static void advance(struct cfi *cfi, u64 delta)
  */
 static struct cell match_plt(struct cfi *cfi, struct cell val)
 {
-	struct eh_cursor *c = cfi->c;
+	struct sysprof_cursor *c = cfi->c;
 	u8 mask, push_end, shift;
 
-	if (eh_sleb(c))
+	if (sysprof_get_sleb(c))
 		return unknown;
-	mask = eh_u8(c) - DW_OP_lit0;
-	if (eh_u8(c) != DW_OP_and)
+	mask = sysprof_get_u8(c) - DW_OP_lit0;
+	if (sysprof_get_u8(c) != DW_OP_and)
 		return unknown;
-	push_end = eh_u8(c) - DW_OP_lit0;
-	if (eh_u8(c) != DW_OP_ge)
+	push_end = sysprof_get_u8(c) - DW_OP_lit0;
+	if (sysprof_get_u8(c) != DW_OP_ge)
 		return unknown;
-	shift = eh_u8(c) - DW_OP_lit0;
-	if (eh_u8(c) != DW_OP_shl || eh_u8(c) != DW_OP_plus || (mask | push_end) > 31 || shift > 3)
+	shift = sysprof_get_u8(c) - DW_OP_lit0;
+	if (sysprof_get_u8(c) != DW_OP_shl || sysprof_get_u8(c) != DW_OP_plus ||
+	    (mask | push_end) > 31 || shift > 3)
 		return unknown;
 
 	cfi->in_plt = true;
@@ -233,19 +225,19 @@ static struct cell match_plt(struct cfi *cfi, struct cell val)
 /* Matches register + offset, then perhaps a load, and then perhaps an addition. */
 static struct cell match_expression(struct cfi *cfi, unsigned long end)
 {
-	struct eh_cursor *c = cfi->c;
-	u8 op = eh_u8(c);
+	struct sysprof_cursor *c = cfi->c;
+	u8 op = sysprof_get_u8(c);
 	struct cell val;
 	u64 add;
 
-	if (op < DW_OP_breg0 || op >= DW_OP_breg0 + cfi->regs->ip)
+	if (op < DW_OP_breg0 || op >= DW_OP_breg0 + cfi->abi->ip)
 		return unknown;
-	val = cell(base(cfi, op - DW_OP_breg0), eh_sleb(c));
+	val = cell(base(cfi, op - DW_OP_breg0), sysprof_get_sleb(c));
 	if (c->pos >= end || val.how == SYSPROF_BASE_UNKNOWN)
 		return val;
 
-	op = eh_u8(c);
-	if (op == DW_OP_breg0 + cfi->regs->ip)
+	op = sysprof_get_u8(c);
+	if (op == DW_OP_breg0 + cfi->abi->ip)
 		return match_plt(cfi, val);
 	if (op != DW_OP_deref)
 		return unknown;
@@ -253,9 +245,9 @@ static struct cell match_expression(struct cfi *cfi, unsigned long end)
 	if (c->pos >= end)
 		return val;
 
-	if (eh_u8(c) != DW_OP_plus_uconst)
+	if (sysprof_get_u8(c) != DW_OP_plus_uconst)
 		return unknown;
-	add = eh_uleb(c);
+	add = sysprof_get_uleb(c);
 	val.add = add;
 	return add <= U8_MAX ? val : unknown;
 }
@@ -263,12 +255,12 @@ static struct cell match_expression(struct cfi *cfi, unsigned long end)
 /* Reads an expression. With @load it gives the place of the value. */
 static struct cell expression(struct cfi *cfi, bool load)
 {
-	struct eh_cursor *c = cfi->c;
-	u64 len = eh_uleb(c);
+	struct sysprof_cursor *c = cfi->c;
+	u64 len = sysprof_get_uleb(c);
 	unsigned long start = c->pos, end;
 	struct cell val;
 
-	eh_skip(c, len);
+	sysprof_skip(c, len);
 	end = c->pos;
 	if (c->stop || !len)
 		return unknown;
@@ -277,7 +269,7 @@ static struct cell expression(struct cfi *cfi, bool load)
 	val = match_expression(cfi, end);
 	if (c->pos != end || (load && val.how & SYSPROF_LOAD))
 		val = unknown;
-	eh_seek(c, end, c->end);
+	sysprof_seek(c, end, c->end);
 	if (load && val.how != SYSPROF_BASE_UNKNOWN)
 		val.how |= SYSPROF_LOAD;
 	return val;
@@ -286,24 +278,24 @@ static struct cell expression(struct cfi *cfi, bool load)
 /* The instructions that give a register's column a new value. */
 static void run_register_op(struct cfi *cfi, u8 op, u64 reg)
 {
-	struct eh_cursor *c = cfi->c;
+	struct sysprof_cursor *c = cfi->c;
 	struct cell val;
 
 	switch (op) {
 	case DW_CFA_offset_extended:
-		val = cell(SYSPROF_LOAD | SYSPROF_BASE_CFA, factored(cfi, eh_uleb(c)));
+		val = cell(SYSPROF_LOAD | SYSPROF_BASE_CFA, factored(cfi, sysprof_get_uleb(c)));
 		break;
 	case DW_CFA_offset_extended_sf:
-		val = cell(SYSPROF_LOAD | SYSPROF_BASE_CFA, factored(cfi, eh_sleb(c)));
+		val = cell(SYSPROF_LOAD | SYSPROF_BASE_CFA, factored(cfi, sysprof_get_sleb(c)));
 		break;
 	case DW_CFA_val_offset:
-		val = cell(SYSPROF_BASE_CFA, factored(cfi, eh_uleb(c)));
+		val = cell(SYSPROF_BASE_CFA, factored(cfi, sysprof_get_uleb(c)));
 		break;
 	case DW_CFA_val_offset_sf:
-		val = cell(SYSPROF_BASE_CFA, factored(cfi, eh_sleb(c)));
+		val = cell(SYSPROF_BASE_CFA, factored(cfi, sysprof_get_sleb(c)));
 		break;
 	case DW_CFA_register:
-		val = cell(base(cfi, eh_uleb(c)), 0);
+		val = cell(base(cfi, sysprof_get_uleb(c)), 0);
 		break;
 	case DW_CFA_undefined:
 		val = cell(BASE_UNDEFINED, 0);
@@ -319,7 +311,7 @@ static void run_register_op(struct cfi *cfi, u8 op, u64 reg)
 		reset(cfi, reg, &cfi->initial);
 		return;
 	default:
-		eh_fail(c, SYSPROF_NO_RULE);
+		sysprof_fail(c, SYSPROF_NO_RULE);
 		return;
 	}
 	set(cfi, column(cfi, reg), val);
@@ -329,7 +321,7 @@ static void run_op(struct cfi *cfi, u8 op)
 {
 	struct cell cfa = cfi->row.col[COL_CFA];
 	u64 unit = cfi->cie->code_align;
-	struct eh_cursor *c = cfi->c;
+	struct sysprof_cursor *c = cfi->c;
 	u8 how;
 
 	switch (op) {
@@ -337,27 +329,27 @@ static void run_op(struct cfi *cfi, u8 op)
 		advance(cfi, unit * (op & DW_CFA_OPERAND));
 		break;
 	case DW_CFA_advance_loc1:
-		advance(cfi, unit * eh_u8(c));
+		advance(cfi, unit * sysprof_get_u8(c));
 		break;
 	case DW_CFA_advance_loc2:
-		advance(cfi, unit * eh_u16(c));
+		advance(cfi, unit * sysprof_get_u16(c));
 		break;
 	case DW_CFA_advance_loc4:
-		advance(cfi, unit * eh_u32(c));
+		advance(cfi, unit * sysprof_get_u32(c));
 		break;
 	case DW_CFA_set_loc:
-		advance(cfi, eh_address(c, cfi->cie->encoding) - cfi->loc);
+		advance(cfi, sysprof_eh_address(c, cfi->cie->encoding) - cfi->loc);
 		break;
 	case DW_CFA_def_cfa:
-		how = base(cfi, eh_uleb(c));
-		set_cfa(cfi, cell(how, eh_uleb(c)));
+		how = base(cfi, sysprof_get_uleb(c));
+		set_cfa(cfi, cell(how, sysprof_get_uleb(c)));
 		break;
 	case DW_CFA_def_cfa_sf:
-		how = base(cfi, eh_uleb(c));
-		set_cfa(cfi, cell(how, factored(cfi, eh_sleb(c))));
+		how = base(cfi, sysprof_get_uleb(c));
+		set_cfa(cfi, cell(how, factored(cfi, sysprof_get_sleb(c))));
 		break;
 	case DW_CFA_def_cfa_register:
-		how = base(cfi, eh_uleb(c));
+		how = base(cfi, sysprof_get_uleb(c));
 		/* After an expression there is no offset to keep. */
 		if (cfa.how & SYSPROF_LOAD || cfa.how == SYSPROF_BASE_UNKNOWN)
 			how = SYSPROF_BASE_UNKNOWN;
@@ -367,25 +359,25 @@ static void run_op(struct cfi *cfi, u8 op)
 	case DW_CFA_def_cfa_offset_sf:
 		how = cfa.how & SYSPROF_LOAD ? SYSPROF_BASE_UNKNOWN : cfa.how;
 		set_cfa(cfi, cell(how, op == DW_CFA_def_cfa_offset ?
-				  (s64)eh_uleb(c) : factored(cfi, eh_sleb(c))));
+				  (s64)sysprof_get_uleb(c) : factored(cfi, sysprof_get_sleb(c))));
 		break;
 	case DW_CFA_def_cfa_expression:
 		set_cfa(cfi, expression(cfi, false));
 		break;
 	case DW_CFA_remember_state:
 		if (cfi->depth == MAX_REMEMBERED)
-			eh_fail(c, SYSPROF_NO_RULE);
+			sysprof_fail(c, SYSPROF_NO_RULE);
 		else
 			cfi->remembered[cfi->depth++] = cfi->row;
 		break;
 	case DW_CFA_restore_state:
 		if (!cfi->depth)
-			eh_fail(c, SYSPROF_NO_RULE);
+			sysprof_fail(c, SYSPROF_NO_RULE);
 		else if (may_change(cfi))
 			cfi->row = cfi->remembered[--cfi->depth];
 		break;
 	case DW_CFA_GNU_args_size:
-		eh_uleb(c);
+		sysprof_get_uleb(c);
 		break;
 	case DW_CFA_nop:
 		break;
@@ -396,19 +388,19 @@ static void run_op(struct cfi *cfi, u8 op)
 		reset(cfi, op & DW_CFA_OPERAND, &cfi->initial);
 		break;
 	default:
-		run_register_op(cfi, op, eh_uleb(c));
+		run_register_op(cfi, op, sysprof_get_uleb(c));
 	}
 }
 
 static void run(struct cfi *cfi, unsigned long insns, unsigned long end)
 {
-	struct eh_cursor *c = cfi->c;
+	struct sysprof_cursor *c = cfi->c;
 	unsigned long loc;
 
-	eh_seek(c, insns, end);
+	sysprof_seek(c, insns, end);
 	while (c->pos < c->end && !cfi->done) {
 		loc = cfi->loc;
-		run_op(cfi, eh_u8(c));
+		run_op(cfi, sysprof_get_u8(c));
 		/* Half an instruction must not move the end of the span. */
 		if (c->stop)
 			cfi->loc = loc;
@@ -441,14 +433,24 @@ static struct cell frame_register(const struct cfi *cfi, unsigned int col)
 	struct cell val = row->col[col];
 
 	/*
-	 * In the epilogue of a realigned frame, 64-bit GCC goes on locating
-	 * registers by bp after it has popped bp. Once sp is back in use, all
-	 * of them are restored; before that, the table does not tell.
+	 * In a stale epilogue, all registers are restored once the CFA is back
+	 * on the stack pointer. Before that, the table does not tell.
 	 */
 	if (row->leaving && val.how == (SYSPROF_LOAD | SYSPROF_BASE_FP0) &&
-	    cfi->regs == &numbering_64 && !(row->col[COL_CFA].how & SYSPROF_LOAD))
+	    cfi->abi->stale_epilogues && !(row->col[COL_CFA].how & SYSPROF_LOAD))
 		return row->col[COL_CFA].how == SYSPROF_BASE_SP ? empty_row.col[col] : unknown;
 	return val.how == BASE_UNDEFINED || val.add ? unknown : val;
+}
+
+/*
+ * Assembly may keep its frame in a scratch register even across a call, to a
+ * helper that leaves the register alone. No table says that of the helper.
+ */
+static bool hangs_on_scratch(const struct cfi *cfi)
+{
+	unsigned int base = cfi->row.col[COL_CFA].how & ~SYSPROF_LOAD;
+
+	return base >= SYSPROF_BASE_REG && cfi->abi->scratch & BIT(base - SYSPROF_BASE_REG);
 }
 
 static enum sysprof_stop make_rule(struct cfi *cfi, struct sysprof_rule *rule)
@@ -478,12 +480,13 @@ static enum sysprof_stop make_rule(struct cfi *cfi, struct sysprof_rule *rule)
 		rule->fp[i] = val.how;
 		rule->fp_off[i] = val.off;
 	}
+	if (hangs_on_scratch(cfi))
+		rule->flags = SYSPROF_RULE_LIVE_REGS;
 	if (!cfi->cie->signal)
 		return SYSPROF_OK;
 
 	/* The stack pointer is loaded from the kernel's sigcontext, which places that. */
-	context = (s64)cfa->off - (s64)(cfi->regs == &numbering_32 ?
-		offsetof(struct sigcontext_32, sp) : offsetof(struct sigcontext_64, sp));
+	context = (s64)cfa->off - cfi->abi->context_sp;
 	if (cfa->how == (SYSPROF_LOAD | SYSPROF_BASE_SP) && context == (u16)context) {
 		rule->flags = SYSPROF_RULE_SIGNAL;
 		rule->context_off = context;
@@ -491,15 +494,16 @@ static enum sysprof_stop make_rule(struct cfi *cfi, struct sysprof_rule *rule)
 	return SYSPROF_OK;
 }
 
-enum sysprof_stop eh_rule(struct eh_cursor *c, const struct eh_fde *fde, unsigned long addr,
-			  struct sysprof_rule *rule, struct sysprof_span *span)
+static enum sysprof_stop run_entry(struct sysprof_cursor *c, const struct sysprof_cfi_abi *abi,
+				   const struct sysprof_fde *fde, unsigned long addr,
+				   struct sysprof_rule *rule, struct sysprof_span *span)
 {
 	struct cfi cfi;
 
 	/* An initialiser would clear the remembered rows too, on every miss. */
 	cfi.c = c;
 	cfi.cie = &fde->cie;
-	cfi.regs = c->code->word == 4 ? &numbering_32 : &numbering_64;
+	cfi.abi = abi;
 	cfi.addr = addr;
 	cfi.loc = fde->start;
 	cfi.span.first = fde->start;
@@ -524,4 +528,34 @@ enum sysprof_stop eh_rule(struct eh_cursor *c, const struct eh_fde *fde, unsigne
 		cfi.span = (struct sysprof_span) { addr, addr };
 	*span = cfi.span;
 	return make_rule(&cfi, rule);
+}
+
+/**
+ * sysprof_cfi_rule - look an address up in .eh_frame
+ * @code: the code that holds @addr
+ * @tables: its tables
+ * @abi: what they mean
+ * @addr: an address within an instruction; for a caller, within its call
+ * @rule: the result
+ * @span: may be set to the addresses that have the same result
+ * @stop: set as sysprof_find_rule() returns
+ *
+ * Context: Any. Sleeps only if @code->may_sleep.
+ * Return: False if the tables have no entry for @addr.
+ */
+bool sysprof_cfi_rule(struct sysprof_code *code, const struct sysprof_tables *tables,
+		      const struct sysprof_cfi_abi *abi, unsigned long addr,
+		      struct sysprof_rule *rule, struct sysprof_span *span,
+		      enum sysprof_stop *stop)
+{
+	struct sysprof_cursor c;
+	struct sysprof_fde fde;
+
+	sysprof_cursor_init(&c, code, tables->ptr_size);
+	if (!sysprof_eh_find(&c, tables, addr, &fde)) {
+		*stop = c.stop;
+		return c.stop;
+	}
+	*stop = run_entry(&c, abi, &fde, addr, rule, span);
+	return true;
 }

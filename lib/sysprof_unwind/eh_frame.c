@@ -4,64 +4,104 @@
  *
  * The section is a list of records: an FDE for each function, and CIEs with
  * what several FDEs share. Linkers add a sorted index, .eh_frame_hdr, to all
- * but static programs. The Linux Standard Base describes both.
+ * but static programs, for which one is made here. The Linux Standard Base
+ * describes both sections.
  */
 #include <linux/kernel.h>
+#include <linux/sort.h>
 
-#include "../../arch/x86/kernel/sysprof/finder.h"
+#include "eh_frame.h"
 
 #define EH_HDR_VERSION	1
 
-/* An entry of the search table; both count from .eh_frame_hdr. */
-struct eh_index {
-	s32 start;
-	s32 fde;
+/* How an address is encoded: a format in the low bits, and what it counts from. */
+enum {
+	DW_EH_PE_absptr		= 0x00,
+	DW_EH_PE_uleb128	= 0x01,
+	DW_EH_PE_udata2		= 0x02,
+	DW_EH_PE_udata4		= 0x03,
+	DW_EH_PE_udata8		= 0x04,
+	DW_EH_PE_sleb128	= 0x09,
+	DW_EH_PE_sdata2		= 0x0a,
+	DW_EH_PE_sdata4		= 0x0b,
+	DW_EH_PE_sdata8		= 0x0c,
+	DW_EH_PE_FORMAT		= 0x0f,
+	DW_EH_PE_pcrel		= 0x10,
+	DW_EH_PE_datarel	= 0x30,
 };
 
+/* Toolchains give code addresses as absolute or relative to the field. */
+unsigned long sysprof_eh_address(struct sysprof_cursor *c, u8 encoding)
+{
+	unsigned long base = encoding & DW_EH_PE_pcrel ? c->pos : 0;
+
+	switch (encoding & ~DW_EH_PE_pcrel) {
+	case DW_EH_PE_sdata4:
+		return base + (s32)sysprof_get_u32(c);
+	case DW_EH_PE_udata4:
+		return base + sysprof_get_u32(c);
+	case DW_EH_PE_absptr:
+		return base + sysprof_get_word(c);
+	case DW_EH_PE_udata8:
+	case DW_EH_PE_sdata8:
+		return base + sysprof_get_u64(c);
+	case DW_EH_PE_udata2:
+		return base + sysprof_get_u16(c);
+	case DW_EH_PE_sdata2:
+		return base + (s16)sysprof_get_u16(c);
+	case DW_EH_PE_uleb128:
+		return base + sysprof_get_uleb(c);
+	case DW_EH_PE_sleb128:
+		return base + sysprof_get_sleb(c);
+	}
+	sysprof_fail(c, SYSPROF_NO_RULE);
+	return 0;
+}
+
 /* Confines the cursor to the record at @addr. False for the list's terminator. */
-static bool enter_record(struct eh_cursor *c, unsigned long addr, unsigned long limit)
+static bool enter_record(struct sysprof_cursor *c, unsigned long addr, unsigned long limit)
 {
 	u32 len;
 
-	eh_seek(c, addr, limit);
-	len = eh_u32(c);
+	sysprof_seek(c, addr, limit);
+	len = sysprof_get_u32(c);
 	/* This also refuses 64-bit records, which no toolchain writes here. */
 	if (len > c->end - c->pos || len == U32_MAX)
-		eh_fail(c, SYSPROF_NO_RULE);
+		sysprof_fail(c, SYSPROF_NO_RULE);
 	else
 		c->end = c->pos + len;
 	return len && !c->stop;
 }
 
-static void read_augmentation(struct eh_cursor *c, struct eh_cie *cie, const char *letter)
+static void read_augmentation(struct sysprof_cursor *c, struct sysprof_cie *cie, const char *letter)
 {
-	u64 len = eh_uleb(c);
+	u64 len = sysprof_get_uleb(c);
 	unsigned long data = c->pos;
 
 	for (; *letter; letter++) {
 		switch (*letter) {
 		case 'R':
-			cie->encoding = eh_u8(c);
+			cie->encoding = sysprof_get_u8(c);
 			break;
 		case 'S':
 			cie->signal = true;
 			break;
 		case 'L':	/* This and the next are for exceptions. */
-			eh_u8(c);
+			sysprof_get_u8(c);
 			break;
 		case 'P':
-			eh_address(c, eh_u8(c) & DW_EH_PE_FORMAT);
+			sysprof_eh_address(c, sysprof_get_u8(c) & DW_EH_PE_FORMAT);
 			break;
 		default:
-			eh_fail(c, SYSPROF_NO_RULE);
+			sysprof_fail(c, SYSPROF_NO_RULE);
 		}
 	}
-	eh_seek(c, data, c->end);
-	eh_skip(c, len);
+	sysprof_seek(c, data, c->end);
+	sysprof_skip(c, len);
 }
 
-static void read_cie(struct eh_cursor *c, unsigned long addr, unsigned long limit,
-		     struct eh_cie *cie)
+static void read_cie(struct sysprof_cursor *c, unsigned long addr, unsigned long limit,
+		     struct sysprof_cie *cie)
 {
 	char letters[sizeof("zPLRS")];
 	u64 code_align, ra_column;
@@ -69,19 +109,19 @@ static void read_cie(struct eh_cursor *c, unsigned long addr, unsigned long limi
 	s64 data_align;
 
 	enter_record(c, addr, limit);
-	if (eh_u32(c))
-		eh_fail(c, SYSPROF_NO_RULE);
-	version = eh_u8(c);
+	if (sysprof_get_u32(c))
+		sysprof_fail(c, SYSPROF_NO_RULE);
+	version = sysprof_get_u8(c);
 	for (i = 0; i < sizeof(letters); i++) {
-		letters[i] = eh_u8(c);
+		letters[i] = sysprof_get_u8(c);
 		if (!letters[i])
 			break;
 	}
-	code_align = eh_uleb(c);
-	data_align = eh_sleb(c);
-	ra_column = version == 1 ? eh_u8(c) : eh_uleb(c);
+	code_align = sysprof_get_uleb(c);
+	data_align = sysprof_get_sleb(c);
+	ra_column = version == 1 ? sysprof_get_u8(c) : sysprof_get_uleb(c);
 
-	*cie = (struct eh_cie) {
+	*cie = (struct sysprof_cie) {
 		.addr		= addr,
 		.code_align	= code_align,
 		.data_align	= data_align,
@@ -92,7 +132,7 @@ static void read_cie(struct eh_cursor *c, unsigned long addr, unsigned long limi
 	if ((version != 1 && version != 3) || i == sizeof(letters) ||
 	    (letters[0] && letters[0] != 'z') || cie->code_align != code_align ||
 	    cie->data_align != data_align || cie->ra_column != ra_column)
-		eh_fail(c, SYSPROF_NO_RULE);
+		sysprof_fail(c, SYSPROF_NO_RULE);
 	else if (cie->augmented)
 		read_augmentation(c, cie, letters + 1);
 	cie->insns = c->pos;
@@ -103,8 +143,8 @@ static void read_cie(struct eh_cursor *c, unsigned long addr, unsigned long limi
  * Reads the record at @addr, and its CIE unless @fde holds that already. A CIE
  * comes out as an entry of size 0. False at the terminator and on failure.
  */
-static bool read_fde(struct eh_cursor *c, unsigned long addr, unsigned long limit,
-		     struct eh_fde *fde)
+static bool read_fde(struct sysprof_cursor *c, unsigned long addr, unsigned long limit,
+		     struct sysprof_fde *fde)
 {
 	unsigned long cie, fields;
 	u32 back;
@@ -114,7 +154,7 @@ static bool read_fde(struct eh_cursor *c, unsigned long addr, unsigned long limi
 	fde->end = c->end;
 	fde->start = 0;
 	fde->size = 0;
-	back = eh_u32(c);
+	back = sysprof_get_u32(c);
 	if (!back)
 		return !c->stop;
 
@@ -122,43 +162,50 @@ static bool read_fde(struct eh_cursor *c, unsigned long addr, unsigned long limi
 	cie = fields - sizeof(back) - back;
 	if (!cie || cie != fde->cie.addr) {
 		read_cie(c, cie, limit, &fde->cie);
-		eh_seek(c, fields, fde->end);
+		sysprof_seek(c, fields, fde->end);
 	}
-	fde->start = eh_address(c, fde->cie.encoding);
-	fde->size = eh_address(c, fde->cie.encoding & DW_EH_PE_FORMAT);
+	fde->start = sysprof_eh_address(c, fde->cie.encoding);
+	fde->size = sysprof_eh_address(c, fde->cie.encoding & DW_EH_PE_FORMAT);
 	if (fde->cie.augmented)
-		eh_skip(c, eh_uleb(c));
+		sysprof_skip(c, sysprof_get_uleb(c));
 	fde->insns = c->pos;
 	if (fde->start + fde->size < fde->start)
-		eh_fail(c, SYSPROF_NO_RULE);
+		sysprof_fail(c, SYSPROF_NO_RULE);
 	return !c->stop;
 }
 
-static bool covers(const struct eh_fde *fde, unsigned long addr)
+static bool covers(const struct sysprof_fde *fde, unsigned long addr)
 {
 	return addr - fde->start < fde->size;
 }
 
-static bool find_sorted(struct eh_cursor *c, const struct sysprof_tables *tables,
-			unsigned long addr, struct eh_fde *fde)
+static bool read_ref(struct sysprof_cursor *c, const struct sysprof_eh_frame *eh, u32 index,
+		     struct sysprof_fde_ref *ref)
 {
-	unsigned long hdr = tables->sorted.hdr;
-	u32 low = 0, high = tables->sorted.count;
-	struct eh_index probe, best = {};
+	struct sysprof_code *code = c->window.code;
+
+	if (!sysprof_spend(code, 1))
+		sysprof_fail(c, SYSPROF_BUDGET);
+	else if (eh->index)
+		*ref = eh->index[index];
+	else if (code->read(code, eh->table + index * sizeof(*ref), ref, sizeof(*ref)))
+		sysprof_fail(c, SYSPROF_UNREADABLE);
+	return !c->stop;
+}
+
+static bool find_sorted(struct sysprof_cursor *c, const struct sysprof_tables *tables,
+			unsigned long addr, struct sysprof_fde *fde)
+{
+	const struct sysprof_eh_frame *eh = &tables->eh_frame;
+	struct sysprof_fde_ref probe = {}, best = {};
+	u32 low = 0, high = eh->count;
 
 	while (low < high) {
 		u32 mid = low + (high - low) / 2;
 
-		if (!sysprof_spend(c->code, 1)) {
-			eh_fail(c, SYSPROF_BUDGET);
+		if (!read_ref(c, eh, mid, &probe))
 			return false;
-		}
-		if (c->code->read(c->code, tables->sorted.table + mid * sizeof(probe),
-				  &probe, sizeof(probe))) {
-			eh_fail(c, SYSPROF_UNREADABLE);
-			return false;
-		}
-		if (hdr + probe.start <= addr) {
+		if (eh->base + probe.start <= addr) {
 			best = probe;
 			low = mid + 1;
 		} else {
@@ -169,109 +216,150 @@ static bool find_sorted(struct eh_cursor *c, const struct sysprof_tables *tables
 		return false;
 
 	/* An index that disagrees with the entry is damaged, and proves no gap. */
-	if (!read_fde(c, hdr + best.fde, tables->end, fde) || fde->start != hdr + best.start)
-		eh_fail(c, SYSPROF_NO_RULE);
+	if (!read_fde(c, eh->base + best.fde, tables->end, fde) ||
+	    fde->start != eh->base + best.start)
+		sysprof_fail(c, SYSPROF_NO_RULE);
 	return !c->stop && covers(fde, addr);
 }
 
-static bool find_unsorted(struct eh_cursor *c, const struct sysprof_tables *tables,
-			  unsigned long addr, struct eh_fde *fde)
+/* For when there was no memory for an index. */
+static bool find_unsorted(struct sysprof_cursor *c, const struct sysprof_tables *tables,
+			  unsigned long addr, struct sysprof_fde *fde)
 {
-	unsigned long pos = tables->unsorted.start, stop;
-	unsigned int i;
+	const struct sysprof_eh_frame *eh = &tables->eh_frame;
+	unsigned long pos;
 
-	for (i = 0; i < SYSPROF_X86_PARTS; i++, pos = stop) {
-		stop = tables->unsorted.start + tables->unsorted.stop[i];
-		if (addr - c->code->image >= tables->unsorted.reach[i])
-			continue;
-		for (; pos < stop; pos = fde->end) {
-			if (!read_fde(c, pos, tables->end, fde))
-				return false;
-			if (covers(fde, addr))
-				return true;
-		}
+	for (pos = eh->base; pos - eh->base < eh->size; pos = fde->end) {
+		if (!read_fde(c, pos, tables->end, fde))
+			return false;
+		if (covers(fde, addr))
+			return true;
 	}
 	return false;
 }
 
 /* False if there is no entry for @addr, or if the cursor has failed. */
-bool eh_find(struct eh_cursor *c, const struct sysprof_tables *tables,
-	     unsigned long addr, struct eh_fde *fde)
+bool sysprof_eh_find(struct sysprof_cursor *c, const struct sysprof_tables *tables,
+		     unsigned long addr, struct sysprof_fde *fde)
 {
 	fde->cie.addr = 0;
-	if (tables->kind == SYSPROF_X86_SORTED)
+	if (tables->eh_frame.table || tables->eh_frame.index)
 		return find_sorted(c, tables, addr, fde);
-	return tables->kind == SYSPROF_X86_UNSORTED && find_unsorted(c, tables, addr, fde);
+	return find_unsorted(c, tables, addr, fde);
 }
 
-/*
- * Entries are in link order, which is nearly the order of their code, so one
- * pass now lets each later search start close to its goal.
- */
-void eh_open_section(struct eh_cursor *c, struct sysprof_tables *tables,
-		     unsigned long start, u64 size)
+static u32 count_records(struct sysprof_cursor *c, const struct sysprof_tables *tables)
 {
-	unsigned long image = c->code->image, pos = start;
-	struct eh_fde fde = {};
-	unsigned int i;
-	u32 share;
+	const struct sysprof_eh_frame *eh = &tables->eh_frame;
+	unsigned long pos = eh->base;
+	u32 count = 0;
 
-	if (start < image || start > tables->end || size > tables->end - start || size > U32_MAX) {
-		eh_fail(c, SYSPROF_NO_RULE);
-		return;
-	}
-	tables->kind = SYSPROF_X86_UNSORTED;
-	tables->unsorted.start = start;
-	share = (u32)size / SYSPROF_X86_PARTS + 1;
-
-	for (i = 0; i < SYSPROF_X86_PARTS; i++) {
-		u64 stop = min_t(u64, size, (u64)share * (i + 1));
-		u32 reach = 0;
-
-		while (pos - start < stop) {
-			if (!read_fde(c, pos, tables->end, &fde)) {
-				/* What could not be read now is left to each search. */
-				if (c->stop)
-					reach = U32_MAX;
-				pos = start + size;
-				break;
-			}
-			if (fde.size && fde.start >= image && fde.start + fde.size - image > reach)
-				reach = min_t(u64, fde.start + fde.size - image, U32_MAX);
-			pos = fde.end;
-		}
-		tables->unsorted.stop[i] = min_t(u64, pos - start, size);
-		tables->unsorted.reach[i] = reach;
-	}
-	c->stop = SYSPROF_OK;
+	for (; pos - eh->base < eh->size && enter_record(c, pos, tables->end); pos = c->end)
+		count++;
+	return count;
 }
 
-void eh_open_hdr(struct eh_cursor *c, struct sysprof_tables *tables, unsigned long hdr)
+static int compare_refs(const void *left, const void *right)
+{
+	const struct sysprof_fde_ref *a = left, *b = right;
+
+	return (a->start > b->start) - (a->start < b->start);
+}
+
+/* Makes the search table that the linker did not. Without it, searches are only slower. */
+static void make_index(struct sysprof_cursor *c, struct sysprof_tables *tables)
+{
+	struct sysprof_eh_frame *eh = &tables->eh_frame;
+	u32 room = count_records(c, tables), count = 0;
+	struct sysprof_fde_ref *index;
+	unsigned long pos = eh->base;
+	struct sysprof_fde fde = {};
+
+	if (c->stop || !room)
+		return;
+	index = c->window.code->alloc(c->window.code, (size_t)room * sizeof(*index));
+	if (!index)
+		return;
+
+	/* The section may have changed since its records were counted. */
+	for (; room && pos - eh->base < eh->size; room--, pos = fde.end) {
+		long start;
+
+		if (!read_fde(c, pos, tables->end, &fde))
+			return;
+		start = fde.start - eh->base;
+		if (fde.size && start == (s32)start)
+			index[count++] = (struct sysprof_fde_ref){ start, pos - eh->base };
+	}
+	sort(index, count, sizeof(*index), compare_refs, NULL);
+	eh->index = index;
+	eh->count = count;
+}
+
+static bool open_section(struct sysprof_cursor *c, struct sysprof_tables *tables,
+			 unsigned long start, u64 size)
+{
+	/* The limit also keeps the size of an index from overflowing. */
+	if (start < c->window.code->image || start > tables->end || size > tables->end - start ||
+	    size > S32_MAX)
+		return false;
+	tables->eh_frame.base = start;
+	tables->eh_frame.size = size;
+	if (c->window.code->alloc)
+		make_index(c, tables);
+	return true;
+}
+
+static bool open_hdr(struct sysprof_cursor *c, struct sysprof_tables *tables, unsigned long hdr)
 {
 	u8 section_encoding, count_encoding, table_encoding;
 	unsigned long section, count;
 
-	eh_seek(c, hdr, tables->end);
-	if (eh_u8(c) != EH_HDR_VERSION)
-		eh_fail(c, SYSPROF_NO_RULE);
-	section_encoding = eh_u8(c);
-	count_encoding = eh_u8(c);
-	table_encoding = eh_u8(c);
-	section = eh_address(c, section_encoding);
+	sysprof_seek(c, hdr, tables->end);
+	if (sysprof_get_u8(c) != EH_HDR_VERSION)
+		return false;
+	section_encoding = sysprof_get_u8(c);
+	count_encoding = sysprof_get_u8(c);
+	table_encoding = sysprof_get_u8(c);
+	section = sysprof_eh_address(c, section_encoding);
 	if (c->stop)
-		return;
+		return false;
 
 	/* A linker leaves the search table out if it could not parse some input. */
-	if (table_encoding != (DW_EH_PE_datarel | DW_EH_PE_sdata4)) {
-		eh_open_section(c, tables, section, tables->end - section);
-		return;
-	}
+	if (table_encoding != (DW_EH_PE_datarel | DW_EH_PE_sdata4))
+		return open_section(c, tables, section, tables->end - section);
 
-	count = eh_address(c, count_encoding);
-	if (count > min_t(u64, (c->end - c->pos) / sizeof(struct eh_index), U32_MAX))
-		eh_fail(c, SYSPROF_NO_RULE);
-	tables->kind = SYSPROF_X86_SORTED;
-	tables->sorted.hdr = hdr;
-	tables->sorted.table = c->pos;
-	tables->sorted.count = count;
+	count = sysprof_eh_address(c, count_encoding);
+	if (c->stop ||
+	    count > min_t(u64, (c->end - c->pos) / sizeof(struct sysprof_fde_ref), U32_MAX))
+		return false;
+	tables->eh_frame.base = hdr;
+	tables->eh_frame.table = c->pos;
+	tables->eh_frame.count = count;
+	return true;
+}
+
+/**
+ * sysprof_eh_open - find a file's .eh_frame, if it has one
+ * @tables: with its end and pointer size set
+ * @elf: the file
+ * @bias: what loading added to the file's addresses
+ * @hdr: the address that .eh_frame_hdr was linked for, or 0. Without it, only
+ *	the section headers say where .eh_frame is.
+ *
+ * Context: Process. May sleep.
+ * Return: False if the tables are damaged.
+ */
+bool sysprof_eh_open(struct sysprof_tables *tables, struct sysprof_elf *elf, unsigned long bias,
+		     unsigned long hdr)
+{
+	struct sysprof_cursor c;
+	u64 start, size;
+
+	sysprof_cursor_init(&c, elf->code, tables->ptr_size);
+	if (hdr)
+		return open_hdr(&c, tables, bias + hdr);
+	if (sysprof_elf_section(elf, ".eh_frame", &start, &size))
+		return open_section(&c, tables, bias + start, size);
+	return true;
 }

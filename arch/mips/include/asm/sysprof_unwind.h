@@ -17,7 +17,9 @@
 static __always_inline u8 sysprof_abi_of_cpu(void)
 {
 	return (IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) ? SYSPROF_ABI_BIG_ENDIAN : 0) |
-	       (cpu_has_mmips ? SYSPROF_ABI_MICROMIPS : 0) | (cpu_has_mips_r6 ? SYSPROF_ABI_R6 : 0);
+	       (IS_ENABLED(CONFIG_CPU_CAVIUM_OCTEON) ? SYSPROF_ABI_OCTEON : 0) |
+	       (cpu_has_mmips ? SYSPROF_ABI_MICROMIPS : 0) |
+	       (cpu_has_mips_r6 ? SYSPROF_ABI_R6 : 0);
 }
 
 static __always_inline void sysprof_first_frame(struct sysprof_frame *state,

@@ -4,7 +4,8 @@
  * that. A function that makes calls has one frame from its prologue on, however
  * many epilogues lie in between.
  */
-#include "finder.h"
+#include "backward.h"
+#include "mips16e.h"
 
 /* In bytes. Interpreters' main loops are the longest functions. */
 #define MAX_FUNCTION	(128 * 1024)
@@ -31,8 +32,8 @@ static bool is_second_half(struct scan *scan, unsigned long pc)
 {
 	u32 half;
 
-	return pc & 1 && !scan->micromips && scan_half(scan, pc - 2, &half) &&
-	       mips16e_is_long(half);
+	return pc & 1 && !scan->micromips && sysprof_scan_half(scan, pc - 2, &half) &&
+	       sysprof_mips16e_is_long(half);
 }
 
 /* Is sp set from another register between here and the next function with a frame? */
@@ -41,7 +42,8 @@ static bool moves_sp_later(struct scan *scan, unsigned long pc)
 	unsigned long end = pc + 2 * MAX_LEAF;
 	struct insn insn;
 
-	for (; pc < end && scan_decode(scan, pc, &insn) && !stores_reg(&insn, R_RA); pc += insn.len)
+	for (; pc < end && sysprof_decode(scan, pc, &insn) && !stores_reg(&insn, R_RA);
+	     pc += insn.len)
 		if (insn.nr_ops && insn.ops[0].dst == R_SP && insn.ops[0].src != R_SP)
 			return true;
 	return false;
@@ -98,14 +100,14 @@ static void run_prologue(struct scan *scan, unsigned long start, unsigned long p
 	struct insn insn;
 	unsigned int reg;
 
-	values_start(values);
+	sysprof_values_start(values);
 	prologue->frame_reg = R_SP;
 	prologue->frame = values->regs[R_SP];
 	prologue->reached = true;
-	for (at = start; at < end && scan_decode(scan, at, &insn); at += insn.len) {
+	for (at = start; at < end && sysprof_decode(scan, at, &insn); at += insn.len) {
 		struct value sp;
 
-		values_run(values, scan, at, &insn);
+		sysprof_values_run(values, scan, at, &insn);
 		sp = values->regs[R_SP];
 		if (prologue->frame_reg == R_SP) {
 			if (!is_based_on(sp, R_SP) || off_of(sp) > off_of(prologue->frame))
@@ -163,7 +165,7 @@ static bool computes_gp(struct scan *scan, unsigned long pc, const struct insn *
 
 	if (insn->nr_ops != 1 || op->kind != OP_ADD || op->src2 != R_T9 || op->dst != op->src)
 		return false;
-	for (back = 4; back <= GP_SETUP && scan_decode(scan, pc - back, &before); back += 4)
+	for (back = 4; back <= GP_SETUP && sysprof_decode(scan, pc - back, &before); back += 4)
 		if (before.nr_ops && before.ops[0].kind == OP_ADD_IMM &&
 		    before.ops[0].src == R_ZERO && before.ops[0].dst == op->dst &&
 		    !(u16)before.ops[0].imm)
@@ -181,7 +183,7 @@ static unsigned long find_prologue(struct scan *scan, unsigned long pc, bool int
 
 	while (pc - at < reach) {
 		at -= step_at(pc);
-		if (!scan_decode(scan, at, &insn))
+		if (!sysprof_decode(scan, at, &insn))
 			break;
 		if (!insn.nr_ops || is_second_half(scan, at))
 			continue;
@@ -199,7 +201,7 @@ static unsigned long find_prologue(struct scan *scan, unsigned long pc, bool int
 
 static bool pops_frame(const struct insn *insn)
 {
-	return written_regs(insn) & BIT(R_SP) && !makes_frame(insn);
+	return sysprof_written_regs(insn) & BIT(R_SP) && !makes_frame(insn);
 }
 
 /*
@@ -212,7 +214,7 @@ static unsigned long function_start(struct scan *scan, unsigned long at, unsigne
 	bool popped = false, ends = false;
 	struct insn insn, slot;
 
-	for (; at <= pc && scan_decode(scan, at, &insn); at += insn.len) {
+	for (; at <= pc && sysprof_decode(scan, at, &insn); at += insn.len) {
 		if ((ends && at > reach) || at == called)
 			start = at;
 		/* Under o32, that takes a function's first three instructions. */
@@ -220,7 +222,7 @@ static unsigned long function_start(struct scan *scan, unsigned long at, unsigne
 			start = at - 2 * 4;
 		ends = insn.flow == FLOW_JUMP || insn.flow == FLOW_JUMP_REG;
 		popped |= pops_frame(&insn);
-		if (insn.slot && at < pc && scan_decode(scan, at + insn.len, &slot)) {
+		if (insn.slot && at < pc && sysprof_decode(scan, at + insn.len, &slot)) {
 			popped |= pops_frame(&slot);
 			insn.len += slot.len;
 		}
@@ -237,8 +239,8 @@ static unsigned long function_start(struct scan *scan, unsigned long at, unsigne
 	return start;
 }
 
-bool scan_backward(struct scan *scan, unsigned long pc, bool interrupted, enum found ahead,
-		   struct caller *caller)
+bool sysprof_scan_backward(struct scan *scan, unsigned long pc, bool interrupted,
+			   enum found ahead, struct caller *caller)
 {
 	unsigned long from = find_prologue(scan, pc, interrupted, ahead == FOUND_MID_PROLOGUE,
 					   caller);

@@ -6,8 +6,12 @@
  * Calls are assumed to return. After one that does not, the path runs on into
  * code that is not its own, but ra is unknown by then, and that code does not
  * reload it. So such a path leads to no answer, and not to a wrong one.
+ *
+ * A path also ends where it meets an address whose rule is known, since that
+ * rule sums up the rest of the way.
  */
-#include "finder.h"
+#include "forward.h"
+#include "idioms.h"
 
 #define MAX_STEPS	1536
 #define MAX_FORKS	32
@@ -66,7 +70,7 @@ static bool is_frame_base(struct value value)
 	return reg_of(value) == R_SP || reg_of(value) == R_S8 || reg_of(value) == R_S1;
 }
 
-static bool makes_sense(const struct search *search, struct value sp, struct value ra)
+static bool is_plausible(const struct search *search, struct value sp, struct value ra)
 {
 	if (kind_of(sp) != VALUE_REG || !is_frame_base(sp) ||
 	    (reg_of(sp) == R_SP && (off_of(sp) < 0 || off_of(sp) % STACK_ALIGN)))
@@ -85,7 +89,7 @@ static struct value unalias(const struct values *values, struct value value)
 {
 	if (kind_of(value) != VALUE_SAVED || reg_of(value) != R_S8)
 		return value;
-	return values_stored(values, make_value(VALUE_REG, R_SP, off_of(value)), value);
+	return sysprof_values_stored(values, make_value(VALUE_REG, R_SP, off_of(value)), value);
 }
 
 static struct caller caller_now(const struct values *values, struct value ra)
@@ -98,21 +102,63 @@ static struct caller caller_now(const struct values *values, struct value ra)
 	return caller;
 }
 
-static void offer(struct search *search, enum found found, struct caller caller)
+static void keep_if_better(struct search *search, enum found found, struct caller caller)
 {
 	if (search->guessing)
 		found = kind_of(caller.ra) == VALUE_SAVED || off_of(caller.sp) || search->framed ?
 			FOUND_PAST_TABLE : FOUND_BARE_PAST_TABLE;
-	if (found > search->found && makes_sense(search, caller.sp, caller.ra)) {
+	if (found > search->found && is_plausible(search, caller.sp, caller.ra)) {
 		search->found = found;
 		*search->caller = caller;
 	}
 }
 
 /* The path leaves the function, and @ra is where that will return to. */
-static void offer_exit(struct search *search, enum found found, struct value ra)
+static void exit_function(struct search *search, enum found found, struct value ra)
 {
-	offer(search, found, caller_now(&search->values, ra));
+	keep_if_better(search, found, caller_now(&search->values, ra));
+}
+
+/* What one part of a rule comes to, given the path's registers. */
+static struct value evaluate(const struct values *values, struct value cfa, u8 how, s32 off)
+{
+	unsigned int base = how & ~SYSPROF_LOAD;
+	struct value value = UNKNOWN;
+
+	if (base == SYSPROF_BASE_CFA)
+		value = cfa;
+	else if (base == SYSPROF_BASE_SP)
+		value = values->regs[R_SP];
+	else if (base < SYSPROF_NR_FP)
+		value = values->regs[frame_reg(base)];
+	else if (base - SYSPROF_BASE_REG < NR_REGS)
+		value = values->regs[base - SYSPROF_BASE_REG];
+	value = value_plus(value, off);
+	if (!(how & SYSPROF_LOAD))
+		return value;
+	return kind_of(value) == VALUE_REG ? sysprof_values_load(values, value) : UNKNOWN;
+}
+
+/* Ends the search if the path has reached @pc, and the rule there is known. */
+static bool use_known_rule(struct search *search, unsigned long pc, bool interrupted)
+{
+	struct sysprof_code *code = search->scan->code;
+	const struct values *values = &search->values;
+	struct sysprof_rule rule;
+	struct caller caller;
+	unsigned int i;
+
+	if (!code->known || search->guessing || !code->known(code, pc, interrupted, &rule) ||
+	    rule.flags)
+		return false;
+
+	caller.sp = evaluate(values, UNKNOWN, rule.cfa, rule.cfa_off);
+	caller.ra = unalias(values, evaluate(values, caller.sp, rule.ra, rule.ra_off));
+	for (i = 0; i < SYSPROF_NR_FP; i++)
+		caller.fp[i] = unalias(values,
+				       evaluate(values, caller.sp, rule.fp[i], rule.fp_off[i]));
+	keep_if_better(search, FOUND_RETURN, caller);
+	return search->found == FOUND_RETURN;
 }
 
 /* Paths that agree on the frame share a state, which keeps what they agree on. */
@@ -124,7 +170,7 @@ static bool merge_state(struct saved_state *state, const struct search *search)
 	if (!same_value(into->regs[R_SP], values->regs[R_SP]) ||
 	    !same_value(into->regs[R_RA], values->regs[R_RA]))
 		return false;
-	return values_merge(into, values);
+	return sysprof_values_merge(into, values);
 }
 
 /* With no room left, the arm is not followed. */
@@ -167,7 +213,7 @@ static __always_inline bool run(struct search *search, unsigned long pc, const s
 	search->steps--;
 	if (!insn->nr_ops && !(insn->clobbers & values->known))
 		return true;
-	values_run(values, search->scan, pc, insn);
+	sysprof_values_run(values, search->scan, pc, insn);
 	after = values->regs[R_SP];
 	if (!same_value(before, after) && !is_known(search->entry.sp) &&
 	    kind_of(before) == VALUE_REG && is_based_on(after, reg_of(before)) &&
@@ -187,7 +233,7 @@ static __always_inline bool run(struct search *search, unsigned long pc, const s
 	/* Where a function begins, the frame is as it is on return. */
 	search->entry.ra = unalias(values, ra);
 	if (!search->guessing || search->framed)
-		offer(search, FOUND_RETURN, search->entry);
+		keep_if_better(search, FOUND_RETURN, search->entry);
 	return false;
 }
 
@@ -209,13 +255,14 @@ static void leave(struct search *search, const struct insn *insn, struct value t
 	struct value sp = regs[R_SP], ra = regs[R_RA];
 
 	if (insn->reg == R_RA || same_value(to, initial(R_RA)))
-		offer_exit(search, FOUND_RETURN, to);
+		exit_function(search, FOUND_RETURN, to);
 	else if (via_t9 && kind_of(to) != VALUE_SUM)
-		offer_exit(search, kind_of(ra) == VALUE_SAVED ? FOUND_RETURN : FOUND_TAIL_CALL, ra);
+		exit_function(search, kind_of(ra) == VALUE_SAVED ? FOUND_RETURN : FOUND_TAIL_CALL,
+			      ra);
 	/* MIPS16e can reload ra only with RESTORE, and may return through any register. */
 	else if (kind_of(to) == VALUE_SAVED && reg_of(to) == R_SP && is_based_on(sp, R_SP) &&
 		 off_of(sp) > 0)
-		offer_exit(search, FOUND_RETURN, to);
+		exit_function(search, FOUND_RETURN, to);
 }
 
 /* Runs an instruction that changes the flow, and its slot. Returns where to go on, or 0. */
@@ -228,12 +275,13 @@ static unsigned long transfer(struct search *search, unsigned long pc, const str
 	bool via_t9 = insn->reg == R_T9;
 	struct insn slot;
 
-	if (insn->flow == FLOW_CALL && !insn->target && via_t9 && is_lazy_call(search->scan, pc)) {
-		offer_exit(search, FOUND_RETURN, values->regs[R_RA]);
+	if (insn->flow == FLOW_CALL && !insn->target && via_t9 &&
+	    sysprof_is_lazy_call(search->scan, pc)) {
+		exit_function(search, FOUND_RETURN, values->regs[R_RA]);
 		return 0;
 	}
 	if (insn->slot) {
-		if (!scan_decode(search->scan, next, &slot) || slot.flow != FLOW_NEXT)
+		if (!sysprof_decode(search->scan, next, &slot) || slot.flow != FLOW_NEXT)
 			return insn->flow == FLOW_BRANCH ? insn->target : 0;
 		if (insn->likely && insn->flow == FLOW_BRANCH)
 			fork_to(search, next + slot.len);
@@ -250,9 +298,9 @@ static unsigned long transfer(struct search *search, unsigned long pc, const str
 			return next;
 		}
 		search->found = max(search->found, FOUND_CALL);
-		values_call(values);
+		sysprof_values_call(values);
 		search->entry.sp = UNKNOWN;
-		return next;
+		return use_known_rule(search, next, false) ? 0 : next;
 	case FLOW_BRANCH:
 		if (insn->likely)
 			return insn->target;
@@ -261,7 +309,7 @@ static unsigned long transfer(struct search *search, unsigned long pc, const str
 		return max(next, insn->target);
 	case FLOW_JUMP:
 		if (insn->target < code->start || insn->target >= code->end)
-			offer_exit(search, FOUND_TAIL_CALL, values->regs[R_RA]);
+			exit_function(search, FOUND_TAIL_CALL, values->regs[R_RA]);
 		return insn->target;
 	default:
 		leave(search, insn, to, via_t9);
@@ -280,26 +328,28 @@ static noinline void follow_paths(struct search *search, unsigned long pc)
 
 	while (pc && search->steps > 0 && search->found < enough &&
 	       search->scan->stop != SYSPROF_BUDGET) {
-		if (!scan_decode(search->scan, pc, &insn) || insn.flow == FLOW_STOP ||
+		if (!sysprof_decode(search->scan, pc, &insn) || insn.flow == FLOW_STOP ||
 		    !run(search, pc, &insn)) {
 			pc = 0;
 		} else if (insn.flow == FLOW_NEXT || insn.flow == FLOW_SYSCALL) {
 			if (insn.flow == FLOW_SYSCALL)
-				values_syscall(&search->values);
+				sysprof_values_syscall(&search->values);
 			pc += insn.len;
 			continue;
 		} else {
 			pc = transfer(search, pc, &insn);
 		}
-		if (pc && !seen_before(seen, pc, &search->values))
-			continue;
-		do {
-			pc = next_fork(search);
-		} while (pc && seen_before(seen, pc, &search->values));
+		if (!pc || seen_before(seen, pc, &search->values)) {
+			do {
+				pc = next_fork(search);
+			} while (pc && seen_before(seen, pc, &search->values));
+		}
+		if (pc && search->found < enough)
+			use_known_rule(search, pc, true);
 	}
 }
 
-static noinline void with_forks(struct search *search, unsigned long pc)
+static noinline void follow_with_forks(struct search *search, unsigned long pc)
 {
 	struct forks forks;
 
@@ -311,17 +361,18 @@ static noinline void with_forks(struct search *search, unsigned long pc)
 	search->forks = NULL;
 }
 
-enum found scan_forward(struct scan *scan, unsigned long pc, bool interrupted, bool guessing,
-			struct caller *caller)
+enum found sysprof_scan_forward(struct scan *scan, unsigned long pc, bool interrupted,
+				bool guessing, struct caller *caller)
 {
 	struct search search = {
 		.scan = scan, .caller = caller, .interrupted = interrupted, .guessing = guessing,
 		.steps = MAX_STEPS,
 	};
 
-	values_start(&search.values);
+	sysprof_values_start(&search.values);
 	if (!interrupted)
-		values_call(&search.values);
-	with_forks(&search, pc);
+		sysprof_values_call(&search.values);
+	if (interrupted || !use_known_rule(&search, pc, true))
+		follow_with_forks(&search, pc);
 	return search.found;
 }

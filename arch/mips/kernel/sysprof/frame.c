@@ -17,7 +17,9 @@
  */
 #include <linux/sysprof_unwind.h>
 
-#include "finder.h"
+#include "backward.h"
+#include "forward.h"
+#include "idioms.h"
 
 /* How far back a bounds check lies from its jump, in bytes. */
 #define MAX_STEP_BACK	48UL
@@ -34,7 +36,7 @@ static bool follows_call(struct scan *scan, unsigned long pc)
 	struct insn insn;
 
 	for (back = MAX_CALL_SIZE; back; back -= step)
-		if (scan_decode(scan, pc - back, &insn) && insn.flow == FLOW_CALL &&
+		if (sysprof_decode(scan, pc - back, &insn) && insn.flow == FLOW_CALL &&
 		    insn.len + insn.slot == back)
 			return true;
 	return false;
@@ -46,7 +48,7 @@ static bool is_neutral(const struct insn *insn, u32 regs)
 	const struct op *op;
 
 	if ((insn->flow != FLOW_NEXT && insn->flow != FLOW_BRANCH) || insn->likely ||
-	    written_regs(insn) & regs)
+	    sysprof_written_regs(insn) & regs)
 		return false;
 	for (op = insn->ops; op < insn->ops + insn->nr_ops; op++)
 		if (op->kind == OP_STORE && BIT(op->dst) & (BIT(R_RA) | BIT(R_S8) | BIT(R_S1) |
@@ -79,18 +81,18 @@ static bool scan_from_earlier(struct scan *scan, unsigned long pc, struct caller
 	unsigned int i, nr = 0;
 	struct insn insn;
 
-	for (; at < pc && scan_decode(scan, at, &insn); at += insn.len) {
+	for (; at < pc && sysprof_decode(scan, at, &insn); at += insn.len) {
 		if (!is_neutral(&insn, BIT(R_SP)))
 			nr = 0;
 		else if (pc - at <= MAX_STEP_BACK && is_worth_a_try(&insn))
 			tries[nr++ % MAX_TRIES] = (typeof(*tries)){ at, 0 };
 		for (i = 0; i < MAX_TRIES; i++)
-			tries[i].written |= written_regs(&insn);
+			tries[i].written |= sysprof_written_regs(&insn);
 	}
 	for (i = 1; at == pc && i <= min(nr, MAX_TRIES); i++) {
 		typeof(*tries) *try = &tries[(nr - i) % MAX_TRIES];
 
-		if (scan_forward(scan, try->from, true, false, &found) == FOUND_RETURN &&
+		if (sysprof_scan_forward(scan, try->from, true, false, &found) == FOUND_RETURN &&
 		    !(try->written & regs_used(&found))) {
 			*caller = found;
 			return true;
@@ -102,7 +104,7 @@ static bool scan_from_earlier(struct scan *scan, unsigned long pc, struct caller
 static enum sysprof_stop find_caller(struct scan *scan, unsigned long pc, bool interrupted,
 				     struct caller *caller)
 {
-	enum found found = scan_forward(scan, pc, interrupted, false, caller), guess;
+	enum found found = sysprof_scan_forward(scan, pc, interrupted, false, caller), guess;
 	struct caller earlier;
 
 	if (found == FOUND_RETURN)
@@ -112,43 +114,28 @@ static enum sysprof_stop find_caller(struct scan *scan, unsigned long pc, bool i
 		return scan->stop;
 	if (interrupted && scan_from_earlier(scan, pc, caller))
 		return SYSPROF_OK;
-	if (is_program_start(scan, pc - !interrupted))
+	if (sysprof_is_program_start(scan, pc - !interrupted))
 		return SYSPROF_ROOT;
 	if (found == FOUND_TAIL_CALL ||
-	    (found == FOUND_MID_PROLOGUE && scan_backward(scan, pc, interrupted, found, caller)))
+	    (found == FOUND_MID_PROLOGUE &&
+	     sysprof_scan_backward(scan, pc, interrupted, found, caller)))
 		return scan->stop;
 
-	guess = scan_forward(scan, pc, interrupted, true, caller);
+	guess = sysprof_scan_forward(scan, pc, interrupted, true, caller);
 	if (guess == FOUND_PAST_TABLE)
 		return scan->stop;
 	found = !interrupted || found == FOUND_CALL || guess == FOUND_CALL ? FOUND_CALL :
 									     FOUND_NOTHING;
-	if (scan_backward(scan, pc, interrupted, found, &earlier))
+	if (sysprof_scan_backward(scan, pc, interrupted, found, &earlier))
 		*caller = earlier;
 	else if (guess != FOUND_BARE_PAST_TABLE)
 		return scan->stop ?: SYSPROF_NO_RULE;
 	return scan->stop;
 }
 
-static u8 base_of(unsigned int reg)
+static void value_to_rule(struct value value, struct value sp, u8 *how, s32 *off)
 {
-	switch (reg) {
-	case R_SP:
-		return SYSPROF_BASE_SP;
-	case R_S8:
-		return SYSPROF_BASE_FP0;
-	case R_S1:
-		return SYSPROF_BASE_FP1;
-	case R_ZERO:
-		return SYSPROF_BASE_UNKNOWN;
-	default:
-		return SYSPROF_BASE_REG + reg;
-	}
-}
-
-static void express(struct value value, struct value sp, u8 *how, s32 *off)
-{
-	*how = is_known(value) ? base_of(reg_of(value)) : SYSPROF_BASE_UNKNOWN;
+	*how = is_known(value) ? base_of_reg(reg_of(value)) : SYSPROF_BASE_UNKNOWN;
 	*off = off_of(value);
 	if (kind_of(value) != VALUE_SAVED)
 		return;
@@ -165,19 +152,20 @@ static void express(struct value value, struct value sp, u8 *how, s32 *off)
  * span may take in a delay slot, where no interrupt is ever reported. It ends
  * at a system call, after which a clone's child has another rule.
  */
-static void widen(struct scan *scan, unsigned long pc, u32 regs, struct sysprof_span *span)
+static void widen_span(struct scan *scan, unsigned long pc, u32 regs, struct sysprof_span *span)
 {
 	unsigned long block = ALIGN_DOWN(pc, SPAN_BLOCK), at;
 	struct insn insn;
 
-	for (at = pc; at < block + SPAN_BLOCK && scan_decode(scan, at, &insn); at += insn.len) {
+	for (at = pc; at < block + SPAN_BLOCK && sysprof_decode(scan, at, &insn);
+	     at += insn.len) {
 		span->last = at;
 		if (!is_neutral(&insn, regs))
 			break;
 	}
 	/* Compressed code cannot be read backward. */
 	for (at = pc; !(pc & 1) && at > block; at -= 4) {
-		if (!scan_decode(scan, at - 4, &insn) || !is_neutral(&insn, regs))
+		if (!sysprof_decode(scan, at - 4, &insn) || !is_neutral(&insn, regs))
 			break;
 		span->first = at - 4;
 	}
@@ -189,19 +177,18 @@ enum sysprof_stop sysprof_find_rule(struct sysprof_code *code,
 				    struct sysprof_rule *rule,
 				    struct sysprof_span *span)
 {
-	struct scan scan = {
-		.code = code, .base = 1, .micromips = code->abi & SYSPROF_ABI_MICROMIPS,
-	};
 	bool standard = !(pc & 1);
 	struct caller caller;
 	enum sysprof_stop stop;
+	struct scan scan;
 	unsigned int i;
 
-	if (standard && is_signal_return(&scan, pc, interrupted, rule))
+	scan_init(&scan, code);
+	if (standard && sysprof_is_signal_return(&scan, pc, interrupted, rule))
 		return SYSPROF_OK;
 	if (!interrupted && !follows_call(&scan, pc))
 		return scan.stop ?: SYSPROF_BAD_ADDRESS;
-	if (standard && is_thread_start(&scan, pc))
+	if (standard && sysprof_is_thread_start(&scan, pc))
 		return SYSPROF_ROOT;
 	/* What lies around the address does not matter to the search. */
 	if (scan.stop == SYSPROF_UNREADABLE)
@@ -211,14 +198,16 @@ enum sysprof_stop sysprof_find_rule(struct sysprof_code *code,
 		return stop;
 
 	*rule = (struct sysprof_rule){
-		.cfa = base_of(reg_of(caller.sp)), .cfa_off = off_of(caller.sp),
+		.cfa = base_of_reg(reg_of(caller.sp)), .cfa_off = off_of(caller.sp),
 	};
-	express(caller.ra, caller.sp, &rule->ra, &rule->ra_off);
+	value_to_rule(caller.ra, caller.sp, &rule->ra, &rule->ra_off);
 	for (i = 0; i < SYSPROF_NR_FP; i++)
-		express(caller.fp[i], caller.sp, &rule->fp[i], &rule->fp_off[i]);
-	if (interrupted && standard && is_after_clone(&scan, pc))
+		value_to_rule(caller.fp[i], caller.sp, &rule->fp[i], &rule->fp_off[i]);
+	if (interrupted && standard && sysprof_is_after_clone(&scan, pc))
 		rule->flags = SYSPROF_RULE_CLONE;
+	else if (scan.stop == SYSPROF_BUDGET)
+		return SYSPROF_BUDGET;
 	else if (interrupted && span)
-		widen(&scan, pc, regs_used(&caller), span);
+		widen_span(&scan, pc, regs_used(&caller), span);
 	return SYSPROF_OK;
 }

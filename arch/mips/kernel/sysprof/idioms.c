@@ -6,7 +6,9 @@
  */
 #include <uapi/linux/elf.h>
 
-#include "finder.h"
+#include <asm/byteorder.h>
+
+#include "idioms.h"
 
 #define I_TYPE(op, rs, rt, imm)	((u32)(op) << 26 | (rs) << 21 | (rt) << 16 | (imm))
 #define R_TYPE(rs, rt, rd, func) I_TYPE(spec_op, rs, rt, (rd) << 11 | (func))
@@ -45,7 +47,7 @@ static u32 word_at(struct scan *scan, unsigned long pc, int index)
 {
 	u32 word;
 
-	return scan_word(scan, pc + index * 4L, &word) ? word : 0;
+	return sysprof_scan_word(scan, pc + index * 4L, &word) ? word : 0;
 }
 
 static const struct signal_frame *trampoline_at(struct scan *scan, unsigned long pc, int index)
@@ -59,11 +61,12 @@ static const struct signal_frame *trampoline_at(struct scan *scan, unsigned long
 	return NULL;
 }
 
-bool is_signal_return(struct scan *scan, unsigned long pc, bool interrupted,
-		      struct sysprof_rule *rule)
+bool sysprof_is_signal_return(struct scan *scan, unsigned long pc, bool interrupted,
+			      struct sysprof_rule *rule)
 {
 	const struct sysprof_code *code = scan->code;
 	int low = code->abi & SYSPROF_ABI_BIG_ENDIAN ? sizeof(u64) - code->word : 0;
+	const u8 saved = SYSPROF_BASE_SP | SYSPROF_LOAD;
 	const struct signal_frame *frame = NULL;
 	int index, regs;
 
@@ -75,11 +78,14 @@ bool is_signal_return(struct scan *scan, unsigned long pc, bool interrupted,
 
 	regs = frame->regs + low;
 	*rule = (struct sysprof_rule){
-		.cfa	= SYSPROF_BASE_SP | SYSPROF_LOAD,	.cfa_off   = regs + R_SP * sizeof(u64),
-		.ra	= SYSPROF_BASE_SP | SYSPROF_LOAD,	.ra_off    = frame->pc + low,
-		.fp[0]	= SYSPROF_BASE_SP | SYSPROF_LOAD,	.fp_off[0] = regs + R_S8 * sizeof(u64),
-		.fp[1]	= SYSPROF_BASE_SP | SYSPROF_LOAD,	.fp_off[1] = regs + R_S1 * sizeof(u64),
-		.flags	= SYSPROF_RULE_SIGNAL,		.context_off = regs,
+		.cfa		= saved,
+		.cfa_off	= regs + R_SP * sizeof(u64),
+		.ra		= saved,
+		.ra_off		= frame->pc + low,
+		.fp		= { saved, saved },
+		.fp_off		= { regs + R_S8 * sizeof(u64), regs + R_S1 * sizeof(u64) },
+		.flags		= SYSPROF_RULE_SIGNAL,
+		.context_off	= regs,
 	};
 	return true;
 }
@@ -104,11 +110,11 @@ static bool is_jump(struct scan *scan, unsigned long pc)
 {
 	struct insn insn;
 
-	return scan_decode(scan, pc, &insn) &&
+	return sysprof_decode(scan, pc, &insn) &&
 	       (insn.flow == FLOW_JUMP || insn.flow == FLOW_JUMP_REG);
 }
 
-bool is_thread_start(struct scan *scan, unsigned long pc)
+bool sysprof_is_thread_start(struct scan *scan, unsigned long pc)
 {
 	int index;
 
@@ -124,7 +130,7 @@ bool is_thread_start(struct scan *scan, unsigned long pc)
 	return false;
 }
 
-bool is_after_clone(struct scan *scan, unsigned long pc)
+bool sysprof_is_after_clone(struct scan *scan, unsigned long pc)
 {
 	int index = -1;
 
@@ -171,13 +177,13 @@ static unsigned long entry_point(struct scan *scan)
 }
 
 /* The code at the entry point is a root for as long as it runs straight and saves no ra. */
-bool is_program_start(struct scan *scan, unsigned long pc)
+bool sysprof_is_program_start(struct scan *scan, unsigned long pc)
 {
 	unsigned long at = entry_point(scan), end = at + PROGRAM_START_SIZE * 4;
 	struct insn insn;
 	int index;
 
-	for (; at && at <= pc && at < end && scan_decode(scan, at, &insn); at += insn.len) {
+	for (; at && at <= pc && at < end && sysprof_decode(scan, at, &insn); at += insn.len) {
 		if (stores_reg(&insn, R_RA))
 			break;
 		if (pc - at < insn.len)
@@ -198,7 +204,7 @@ bool is_program_start(struct scan *scan, unsigned long pc)
 }
 
 /* A stub calls the dynamic linker with its own return address in t7, and never gets it back. */
-bool is_lazy_call(struct scan *scan, unsigned long pc)
+bool sysprof_is_lazy_call(struct scan *scan, unsigned long pc)
 {
 	return is_move(word_at(scan, pc, -1), R_T7, R_RA) ||
 	       is_move(word_at(scan, pc, -2), R_T7, R_RA);

@@ -10,7 +10,6 @@
 #include <linux/kernel.h>
 #include <linux/sysprof_rule.h>
 
-#include <asm/byteorder.h>
 #include <asm/sysprof_abi.h>
 #include <uapi/asm/inst.h>
 
@@ -78,42 +77,6 @@ struct insn {
 	struct op	ops[MAX_OPS];
 };
 
-#define WINDOW_SIZE	64
-
-/**
- * struct scan - the code being scanned
- * @code: the mapping
- * @base: the address of @window, or 1 while it is empty
- * @stop: a read failed, or the budget ran out
- * @micromips: compressed code is microMIPS, not MIPS16e
- * @window: the bytes last read
- */
-struct scan {
-	struct sysprof_code	*code;
-	unsigned long		base;
-	enum sysprof_stop	stop;
-	bool			micromips;
-	u8			window[WINDOW_SIZE] __aligned(sizeof(long));
-};
-
-static inline bool is_o32(const struct scan *scan)
-{
-	return (scan->code->abi & SYSPROF_ABI_MASK) == SYSPROF_ABI_O32;
-}
-
-/* These return false outside the mapping, and if they have set @scan->stop. */
-bool scan_half(struct scan *scan, unsigned long addr, u32 *half);
-bool scan_word(struct scan *scan, unsigned long addr, u32 *word);
-bool scan_decode(struct scan *scan, unsigned long pc, struct insn *insn);
-
-bool mips32_needs_64_bits(u32 word);
-void decode_mips32(struct insn *insn, unsigned long pc, u32 word, bool r6);
-/* @second is the next halfword, which is only read if the first says so. */
-bool mips16e_is_long(u32 first);
-void decode_mips16e(struct insn *insn, unsigned long pc, u32 first, u32 second);
-bool micromips_is_long(u32 first);
-void decode_micromips(struct insn *insn, unsigned long pc, u32 first, u32 second);
-
 /* For the decoders. */
 
 static inline u32 field(u32 word, unsigned int high, unsigned int low)
@@ -140,7 +103,7 @@ static inline void clobber(struct insn *insn, unsigned int reg)
 }
 
 static inline void push_op(struct insn *insn, enum op_kind kind, unsigned int dst,
-			  unsigned int src, unsigned int src2_or_size, s32 imm)
+			   unsigned int src, unsigned int src2_or_size, s32 imm)
 {
 	insn->ops[insn->nr_ops++] = (struct op){ imm, kind, dst, src, { src2_or_size } };
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The decoder for microMIPS, Releases 3 to 5. */
-#include "insn.h"
+#include "micromips.h"
 
 #define SHORT_SLOT	2
 #define LONG_SLOT	4
@@ -300,12 +300,12 @@ static void decode_long(struct insn *insn, unsigned long pc, u32 word)
 	}
 }
 
-bool micromips_is_long(u32 first)
+bool sysprof_micromips_is_long(u32 first)
 {
 	return OPCODE(first) % 8 == 0 || OPCODE(first) % 8 > 3;
 }
 
-void decode_micromips(struct insn *insn, unsigned long pc, u32 first, u32 second)
+void sysprof_decode_micromips(struct insn *insn, unsigned long pc, u32 first, u32 second)
 {
 	if (insn->len == 2)
 		decode_short(insn, pc, first);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The decoder for MIPS16e, as far as 32-bit programs use it. */
-#include "insn.h"
+#include "mips16e.h"
 
 #define SLOT		2
 #define REGION_MASK	0x0fffffffUL
@@ -125,12 +125,12 @@ static void decode_jal(struct insn *insn, unsigned long pc, u32 first, u32 secon
 	set_flow(insn, FLOW_CALL, ((pc + 4) & ~REGION_MASK) | index << 2 | mode, SLOT);
 }
 
-bool mips16e_is_long(u32 first)
+bool sysprof_mips16e_is_long(u32 first)
 {
 	return OPCODE(first) == MIPS16e_extend_op || OPCODE(first) == MIPS16e_jal_op;
 }
 
-void decode_mips16e(struct insn *insn, unsigned long pc, u32 first, u32 second)
+void sysprof_decode_mips16e(struct insn *insn, unsigned long pc, u32 first, u32 second)
 {
 	struct halves h = { first, 0 };
 	unsigned int rx, ry;

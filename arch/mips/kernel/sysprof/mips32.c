@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The decoder for MIPS32 and MIPS64, up to Release 6. */
-#include "insn.h"
+/* The decoder for MIPS32 and MIPS64, up to Release 6, with the Octeon's additions. */
+#include "mips32.h"
 
 #define SLOT		4
 #define REGION_MASK	0x0fffffffUL
@@ -174,7 +174,32 @@ static bool decode_r6(struct insn *insn, unsigned long pc, u32 word)
 	return false;
 }
 
-bool mips32_needs_64_bits(u32 word)
+/* The Octeon's instructions in the SPECIAL2 group that write rt, where the others write rd. */
+enum { seqi_op = 0x2e, snei_op, cins_op = 0x32, cins32_op, exts_op = 0x3a, exts32_op };
+
+/* Returns false for what other CPUs have too. */
+static bool decode_octeon(struct insn *insn, unsigned long pc, u32 word)
+{
+	switch (OPCODE(word)) {
+	case lwc2_op:		/* BBIT0 */
+	case ldc2_op:		/* BBIT032 */
+	case swc2_op:		/* BBIT1 */
+	case sdc2_op:		/* BBIT132 */
+		set_flow(insn, FLOW_BRANCH, target(pc, word, 15), SLOT);
+		return true;
+	case spec2_op:
+		switch (FUNC(word)) {
+		case seqi_op ... snei_op:
+		case cins_op ... cins32_op:
+		case exts_op ... exts32_op:
+			clobber(insn, RT(word));
+			return true;
+		}
+	}
+	return false;
+}
+
+bool sysprof_mips32_needs_64_bits(u32 word)
 {
 	switch (OPCODE(word)) {
 	case spec_op:
@@ -192,12 +217,15 @@ bool mips32_needs_64_bits(u32 word)
 	}
 }
 
-void decode_mips32(struct insn *insn, unsigned long pc, u32 word, bool r6)
+void sysprof_decode_mips32(struct insn *insn, unsigned long pc, u32 word, unsigned int abi)
 {
 	unsigned long absolute = ((pc + 4) & ~REGION_MASK) | field(word, 25, 0) << 2;
 	unsigned int rs = RS(word), rt = RT(word), opcode = OPCODE(word);
+	bool r6 = abi & SYSPROF_ABI_R6;
 
 	if (r6 && decode_r6(insn, pc, word))
+		return;
+	if (abi & SYSPROF_ABI_OCTEON && decode_octeon(insn, pc, word))
 		return;
 
 	switch (opcode) {

@@ -23,7 +23,3 @@ bool sysprof_read_reg(const struct sysprof_frame *state, unsigned int reg, unsig
 	*val = regs->regs[reg];
 	return !state->regs_partial || ALWAYS_SAVED & BIT(reg);
 }
-
-void sysprof_open_tables(struct sysprof_tables *tables, struct sysprof_code *code)
-{
-}

@@ -9,7 +9,7 @@
 /* Where return addresses and frame registers come from. MIPS16e moves s8 through v1. */
 #define WORTH_SAVING	(BIT(R_RA) | BIT(R_T7) | BIT(R_S8) | BIT(R_S1) | BIT(R_SP))
 
-void values_start(struct values *values)
+void sysprof_values_start(struct values *values)
 {
 	unsigned int reg;
 
@@ -32,7 +32,7 @@ static __always_inline void set(struct values *values, unsigned int reg, struct 
 	values->known = (values->known & ~BIT(reg)) | (u32)!same_value(value, UNKNOWN) << reg;
 }
 
-bool values_merge(struct values *into, const struct values *values)
+bool sysprof_values_merge(struct values *into, const struct values *values)
 {
 	const struct store *ours = into->stores, *theirs = values->stores;
 	u32 regs, differ = 0;
@@ -51,23 +51,14 @@ bool values_merge(struct values *into, const struct values *values)
 	return true;
 }
 
-void values_call(struct values *values)
+void sysprof_values_call(struct values *values)
 {
 	forget(values, ~(u32)PRESERVED);
 }
 
-void values_syscall(struct values *values)
+void sysprof_values_syscall(struct values *values)
 {
 	forget(values, ~(u32)(PRESERVED | BIT(R_RA) | GENMASK(R_A0 + 2, R_A0)));
-}
-
-static struct value plus(struct value base, s32 imm)
-{
-	if (!imm)
-		return base;
-	if (kind_of(base) != VALUE_REG)
-		return UNKNOWN;
-	return make_value(VALUE_REG, reg_of(base), (s64)off_of(base) + imm);
 }
 
 static struct value constant(s64 number)
@@ -84,11 +75,13 @@ static struct value address(const struct values *values, const struct scan *scan
 
 	if (op->size < code->word || kind_of(base) != VALUE_REG || reg_of(base) == R_ZERO)
 		return UNKNOWN;
-	return plus(base,
-		    op->imm + (code->abi & SYSPROF_ABI_BIG_ENDIAN ? op->size - code->word : 0));
+	if (code->abi & SYSPROF_ABI_BIG_ENDIAN)
+		return value_plus(base, op->imm + op->size - code->word);
+	return value_plus(base, op->imm);
 }
 
-struct value values_stored(const struct values *values, struct value addr, struct value otherwise)
+struct value sysprof_values_stored(const struct values *values, struct value addr,
+				   struct value otherwise)
 {
 	unsigned int i;
 
@@ -98,11 +91,12 @@ struct value values_stored(const struct values *values, struct value addr, struc
 	return otherwise;
 }
 
-static struct value load(const struct values *values, struct value addr)
+struct value sysprof_values_load(const struct values *values, struct value addr)
 {
 	if (!is_known(addr))
 		return UNKNOWN;
-	return values_stored(values, addr, make_value(VALUE_SAVED, reg_of(addr), off_of(addr)));
+	return sysprof_values_stored(values, addr,
+				     make_value(VALUE_SAVED, reg_of(addr), off_of(addr)));
 }
 
 static void store(struct values *values, struct value addr, unsigned int reg)
@@ -132,7 +126,7 @@ static struct value result(struct values *values, struct scan *scan, unsigned lo
 
 	switch (op->kind) {
 	case OP_ADD_IMM:
-		return plus(a, op->imm);
+		return value_plus(a, op->imm);
 	case OP_OR_IMM:
 		return is_based_on(a, R_ZERO) ? constant(off_of(a) | op->imm) : UNKNOWN;
 	case OP_SHIFT:
@@ -140,21 +134,24 @@ static struct value result(struct values *values, struct scan *scan, unsigned lo
 	case OP_ADD:
 		b = values->regs[op->src2];
 		if (is_based_on(b, R_ZERO))
-			return plus(a, off_of(b));
-		return is_based_on(a, R_ZERO) ? plus(b, off_of(a)) : (struct value){ VALUE_SUM };
+			return value_plus(a, off_of(b));
+		if (is_based_on(a, R_ZERO))
+			return value_plus(b, off_of(a));
+		return (struct value){ VALUE_SUM };
 	case OP_SUB:
 		b = values->regs[op->src2];
-		return is_based_on(b, R_ZERO) ? plus(a, -off_of(b)) : UNKNOWN;
+		return is_based_on(b, R_ZERO) ? value_plus(a, -off_of(b)) : UNKNOWN;
 	case OP_LOAD:
-		return load(values, address(values, scan, op));
+		return sysprof_values_load(values, address(values, scan, op));
 	default:
-		return scan_word(scan, ALIGN_DOWN(pc, 4) + op->imm, &word) ? constant((s32)word) :
-									     UNKNOWN;
+		if (!sysprof_scan_word(scan, ALIGN_DOWN(pc, 4) + op->imm, &word))
+			return UNKNOWN;
+		return constant((s32)word);
 	}
 }
 
-void values_run(struct values *values, struct scan *scan, unsigned long pc,
-		const struct insn *insn)
+void sysprof_values_run(struct values *values, struct scan *scan, unsigned long pc,
+			const struct insn *insn)
 {
 	const struct op *op;
 
@@ -167,7 +164,7 @@ void values_run(struct values *values, struct scan *scan, unsigned long pc,
 	}
 }
 
-u32 written_regs(const struct insn *insn)
+u32 sysprof_written_regs(const struct insn *insn)
 {
 	u32 regs = insn->clobbers;
 	const struct op *op;

@@ -7,11 +7,11 @@
 #ifndef _MIPS_SYSPROF_VALUES_H
 #define _MIPS_SYSPROF_VALUES_H
 
-#include "insn.h"
+#include "decode.h"
 
 enum value_kind {
 	VALUE_UNKNOWN,
-	VALUE_SUM,	/* unknown too, but the sum of two registers, as a jump table's target is */
+	VALUE_SUM,	/* the unknown sum of two registers, as a jump table's target is */
 	VALUE_REG,	/* a constant, if the register is the zero register */
 	VALUE_SAVED,
 };
@@ -67,6 +67,15 @@ static inline bool is_based_on(struct value value, unsigned int reg)
 	return kind_of(value) == VALUE_REG && reg_of(value) == reg;
 }
 
+static inline struct value value_plus(struct value base, s32 imm)
+{
+	if (!imm)
+		return base;
+	if (kind_of(base) != VALUE_REG)
+		return UNKNOWN;
+	return make_value(VALUE_REG, reg_of(base), (s64)off_of(base) + imm);
+}
+
 #define MAX_STORES	6
 
 /**
@@ -84,17 +93,20 @@ struct values {
 	}		stores[MAX_STORES];
 };
 
-void values_start(struct values *values);
+void sysprof_values_start(struct values *values);
 /* All but the flow of control. */
-void values_run(struct values *values, struct scan *scan, unsigned long pc,
-		const struct insn *insn);
+void sysprof_values_run(struct values *values, struct scan *scan, unsigned long pc,
+			const struct insn *insn);
 /* What the path has saved at @addr, or @otherwise. */
-struct value values_stored(const struct values *values, struct value addr, struct value otherwise);
+struct value sysprof_values_stored(const struct values *values, struct value addr,
+				   struct value otherwise);
+/* What a load from @addr would give. */
+struct value sysprof_values_load(const struct values *values, struct value addr);
 /* Forget what a called function, or the kernel, need not preserve. */
-void values_call(struct values *values);
-void values_syscall(struct values *values);
+void sysprof_values_call(struct values *values);
+void sysprof_values_syscall(struct values *values);
 /* Keeps in @into the registers on which both agree, unless they differ in what they saved. */
-bool values_merge(struct values *into, const struct values *values);
+bool sysprof_values_merge(struct values *into, const struct values *values);
 
 /* The operation by which @insn saves @reg on the stack, or NULL. */
 static inline const struct op *stores_reg(const struct insn *insn, unsigned int reg)
@@ -108,6 +120,6 @@ static inline const struct op *stores_reg(const struct insn *insn, unsigned int 
 }
 
 /* The registers that @insn sets. */
-u32 written_regs(const struct insn *insn);
+u32 sysprof_written_regs(const struct insn *insn);
 
 #endif /* _MIPS_SYSPROF_VALUES_H */

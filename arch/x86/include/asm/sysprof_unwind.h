@@ -11,7 +11,7 @@
 #include <asm/segment.h>
 #include <asm/smap.h>
 #include <asm/tlbflush.h>
-#include <asm/sysprof_tables.h>
+#include <asm/sysprof_abi.h>
 
 #define SYSPROF_FRAME_POINTER	true
 

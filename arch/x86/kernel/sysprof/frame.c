@@ -14,8 +14,14 @@
  * Nothing here keeps state or touches memory except through code->read.
  */
 #include <linux/kernel.h>
+#include <linux/sysprof_cfi.h>
+#include <linux/sysprof_unwind.h>
 
-#include "finder.h"
+#include <uapi/asm/sigcontext.h>
+
+#include "idioms.h"
+#include "prologue.h"
+#include "scan.h"
 
 /* How many instructions to follow in a file, whose rules are cached. */
 #define FILE_STEPS		1024
@@ -27,20 +33,27 @@
 #define GENERATED_STEPS		24
 #define GENERATED_CALLER_STEPS	1
 
+static const struct sysprof_cfi_abi abi_32 = {
+	.fp		= { 5, 3 },
+	.sp		= 4,
+	.ip		= 8,
+	.context_sp	= offsetof(struct sigcontext_32, sp),
+	.scratch	= GENMASK(2, 0),		/* ax, cx, dx */
+};
+
+static const struct sysprof_cfi_abi abi_64 = {
+	.fp		= { 6, 3 },
+	.sp		= 7,
+	.ip		= 16,
+	.context_sp	= offsetof(struct sigcontext_64, sp),
+	.stale_epilogues = true,
+	.scratch	= GENMASK(2, 0) | GENMASK(5, 4) | GENMASK(11, 8), /* and si, di, r8-r11 */
+};
+
 static enum sysprof_stop chain(const struct sysprof_code *code, struct sysprof_rule *rule)
 {
-	int word = code->word;
-
-	*rule = (struct sysprof_rule) {
-		.cfa			= SYSPROF_BASE_FP0,
-		.cfa_off		= 2 * word,
-		.ra			= SYSPROF_LOAD | SYSPROF_BASE_CFA,
-		.ra_off			= -word,
-		.fp[SYSPROF_X86_BP]	= SYSPROF_LOAD | SYSPROF_BASE_CFA,
-		.fp_off[SYSPROF_X86_BP]	= -2 * word,
-		.fp[SYSPROF_X86_BX]	= SYSPROF_BASE_UNKNOWN,
-		.flags			= SYSPROF_RULE_CHAIN,
-	};
+	*rule = sysprof_chain_rule(code->word);
+	rule->flags = SYSPROF_RULE_CHAIN;
 	return SYSPROF_OK;
 }
 
@@ -105,25 +118,16 @@ enum sysprof_stop sysprof_find_rule(struct sysprof_code *code,
 {
 	/* A call may be the last instruction of its function. */
 	unsigned long back = !interrupted;
-	struct sysprof_span found;
+	struct sysprof_span found = { pc - back, pc - back };
 	enum sysprof_stop stop;
-	struct eh_cursor c;
-	struct eh_fde fde;
 
-	if (tables->kind == SYSPROF_X86_GENERATED)
+	if (tables->origin == SYSPROF_GENERATED)
 		return from_generated(code, pc, interrupted, rule);
-	if (tables->kind == SYSPROF_X86_DAMAGED)
+	if (tables->origin == SYSPROF_DAMAGED)
 		return SYSPROF_NO_RULE;
-	if (!code->may_sleep)
-		return SYSPROF_UNFINISHED;
-
-	eh_cursor_init(&c, code, tables->ptr_size);
-	if (!eh_find(&c, tables, pc - back, &fde))
-		return c.stop ?: from_code(code, tables, pc, interrupted, rule);
-
-	found.first = pc - back;
-	found.last = pc - back;
-	stop = eh_rule(&c, &fde, pc - back, rule, &found);
+	if (!sysprof_cfi_rule(code, tables, code->word == 4 ? &abi_32 : &abi_64, pc - back, rule,
+			      &found, &stop))
+		return from_code(code, tables, pc, interrupted, rule);
 
 	/* An entry may claim any addresses, but speaks for this mapping only. */
 	span->first = max(found.first + back, code->start);

@@ -14,12 +14,14 @@
  */
 #include <linux/mm.h>
 #include <linux/sizes.h>
+#include <linux/sysprof_unwind.h>
 
 #include <asm/ptrace.h>
 #include <asm/segment.h>
 
-#include "finder.h"
 #include "guest_memory.h"
+#include "prologue.h"
+#include "scan.h"
 
 /* For one sample: guest pages looked up, and instructions followed in each of two frames. */
 #define PAGE_BUDGET	256

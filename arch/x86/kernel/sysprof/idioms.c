@@ -1,15 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Code without tables that is known by its bytes: the C libraries' assembly
- * where control does not flow by call and return, and the prologues that show
- * what a compiler was told to do with bp.
+ * where control does not flow by call and return.
  */
 #include <linux/kernel.h>
 #include <linux/string.h>
 
 #include <uapi/asm/sigcontext.h>
 
-#include "finder.h"
+#include "idioms.h"
 
 struct pattern {
 	const char	*bytes;
@@ -56,29 +55,6 @@ static const struct idiom {
 
 /* No pattern starts further before the address, or ends further after it. */
 #define IDIOM_REACH	16
-
-static const struct prologue {
-	struct pattern	pattern;
-	bool		scratch;
-} prologues[] = {
-	/* mov %rsp, %rbp, and Go's lea N(%rsp), %rbp after mov %rbp, N(%rsp) */
-	{ PATTERN(8, "\x48\x89\xe5"), false },
-	{ PATTERN(8, "\x48\x89\x6c\x24"), false },
-	{ PATTERN(8, "\x48\x89\xac\x24"), false },
-	{ PATTERN(4, "\x55\x89\xe5"), false },
-	/* bp pushed as one of several saved registers */
-	{ PATTERN(8, "\x41\x54\x55"), true },
-	{ PATTERN(8, "\x55\x53\x48"), true },
-	{ PATTERN(8, "\x55\x41\x57"), true },
-	{ PATTERN(4, "\x55\x57\x56"), true },
-	/* bp pushed and given an argument */
-	{ PATTERN(8, "\x55\x48\x89\xfd"), true },
-	{ PATTERN(8, "\x55\x48\x89\xf5"), true },
-	{ PATTERN(8, "\x55\x48\x89\xd5"), true },
-};
-
-#define PROLOGUE_MAX	4
-#define PROLOGUE_REACH	4096
 
 static bool matches(const struct sysprof_code *code, const struct pattern *pattern,
 		    const u8 *bytes)
@@ -139,31 +115,4 @@ enum sysprof_idiom sysprof_idiom(struct sysprof_code *code, unsigned long pc,
 		}
 	}
 	return IDIOM_NONE;
-}
-
-/*
- * Judges by the nearest prologue before @pc that saves bp. That may belong to
- * a neighbour, but neighbours are built with the same options.
- */
-bool sysprof_bp_is_scratch(struct sysprof_code *code, unsigned long pc)
-{
-	unsigned long addr, floor = pc - min_t(unsigned long, PROLOGUE_REACH, pc - code->start);
-	const struct prologue *p;
-	const int block = 128;
-	u8 buf[128 + PROLOGUE_MAX];
-	int at;
-
-	for (addr = pc; addr > floor; addr -= min_t(unsigned long, block, addr - floor)) {
-		/* The search is short, so it is paid for but never cut off. */
-		sysprof_spend(code, block / 8);
-		if (!read_around(code, addr, block, buf, sizeof(buf)))
-			return true;
-		for (at = block - 1; at >= 0; at--) {
-			for (p = prologues; p < prologues + ARRAY_SIZE(prologues); p++) {
-				if (matches(code, &p->pattern, buf + at))
-					return p->scratch;
-			}
-		}
-	}
-	return false;
 }

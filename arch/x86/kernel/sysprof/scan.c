@@ -14,75 +14,13 @@
 #include <linux/kernel.h>
 #include <linux/string.h>
 
-#include <asm/insn.h>
-
-#include "finder.h"
+#include "decode.h"
+#include "scan.h"
 
 #define CALL_ALIGN	16
 #define ENTRY_STEPS	32
 /* Dropping a frame does not count as a step, up to this many instructions. */
 #define FREE_STEPS	12
-
-enum {
-	OP_CMP		= 0x39,
-	OP_CMP_LOAD	= 0x3b,
-	OP_PUSH		= 0x50,
-	OP_POP		= 0x58,
-	OP_MOVSXD	= 0x63,
-	OP_PUSH_IMM	= 0x68,
-	OP_PUSH_IMM8	= 0x6a,
-	OP_JCC8		= 0x70,
-	OP_ALU_IMM	= 0x81,
-	OP_ALU_IMM8	= 0x83,
-	OP_XCHG		= 0x87,
-	OP_STORE	= 0x89,
-	OP_LOAD		= 0x8b,
-	OP_LEA		= 0x8d,
-	OP_POP_MEM	= 0x8f,
-	OP_NOP		= 0x90,
-	OP_PUSHF	= 0x9c,
-	OP_POPF		= 0x9d,
-	OP_MOV_IMM	= 0xb8,
-	OP_RET_IMM	= 0xc2,
-	OP_RET		= 0xc3,
-	OP_STORE_IMM	= 0xc7,
-	OP_LEAVE	= 0xc9,
-	OP_LOOPNE	= 0xe0,
-	OP_JCXZ		= 0xe3,
-	OP_CALL		= 0xe8,
-	OP_JMP		= 0xe9,
-	OP_JMP8		= 0xeb,
-	OP_GROUP5	= 0xff,
-	/* Opcodes after the escape byte 0x0f */
-	OP2		= 0x100,
-	OP_UD2		= OP2 + 0x0b,
-	OP_LONG_NOP	= OP2 + 0x1f,
-	OP_JCC		= OP2 + 0x80,
-	OP_MOVZX8	= OP2 + 0xb6,
-	OP_MOVZX16	= OP2 + 0xb7,
-	OP_OTHER	= 0x200,
-};
-
-/* What the reg field selects in OP_ALU_IMM and in OP_GROUP5 */
-enum { ALU_ADD = 0, ALU_SUB = 5, ALU_CMP = 7 };
-enum { GROUP5_CALL = 2, GROUP5_JMP = 4, GROUP5_JMP_FAR = 5, GROUP5_PUSH = 6 };
-
-enum { REG_BX = 3, REG_SP = 4, REG_BP = 5, REG_NONE = 16 };
-enum { MOD_NO_DISP = 0, MOD_REGISTER = 3 };
-
-/* An instruction, reduced to what matters here */
-struct op {
-	unsigned int	code;
-	unsigned int	len;
-	unsigned int	select;	/* the reg field as it stands */
-	unsigned int	reg;	/* the register operand */
-	unsigned int	rm;	/* the other operand, if it is a register */
-	unsigned int	base;	/* or its base, if it is that plus @disp */
-	s32		disp;
-	s32		imm;
-	bool		full;	/* operands are as wide as a pointer */
-	bool		global;	/* the other operand is at a fixed address */
-};
 
 /**
  * struct value - a register's content, in terms of the frame at the start
@@ -121,110 +59,12 @@ struct scan {
 	unsigned long		start;
 	struct route		path;
 	u64			turns[4];	/* which way each branch went last */
-	unsigned long		window;
-	unsigned int		filled;
-	u8			buf[64];
+	struct sysprof_window	window;
 };
 
 enum step { GO_ON, DEAD_END, FINISHED };
 
 static const struct value unknown = { .how = SYSPROF_BASE_UNKNOWN };
-
-/* The bytes at @addr; *@len is how many are wanted, and then how many there are. */
-static const u8 *fetch(struct scan *s, unsigned long addr, unsigned int *len)
-{
-	struct sysprof_code *code = s->code;
-	unsigned long at = addr - s->window;
-
-	if (addr < code->start || addr >= code->end)
-		return NULL;
-	*len = min_t(unsigned long, *len, code->end - addr);
-	if (at < s->filled && s->filled - at >= *len)
-		return s->buf + at;
-
-	s->window = addr;
-	s->filled = min_t(unsigned long, sizeof(s->buf), code->end - addr);
-	if (!code->read(code, addr, s->buf, s->filled))
-		return s->buf;
-	s->filled = 0;
-	s->found = SCAN_UNREADABLE;
-	return NULL;
-}
-
-static bool code_is(struct scan *s, unsigned long addr, const char *bytes, unsigned int len)
-{
-	unsigned int got = len;
-	const u8 *code = fetch(s, addr, &got);
-
-	return code && got == len && !memcmp(code, bytes, len);
-}
-
-static void decode_operands(const struct insn *insn, struct op *op)
-{
-	u8 rex = insn->rex_prefix.value, modrm = insn->modrm.value, sib = insn->sib.value;
-	unsigned int high = X86_REX_B(rex) ? 8 : 0, rm = X86_MODRM_RM(modrm);
-
-	if (!insn->modrm.nbytes) {
-		op->reg = (op->code & 7) | high;
-		return;
-	}
-	op->select = X86_MODRM_REG(modrm);
-	op->reg = op->select | (X86_REX_R(rex) ? 8 : 0);
-	if (X86_MODRM_MOD(modrm) == MOD_REGISTER) {
-		op->rm = rm | high;
-		return;
-	}
-	if (insn->sib.nbytes) {
-		/* The number of sp stands for no index. */
-		if (X86_SIB_INDEX(sib) != REG_SP || X86_REX_X(rex))
-			return;
-		rm = X86_SIB_BASE(sib);
-	}
-	op->global = X86_MODRM_MOD(modrm) == MOD_NO_DISP && rm == REG_BP;
-	if (!op->global)
-		op->base = rm | high;
-}
-
-static bool decode(struct scan *s, unsigned long addr, struct op *op)
-{
-	unsigned int len = MAX_INSN_SIZE;
-	const u8 *bytes = fetch(s, addr, &len);
-	struct insn insn;
-
-	if (!bytes ||
-	    insn_decode(&insn, bytes, len, s->code->word == 4 ? INSN_MODE_32 : INSN_MODE_64))
-		return false;
-
-	*op = (struct op) {
-		.code	= insn.opcode.bytes[insn.opcode.nbytes > 1],
-		.len	= insn.length,
-		.rm	= REG_NONE,
-		.base	= REG_NONE,
-		.disp	= insn.displacement.value,
-		.imm	= insn.immediate.value,
-		.full	= insn.opnd_bytes == s->code->word,
-	};
-	if (insn.vex_prefix.nbytes || insn.opcode.nbytes > 2)
-		op->code = OP_OTHER;
-	else if (insn.opcode.nbytes == 2)
-		op->code += OP2;
-	decode_operands(&insn, op);
-	return true;
-}
-
-/* Traps, far transfers, and stack operations that compilers do not use */
-static bool is_dead_end(const struct op *op)
-{
-	static const u8 codes[] = {
-		0x00, 0x06, 0x07, 0x0e, 0x16, 0x17, 0x1e, 0x1f, 0x60, 0x61, 0x9a,
-		0xc8, 0xca, 0xcb, 0xcc, 0xcf, 0xea, 0xf1, 0xf4,
-	};
-
-	/* Opcode 0 is a real addition, unless it is zeroes. */
-	if (!op->code)
-		return !op->reg && !op->base;
-	return op->code == OP_UD2 || (op->code < OP2 && memchr(codes, op->code, sizeof(codes)));
-}
 
 static unsigned int followed(unsigned int reg)
 {
@@ -337,9 +177,10 @@ static bool just_saved_bp(struct scan *s, s32 off)
 
 	near[4] = off;
 	memcpy(far + 4, &off, sizeof(off));
-	return (!off && code_is(s, s->start - 1, "\x55", 1)) ||
-	       (off == (s8)off && code_is(s, s->start - sizeof(near), near, sizeof(near))) ||
-	       code_is(s, s->start - sizeof(far), far, sizeof(far));
+	return (!off && sysprof_code_is(&s->window, s->start - 1, "\x55", 1)) ||
+	       (off == (s8)off &&
+		sysprof_code_is(&s->window, s->start - sizeof(near), near, sizeof(near))) ||
+	       sysprof_code_is(&s->window, s->start - sizeof(far), far, sizeof(far));
 }
 
 /*
@@ -391,8 +232,8 @@ static void note_call(struct route *p)
 /* Position-independent 32-bit code calls mov (%esp), %reg; ret at any alignment. */
 static bool is_pc_thunk(struct scan *s, unsigned long target)
 {
-	return s->code->word == 4 && code_is(s, target, "\x8b", 1) &&
-	       code_is(s, target + 2, "\x24\xc3", 2);
+	return s->code->word == 4 && sysprof_code_is(&s->window, target, "\x8b", 1) &&
+	       sysprof_code_is(&s->window, target + 2, "\x24\xc3", 2);
 }
 
 /* Each visit to a branch takes the other arm, which gets out of any loop. */
@@ -546,7 +387,7 @@ static enum step run_op(struct scan *s, const struct op *op)
 		/* Padding after a call suggests that it does not return. */
 		return just_called ? DEAD_END : GO_ON;
 	default:
-		if (is_dead_end(op))
+		if (sysprof_is_dead_end(op))
 			return DEAD_END;
 		if (just_called && op->code == OP_LEA && op->base == op->reg && !op->disp)
 			return DEAD_END;
@@ -574,10 +415,10 @@ static void start_path(struct scan *s, bool interrupted)
 static bool returns_from_thunk(struct scan *s)
 {
 	unsigned int len = 5;
-	const u8 *call = s->code->word == 4 ? fetch(s, s->start - len, &len) : NULL;
+	const u8 *call = sysprof_window_get(&s->window, s->start - len, len);
 	s32 disp;
 
-	if (!call || len != 5 || call[0] != OP_CALL)
+	if (!call || call[0] != OP_CALL)
 		return false;
 	memcpy(&disp, call + 1, sizeof(disp));
 	return is_pc_thunk(s, s->start + disp);
@@ -588,8 +429,7 @@ static void scan_init(struct scan *s, struct sysprof_code *code, unsigned long p
 	s->code = code;
 	s->found = SCAN_NOTHING;
 	s->start = pc;
-	s->window = 0;
-	s->filled = 0;
+	sysprof_window_init(&s->window, code, code->start, code->end);
 	memset(s->turns, 0, sizeof(s->turns));
 }
 
@@ -604,15 +444,15 @@ enum sysprof_scan sysprof_scan(struct sysprof_code *code, unsigned long pc, bool
 
 	scan_init(&s, code, pc);
 	s.rule = rule;
-	interrupted = interrupted || returns_from_thunk(&s);
+	interrupted = interrupted || (code->word == 4 && returns_from_thunk(&s));
 	start_path(&s, interrupted);
 
-	while (steps && s.found != SCAN_UNREADABLE) {
+	while (steps && !s.window.failed) {
 		s32 sp = s.path.reg[SP].off;
 
 		if (!sysprof_spend(code, 1))
 			return SCAN_BUDGET;
-		step = decode(&s, s.path.pc, &op) ? run_op(&s, &op) : DEAD_END;
+		step = sysprof_decode(&s.window, s.path.pc, &op) ? run_op(&s, &op) : DEAD_END;
 		if (step == FINISHED || (step == DEAD_END && !s.path.forked))
 			break;
 		if (step == DEAD_END)
@@ -623,7 +463,7 @@ enum sysprof_scan sysprof_scan(struct sysprof_code *code, unsigned long pc, bool
 		else
 			steps--;
 	}
-	return s.found;
+	return s.window.failed ? SCAN_UNREADABLE : s.found;
 }
 
 /* Does a short run of code from @from lead to @pc, with no jump on the way? */
@@ -633,13 +473,13 @@ bool sysprof_scan_reaches(struct sysprof_code *code, unsigned long from, unsigne
 	struct scan s;
 	struct op op;
 
-	if (pc - from > ENTRY_STEPS * MAX_INSN_SIZE)
+	if (pc - from > ENTRY_STEPS * SYSPROF_WINDOW_READ)
 		return false;
 
 	scan_init(&s, code, from);
 	for (steps = 0; from < pc && steps < ENTRY_STEPS; steps++, from += op.len) {
-		if (!decode(&s, from, &op) || is_dead_end(&op) || op.code == OP_RET ||
-		    op.code == OP_JMP || op.code == OP_JMP8 ||
+		if (!sysprof_decode(&s.window, from, &op) || sysprof_is_dead_end(&op) ||
+		    op.code == OP_RET || op.code == OP_JMP || op.code == OP_JMP8 ||
 		    (op.code == OP_GROUP5 && op.select == GROUP5_JMP))
 			return false;
 	}

@@ -78,6 +78,7 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	fuzz_prepare(&memory, data[0]);
 	walk(any_address(pc), true);
 	walk(any_address(pc), false);
+	free(memory.index);
 	free(memory.bytes);
 	return 0;
 }

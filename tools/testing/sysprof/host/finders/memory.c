@@ -24,6 +24,16 @@ static int read_file(struct sysprof_code *code, u64 offset, void *buf, size_t le
 	return pread(memory->fd, buf, len, offset) == (ssize_t)len ? 0 : -EIO;
 }
 
+static void *alloc(struct sysprof_code *code, size_t size)
+{
+	struct memory *memory = container_of(code, struct memory, code);
+
+	if (memory->index)
+		errx(1, "a second allocation");
+	memory->index = malloc(size);
+	return memory->index;
+}
+
 void memory_wrap(struct memory *memory, void *bytes, size_t size, unsigned long where)
 {
 	memory->base = where;
@@ -31,7 +41,7 @@ void memory_wrap(struct memory *memory, void *bytes, size_t size, unsigned long 
 	memory->bytes = bytes;
 	memory->code = (struct sysprof_code){
 		.read = read_memory, .start = where, .end = where + size, .may_sleep = true,
-		.budget = TASK_BUDGET,
+		.alloc = alloc, .budget = TASK_BUDGET,
 	};
 }
 

@@ -11,20 +11,21 @@
 #include <linux/kernel.h>
 #include <linux/sysprof_unwind.h>
 
-/* What a deferred walk gives a finder; see kernel/trace/sysprof/slow_walk.c. */
+/* What a deferred walk gives a finder; see kernel/trace/sysprof/unwind/slow_walk.c. */
 #define TASK_BUDGET	(1 << 22)
 
 /* @size bytes that the program has at @base. @code is its executable part. */
 struct memory {
-	struct sysprof_code		code;
+	struct sysprof_code	code;
 	struct sysprof_tables	tables;
-	unsigned long			base;
-	size_t				size;
-	u8				*bytes;
-	Elf				*elf;
-	GElf_Ehdr			header;
-	unsigned long			bias;
-	int				fd;
+	unsigned long		base;
+	size_t			size;
+	u8			*bytes;
+	void			*index;
+	Elf			*elf;
+	GElf_Ehdr		header;
+	unsigned long		bias;
+	int			fd;
 };
 
 /* Lays a file out as the loader would: at @where, unless it is linked for a fixed address. */

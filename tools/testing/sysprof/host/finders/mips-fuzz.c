@@ -6,7 +6,8 @@ const char * const fuzz_seed_file = "/usr/mipsel-linux-gnu/lib/libanl.so.1";
 
 void fuzz_prepare(struct memory *memory, u8 choice)
 {
-	memory->code.abi = (choice & 31 & ~SYSPROF_ABI_MASK) | (choice & SYSPROF_ABI_MASK) % 3;
+	memory->code.abi = (choice & 63 & ~SYSPROF_ABI_MASK) | (choice & SYSPROF_ABI_MASK) % 3;
 	memory->code.word = (memory->code.abi & SYSPROF_ABI_MASK) == SYSPROF_ABI_N64 ? 8 : 4;
-	memory->code.image = choice & 32 ? 0 : memory->base;
+	memory->code.image = choice & 64 ? 0 : memory->base;
+	sysprof_open_tables(&memory->tables, &memory->code);
 }

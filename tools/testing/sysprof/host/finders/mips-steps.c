@@ -16,7 +16,7 @@
 #include <sys/un.h>
 #include <sys/wait.h>
 
-#include "insn.h"
+#include "decode.h"
 #include "mips-abi.h"
 
 #define LEAST_IDENTICAL	99.9
@@ -255,12 +255,12 @@ static void start(char **argv, const char *program)
 /* QEMU stops between a branch and its delay slot, which a CPU never lets anyone see. */
 static bool in_delay_slot(unsigned long before)
 {
-	struct sysprof_code code = { read_code, .end = LONG_MAX, .budget = 2,
-					 .abi = target.abi };
-	struct scan scan = { &code, .base = 1, .micromips = target.abi & SYSPROF_ABI_MICROMIPS };
+	struct sysprof_code code = { read_code, .end = LONG_MAX, .budget = 2, .abi = target.abi };
 	struct insn insn;
+	struct scan scan;
 
-	return scan_decode(&scan, before, &insn) && insn.slot &&
+	scan_init(&scan, &code);
+	return sysprof_decode(&scan, before, &insn) && insn.slot &&
 	       target.regs[PC] == before + insn.len;
 }
 

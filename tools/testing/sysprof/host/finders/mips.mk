@@ -12,13 +12,14 @@ cc-o32 := mipsel-linux-gnu-gcc
 cc-dynamic := $(cc-o32)
 cc-big := mips-linux-gnu-gcc
 cc-n64 := mips64el-linux-gnuabi64-gcc
+cc-octeon := $(cc-n64) -march=octeon+
 cc-r6 := mipsisa32r6el-linux-gnu-gcc
 cc-mips16e := $(cc-o32) -mips16
 cc-micromips := $(cc-o32) -mmicromips
 cc-nopic := $(cc-o32) -fno-pie -no-pie -mplt
 cc-clang := clang --target=mipsel-linux-gnu
-cc-musl := $(cc-o32) -static -no-pie -nostdlib -nostdinc -isystem $(musl)/include/mipsel-linux-musl \
-	$(musl)/lib/mipsel-linux-musl/crt1.o
+cc-musl := $(cc-o32) -static -no-pie -nostdlib -nostdinc \
+	-isystem $(musl)/include/mipsel-linux-musl $(musl)/lib/mipsel-linux-musl/crt1.o
 libs-musl := $(musl)/lib/mipsel-linux-musl/libc.a -lgcc
 # QEMU 7.2 stores half of each register for SWM, which GCC has no use for without s0.
 cc-muslmicro := $(cc-musl) -ffixed-16 -mmicromips
@@ -63,7 +64,7 @@ step-shapes = $(foreach build,$(1),$(call steps,shapes,$(build)) \
 step-dtc = $(foreach build,$(1),$(call steps,dtc,$(build)) -q -O dtb \
 	$(linux)/arch/mips/boot/dts/ralink/mt7620a_eval.dts || status=1;)
 
-quick-tables := mips16e-Os micromips-Os
+quick-tables := octeon-O2 mips16e-Os micromips-Os
 quick-shapes := o32-O2 musl16-Os muslmicro-O2
 check-mips := $(addprefix $(O)/,mips-rules mips-steps mips-random $(quick-tables:%=dtc.%) \
 	$(quick-shapes:%=shapes.%))
@@ -73,7 +74,7 @@ run-check-mips:
 	./mips-tables.py --tap $(O)/mips-rules 'o32 glibc=/usr/mipsel-linux-gnu/lib/libc.so.6' \
 		$(call programs,$(quick-tables)) && exit $$status
 
-all-tables := $(call levels,o32 clang mips16e micromips)
+all-tables := $(call levels,o32 clang mips16e micromips octeon)
 all-shapes := $(call levels,o32 clang mips16e muslmicro musl) \
 	dynamic-O2 big-O2 n64-O2 r6-O2 nopic-O2 musl16-Os
 stepped-dtc := o32-O2 mips16e-Os musl-O2
@@ -88,7 +89,8 @@ run-accuracy-mips:
 		$(call library,R6 o32,mipsisa32r6el-linux-gnu)				\
 		$(call library,R6 n64,mipsisa64r6el-linux-gnuabi64)			\
 		$(call programs,$(sort $(all-tables)))					\
-		$(if $(filter router,$(SYSPROF_TARGETS)),'router kernel=$(vmlinux)') || status=1;			\
+		$(if $(filter router,$(SYSPROF_TARGETS)),'router kernel=$(vmlinux)')	\
+		|| status=1;								\
 	echo 'MIPS: whole stacks against execution';					\
 	$(call step-shapes,$(sort $(all-shapes))) $(call step-dtc,$(stepped-dtc)) exit $$status
 

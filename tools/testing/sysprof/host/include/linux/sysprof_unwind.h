@@ -3,24 +3,19 @@
 #ifndef _SYSPROF_HOST_LINUX_SYSPROF_UNWIND_H
 #define _SYSPROF_HOST_LINUX_SYSPROF_UNWIND_H
 
-#include <linux/sysprof_rule.h>
+#include <linux/sysprof_tables.h>
 
-#ifdef __MIPSEL__
 #include <asm/sysprof_abi.h>
-#else
-#include <asm/sysprof_tables.h>
-#endif
 
 #ifndef PAGE_SIZE
 #define PAGE_SIZE	4096UL
 #define PAGE_MASK	(~(PAGE_SIZE - 1))
 #endif
 
-void sysprof_open_tables(struct sysprof_tables *tables, struct sysprof_code *code);
 enum sysprof_stop sysprof_find_rule(struct sysprof_code *code,
-				   const struct sysprof_tables *tables,
-				   unsigned long pc, bool interrupted,
-				   struct sysprof_rule *rule,
-				   struct sysprof_span *span);
+				    const struct sysprof_tables *tables,
+				    unsigned long pc, bool interrupted,
+				    struct sysprof_rule *rule,
+				    struct sysprof_span *span);
 
 #endif /* _SYSPROF_HOST_LINUX_SYSPROF_UNWIND_H */

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Rules from a program's DWARF call frame information. This header also builds on a host. */
+#ifndef _LINUX_SYSPROF_CFI_H
+#define _LINUX_SYSPROF_CFI_H
+
+#include <linux/sysprof_tables.h>
+
+/**
+ * struct sysprof_cfi_abi - what the tables of one ABI mean, in DWARF's register numbers
+ * @fp: the frame registers of a walk
+ * @sp: the stack pointer
+ * @ip: the instruction pointer; the general registers are those below it
+ * @context_sp: the offset of the stack pointer among a signal frame's registers
+ * @stale_epilogues: in the epilogue of a realigned frame, tables go on locating
+ *	registers by the first frame register after that has been restored
+ * @scratch: a bit for each register that a call need not preserve
+ */
+struct sysprof_cfi_abi {
+	u8	fp[SYSPROF_NR_FP];
+	u8	sp;
+	u8	ip;
+	u16	context_sp;
+	bool	stale_epilogues;
+	u32	scratch;
+};
+
+bool sysprof_cfi_rule(struct sysprof_code *code, const struct sysprof_tables *tables,
+		      const struct sysprof_cfi_abi *abi, unsigned long addr,
+		      struct sysprof_rule *rule, struct sysprof_span *span,
+		      enum sysprof_stop *stop);
+
+#endif /* _LINUX_SYSPROF_CFI_H */

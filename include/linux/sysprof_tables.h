@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Where a file's unwind tables are. This header also builds on a host. */
+#ifndef _LINUX_SYSPROF_TABLES_H
+#define _LINUX_SYSPROF_TABLES_H
+
+#include <linux/sysprof_rule.h>
+
+/**
+ * enum sysprof_code_origin - where some code comes from
+ * @SYSPROF_GENERATED: no ELF file, so presumably a JIT
+ * @SYSPROF_DAMAGED: an ELF file whose headers make no sense
+ * @SYSPROF_ELF: an ELF file, with or without tables
+ */
+enum sysprof_code_origin {
+	SYSPROF_GENERATED,
+	SYSPROF_DAMAGED,
+	SYSPROF_ELF,
+};
+
+/**
+ * struct sysprof_fde_ref - an entry of a search table, as .eh_frame_hdr has them
+ * @start: the address of a function, less the table's base
+ * @fde: the address of its record in .eh_frame, likewise
+ */
+struct sysprof_fde_ref {
+	s32	start;
+	s32	fde;
+};
+
+/**
+ * struct sysprof_eh_frame - a file's .eh_frame
+ * @base: .eh_frame_hdr if there is a @table, or else the section; 0 if there is neither
+ * @table: the address of the file's own search table, or 0
+ * @index: in place of that, one made by sysprof_open_tables(); or NULL
+ * @count: the length of either
+ * @size: without a @table, the section's size
+ */
+struct sysprof_eh_frame {
+	unsigned long			base;
+	unsigned long			table;
+	const struct sysprof_fde_ref	*index;
+	u32				count;
+	u32				size;
+};
+
+/**
+ * struct sysprof_tables - what a rule finder knows of a file; all zero for other code
+ * @end: the end of the loaded file, past which no table is read
+ * @entry: the file's entry point, or 0
+ * @eh_frame: its DWARF tables
+ * @origin: an &enum sysprof_code_origin
+ * @ptr_size: the size of an address in the file
+ *
+ * This may be copied. The caller of sysprof_open_tables() owns what @eh_frame points to.
+ */
+struct sysprof_tables {
+	unsigned long		end;
+	unsigned long		entry;
+	struct sysprof_eh_frame	eh_frame;
+	u8			origin;
+	u8			ptr_size;
+};
+
+void sysprof_open_tables(struct sysprof_tables *tables, struct sysprof_code *code);
+
+#endif /* _LINUX_SYSPROF_TABLES_H */
