@@ -5,13 +5,13 @@
  * They are built by hand because TRACE_EVENT() tells nobody in which instance an
  * event is enabled, and a class's own reg() is told.
  */
-#include <linux/ctype.h>
 #include <linux/module.h>
 #include <linux/stringify.h>
 
 #include "../output/format.h"
 #include "../output/text.h"
 #include "events.h"
+#include "prefix.h"
 #include "recording.h"
 
 /* entries.h once more, for each event's format file. */
@@ -73,34 +73,13 @@ static int event_reg(struct trace_event_call *call, enum trace_reg action, void 
 	}
 }
 
-/*
- * ftrace has just printed the task's name as it is, and one with a newline could forge
- * a line. The name stands in a field of fixed width, before the last "-PID ".
- */
-static void clean_task_name(struct trace_iterator *iter)
-{
-	int width = iter->iter_flags & TRACE_FILE_LAT_FMT ? 8 : TASK_COMM_LEN;
-	char *text = iter->seq.buffer, *at, pid[16];
-	int len = scnprintf(pid, sizeof(pid), "-%d ", iter->ent->pid);
-
-	for (at = text + trace_seq_used(&iter->seq) - len; at >= text + width; at--) {
-		if (at[len - 1] == '\n')
-			return;
-		if (*at != '-' || memcmp(at, pid, len))
-			continue;
-		for (char *c = at - width; c < at; c++)
-			if (iscntrl(*c))
-				*c = '?';
-		return;
-	}
-}
-
 static enum print_line_t event_text(struct trace_iterator *iter, int flags,
 				    struct trace_event *event)
 {
-	clean_task_name(iter);
-	return sysprof_print_entry(iter,
-				   container_of(event, struct sysprof_event, call.event)->kind);
+	enum sysprof_entry_kind kind = container_of(event, struct sysprof_event, call.event)->kind;
+
+	sysprof_mend_prefix(iter, kind);
+	return sysprof_print_entry(iter, kind);
 }
 
 static struct trace_event_functions event_funcs = {
