@@ -2,14 +2,12 @@
 /* The record command: samples into a Sysprof capture. */
 #include <ctype.h>
 #include <fnmatch.h>
+#include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "cmd/record.h"
 #include "record/continuous.h"
-#include "write/advice.h"
-#include "write/syscap.h"
-#include "write/totals.h"
+#include "record/single.h"
 
 #define MIN_INTERVAL	(10 * NSEC_PER_MSEC)
 #define DEFAULT_KEEP	60
@@ -60,6 +58,7 @@ static const char help_examples[] =
 	"Examples:\n"
 	"  sysprof-trace record -- make -j8\n"
 	"  sysprof-trace record -d 10\n"
+	"  sysprof-trace record --wall -d 1 -p \"$(pidof -s stuck-server)\"\n"
 	"  sysprof-trace record -p \"$(pidof -s nginx)\" --period 250 -o nginx.syscap\n"
 	"  sysprof-trace record --cgroup system.slice/postgresql.service -d 30\n"
 	"  sysprof-trace record --every 60 -o cpu.pb.gz --then 'profilecli upload'\n";
@@ -108,7 +107,7 @@ static int own_option(struct record *record, int opt, const char *arg)
 	return 0;
 }
 
-static int settle_continuous(struct record *record)
+static int complete_continuous_options(struct record *record)
 {
 	struct continuous_options *continuous = &record->continuous;
 
@@ -147,60 +146,7 @@ static int parse(struct record *record, int argc, char **argv)
 	}
 	if (optind < argc)
 		record->options.command = argv + optind;
-	return settle_continuous(record);
-}
-
-static int run(const struct record *record, struct source *source, struct syscap *syscap)
-{
-	const struct totals *totals = source_totals(source);
-	u64 flushed = 0;
-	int status;
-	struct recording *recording = recording_start(&record->options, source, syscap_add, syscap,
-						      &status);
-	char *summary;
-
-	if (!recording) {
-		syscap_discard(syscap);
-		return status;
-	}
-	if (!record->options.command && !record->options.duration && isatty(STDERR_FILENO))
-		notice("sampling; Ctrl-C ends it");
-	do {
-		if (now() - flushed < RECORD_FLUSH_INTERVAL)
-			continue;
-		flushed = now();
-		if (syscap_flush(syscap, totals))
-			recording_fail(recording);
-	} while (recording_poll(recording, RECORD_POLL_MS, -1) > 0);
-
-	status = recording_stop(recording);
-	if (syscap_finish(syscap, totals) || status < 0) {
-		notice("%s has what was recorded up to then", record->output);
-		return EXIT_FAILURE;
-	}
-	summary = totals_summary(totals, totals->samples);
-	if (!record->quiet) {
-		notice("%s: %s", record->output, summary);
-		write_gaps(stderr, totals);
-		write_cuts(stderr, totals);
-	}
-	free(summary);
-	return status;
-}
-
-static int record_once(struct record *record)
-{
-	struct source *source = source_new(&record->names);
-	struct syscap *syscap;
-	int status;
-
-	if (!source)
-		return EXIT_FAILURE;
-	record->output = record->output ?: "profile.syscap";
-	syscap = syscap_create(record->output);
-	status = syscap ? run(record, source, syscap) : EXIT_FAILURE;
-	source_free(source);
-	return status;
+	return complete_continuous_options(record);
 }
 
 int cmd_record(int argc, char **argv)
@@ -213,7 +159,8 @@ int cmd_record(int argc, char **argv)
 	else if (record.continuous.every)
 		status = record_continuously(&record.continuous, &record.options, &record.names);
 	else
-		status = record_once(&record);
+		status = record_single(record.output ?: "profile.syscap", record.quiet,
+				       &record.options, &record.names);
 	free(record.options.cpus.ranges);
 	return status;
 }

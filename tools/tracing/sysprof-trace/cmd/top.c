@@ -7,6 +7,7 @@
 
 #include "cmd/top.h"
 #include "profile/filter.h"
+#include "profile/idle.h"
 #include "record/recording.h"
 #include "write/screen.h"
 #include "write/table.h"
@@ -35,9 +36,11 @@ struct top {
 	u64			length;		/* of an interval */
 	u64			iterations;
 	bool			has_pid_range;
+	bool			keep_idle;
 
 	struct source		*source;
 	struct screen		screen;
+	struct idle_threads	idle;
 	bool			has_sample;
 	bool			on_screen;
 	bool			paused;
@@ -46,7 +49,7 @@ struct top {
 	struct interval		shown;		/* its totals are its own */
 };
 
-enum { OPT_FULL_NAMES = 0x100 };
+enum { OPT_FULL_NAMES = 0x100, OPT_IDLE };
 
 static const struct option own_options[] = {
 	{ "interval",	required_argument, NULL, 'i' },
@@ -55,8 +58,10 @@ static const struct option own_options[] = {
 	{ "sort",	required_argument, NULL, 's' },
 	{ "limit",	required_argument, NULL, 'n' },
 	{ "full-names",	no_argument, NULL, OPT_FULL_NAMES },
+	{ "idle",	no_argument, NULL, OPT_IDLE },
 	{ "tid",	required_argument, NULL, 't' },
 	{ "comm",	required_argument, NULL, OPT_FILTER_COMM },
+	{ "state",	required_argument, NULL, OPT_FILTER_STATE },
 	{ "time",	required_argument, NULL, OPT_FILTER_TIME },
 	{ "help",	no_argument, NULL, 'h' },
 	{}
@@ -77,10 +82,13 @@ static const char help_head[] =
 	"                       cgroup or file, which groups by it too\n"
 	"  -n, --limit ROWS     rows in a plain table; 0 for all; 25 by default\n"
 	"      --full-names     do not shorten long C++ names\n"
+	"      --idle           with --wall or --off-cpu on the whole machine, keep the\n"
+	"                       threads that slept throughout\n"
 	"\n"
 	"Filters, as report has them; -p, -C and --cgroup are below:\n"
 	"  -t, --tid LIST       only these threads\n"
 	"      --comm NAME      only threads of this name or shell pattern; repeatable\n"
+	"      --state LIST     only running, blocked, runnable or waiting time\n"
 	"      --time FROM,TO   only these seconds of the monotonic clock, or with +, since\n"
 	"                       the first sample; either may be left out\n";
 
@@ -112,6 +120,9 @@ static int take_option(struct top *top, int opt, const char *arg)
 		return parse_number("--limit", arg, 0, UINT32_MAX, &top->write.text.rows);
 	case OPT_FULL_NAMES:
 		top->write.full_names = true;
+		return 0;
+	case OPT_IDLE:
+		top->keep_idle = true;
 		return 0;
 	case 'p':
 		top->has_pid_range |= !!strchr(arg, '-');
@@ -158,7 +169,11 @@ static int take_sample(const struct sample *sample, void *data)
 	if (!top->has_sample)
 		filter_begin(&top->filter, sample->time);
 	top->has_sample = true;
-	if (filter_passes(&top->filter, sample))
+	if (!filter_passes(&top->filter, sample))
+		return 0;
+	if (top->record.mode && !top->keep_idle)
+		idle_threads_add(&top->idle, top->filling.profile, sample);
+	else
 		profile_add(top->filling.profile, sample);
 	return 0;
 }
@@ -207,6 +222,7 @@ static void write_interval(FILE *out, const struct top *top)
 			add_counts(&all, &totals->cpus[cpu], 1);
 		write_cpu_shares(out, "All CPUs", &all);
 	}
+	write_idle(out, top->shown.profile, "--idle");
 	fputc('\n', out);
 	write_table(out, top->shown.profile, &top->write);
 }
@@ -235,6 +251,7 @@ static int show_interval(struct top *top)
 {
 	const struct totals *so_far = source_totals(top->source);
 
+	idle_threads_end(&top->idle, top->filling.profile);
 	if (top->paused) {
 		interval_free(&top->filling);
 	} else {
@@ -314,7 +331,7 @@ static int run(struct top *top)
 	int ret, status;
 
 	interval_begin(&top->filling, source_totals(top->source));
-	recording = recording_start(&top->record, top->source, take_sample, top, &status);
+	recording = recording_start(&top->record, NULL, top->source, take_sample, top, &status);
 	if (!recording)
 		return status;
 	top->filling.began = now();
@@ -329,6 +346,7 @@ static int run(struct top *top)
 		screen_close(&top->screen);
 
 	status = recording_stop(recording);
+	idle_threads_end(&top->idle, top->filling.profile);
 	if (!top->on_screen && !ret && top->filling.profile->samples[AFTER])
 		ret = show_interval(top);
 	return ret < 0 || status < 0 ? EXIT_FAILURE : status;

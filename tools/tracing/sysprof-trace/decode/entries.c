@@ -245,9 +245,8 @@ static void take_module(struct entry *entry, struct trace *trace)
 		metadata_add_module(&trace->metadata, &module);
 }
 
-static void take_kernel(struct entry *entry, struct trace *trace, u32 cpu)
+static struct machine machine_of(struct entry *entry)
 {
-	u32 version = number(entry, "version");
 	struct machine machine = {
 		.arch = string(entry, "machine"),	.release = string(entry, "release"),
 		.build_id = build_id(entry),		.stext = number(entry, "stext"),
@@ -256,8 +255,25 @@ static void take_kernel(struct entry *entry, struct trace *trace, u32 cpu)
 
 	if (has_field(entry, "etext"))
 		machine.etext = number(entry, "etext");
+	return machine;
+}
+
+static void take_kernel(struct entry *entry, struct trace *trace, u32 cpu)
+{
+	u32 version = number(entry, "version");
+	struct machine machine = machine_of(entry);
+
 	if (!entry->bad)
 		trace_kernel(trace, cpu, version, machine);
+}
+
+void entries_preview_kernel(struct entries *entries, const u8 *data, size_t size)
+{
+	struct entry entry = { entries, entries->systems[0].events[KERNEL], data, size, false };
+	struct machine machine = machine_of(&entry);
+
+	if (!entry.bad)
+		metadata_add_kernel(&entries->trace->metadata, machine);
 }
 
 static void take_counts(struct entry *entry, struct trace *trace, u32 cpu)
@@ -381,26 +397,24 @@ size_t entries_page_size(const struct entries *entries)
 	return entries->page_size;
 }
 
-bool entries_take_part(struct entries *entries, u32 cpu, void *page, size_t from, size_t to)
+static bool take_entries(struct entries *entries, u32 cpu, void *page, size_t used)
 {
-	const u8 *data, *first = page + TIME_STAMP_SIZE + entries->word, *end = first + to;
+	const u8 *data, *first = page + TIME_STAMP_SIZE + entries->word, *end = first + used;
 	struct kbuffer *kbuffer = entries->kbuffer;
 	unsigned long long time;
 	int missed;
 
 	kbuffer_load_subbuffer(kbuffer, page);
 	missed = kbuffer_missed_events(kbuffer);
-	if (missed && !from)
+	if (missed)
 		entries_lost(entries, cpu, MAX(missed, 0));
-	/* An entry's time counts from the one before it, so the walk begins at the first. */
 	for (data = kbuffer_read_event(kbuffer, &time); data && data < end;
 	     data = kbuffer_next_event(kbuffer, &time)) {
 		int len = kbuffer_event_size(kbuffer);
 
 		if (data < first || len < 0 || len > end - data)
 			return false;
-		if (data > first + from)
-			entries_take(entries, cpu, time, data, len);
+		entries_take(entries, cpu, time, data, len);
 	}
 	return true;
 }
@@ -415,5 +429,5 @@ bool entries_take_page(struct entries *entries, u32 cpu, void *page, size_t size
 		return false;
 	used = get_number(page + TIME_STAMP_SIZE, entries->word, entries->big_endian);
 	used &= (1 << 30) - 1;
-	return used <= size - header && entries_take_part(entries, cpu, page, 0, used);
+	return used <= size - header && take_entries(entries, cpu, page, used);
 }

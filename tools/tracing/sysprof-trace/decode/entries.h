@@ -21,6 +21,8 @@ struct entries *entries_new(struct trace *trace, struct tep_handle *tep);
 void entries_free(struct entries *entries);
 
 void entries_take(struct entries *entries, u32 cpu, u64 time, const u8 *data, size_t size);
+/* Learns the machine from a sysprof_kernel entry that will be taken later. For one system only. */
+void entries_preview_kernel(struct entries *entries, const u8 *data, size_t size);
 /* The ring buffer overwrote @nr entries here; 0 if it is not known how many. */
 void entries_lost(struct entries *entries, u32 cpu, u64 nr);
 
@@ -32,7 +34,5 @@ size_t entries_page_size(const struct entries *entries);
 
 /* The buffer must have room for a page and 16 bytes more. Returns false if it is damaged. */
 bool entries_take_page(struct entries *entries, u32 cpu, void *page, size_t size);
-/* The same for a page that the kernel vouches for, and those bytes of its entries. */
-bool entries_take_part(struct entries *entries, u32 cpu, void *page, size_t from, size_t to);
 
 #endif /* SYSPROF_TRACE_ENTRIES_H */

@@ -1,13 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Reads the tar stream that sysprof-save.sh writes. Its members, in order:
+ * Reads the tar stream that sysprof-save.sh writes, or that a killed recorder leaves.
+ * Its members, in order:
  *
  *	elf_ident		the start of any of the target's programs, for its byte order
  *	hostname		the target's
  *	header_page		from events/
  *	format/NAME		of each of the tracer's entries
  *	kallsyms		if the kernel has them
- *	cpuN/PART		whole pages of per_cpu/cpuN/trace_pipe_raw
+ *	stext, notes, modules	for sysprof.ko; see decode/proc-kernel.c
+ *	cpuN/PART		pages of per_cpu/cpuN/trace_pipe_raw; the last may be short
  */
 #include <archive.h>
 #include <archive_entry.h>
@@ -16,6 +18,7 @@
 
 #include "decode/entries.h"
 #include "decode/fields.h"
+#include "decode/proc-kernel.h"
 #include "input/formats.h"
 #include "input/tar.h"
 #include "util/unpack.h"
@@ -63,7 +66,8 @@ static int take_text(struct tar *tar, const char *name, size_t limit)
 	char *text;
 	FILE *file;
 
-	if (size > limit || tar->nr_formats++ > MAX_FORMATS)
+	/* The list of modules comes again whenever it changes. */
+	if (size > limit || (strcmp(name, "modules") && tar->nr_formats++ > MAX_FORMATS))
 		return fail("%s: %s is over the limit of %zu bytes and %d files", tar->input->name,
 			    name, limit, MAX_FORMATS);
 	text = xcalloc(1, size + 1);
@@ -78,6 +82,8 @@ static int take_text(struct tar *tar, const char *name, size_t limit)
 		sink_host(tar->trace->sink, text, strcspn(text, "\n"));
 	} else if (!strcmp(name, "header_page")) {
 		ok = parse_header_page(tar->tep, text);
+	} else if (is_proc_kernel_file(name)) {
+		proc_kernel_take(tar->trace, name, text, size);
 	} else if (strcmp(name, "kallsyms")) {
 		ok = parse_event_format(tar->tep, text);
 	} else {
@@ -112,7 +118,10 @@ static int take_pages(struct tar *tar, u32 cpu)
 	if (!tar->entries)
 		return 0;
 	size = entries_page_size(tar->entries);
-	while (tar->left >= size && !tar->trace->sink->stopped && take(tar, tar->page, size)) {
+	while (tar->left && !tar->trace->sink->stopped) {
+		size = MIN(size, tar->left);
+		if (!take(tar, tar->page, size))
+			break;
 		if (entries_take_page(tar->entries, cpu, tar->page, size))
 			continue;
 		tar->damaged++;
@@ -127,7 +136,7 @@ static int take_member(struct tar *tar, const char *name)
 	u64 cpu;
 
 	if (!strcmp(name, "elf_ident") || !strcmp(name, "header_page") ||
-	    !strcmp(name, "hostname") || starts_with(name, "format/"))
+	    !strcmp(name, "hostname") || starts_with(name, "format/") || is_proc_kernel_file(name))
 		return take_text(tar, name, MAX_FORMAT);
 	if (!strcmp(name, "kallsyms"))
 		return take_text(tar, name, MAX_KALLSYMS);

@@ -96,13 +96,18 @@ static struct known_space *add_space(struct metadata *metadata, u32 id)
 	return space;
 }
 
+void metadata_add_cgroup(struct metadata *metadata, u64 cgroup, const char *path)
+{
+	map_set(&metadata->cgroups, cgroup, 0, (void *)path);
+}
+
 void metadata_add_space(struct metadata *metadata, const struct traced_space *traced)
 {
 	struct known_space *space = add_space(metadata, traced->space);
 
 	space->traced = *traced;
 	space->described = true;
-	map_set(&metadata->cgroups, traced->cgroup, 0, (void *)traced->cgroup_path);
+	metadata_add_cgroup(metadata, traced->cgroup, traced->cgroup_path);
 }
 
 /* No kernel writes such a trace, and each further one would make every sample slower. */

@@ -111,6 +111,8 @@ void metadata_use_kallsyms(struct metadata *metadata, const struct symtab *kalls
 void metadata_add_kernel(struct metadata *metadata, struct machine machine);
 void metadata_add_thread(struct metadata *metadata, u32 cpu, const struct traced_thread *thread);
 void metadata_add_space(struct metadata *metadata, const struct traced_space *space);
+/* For a cgroup whose path no sysprof_space entry gives. */
+void metadata_add_cgroup(struct metadata *metadata, u64 cgroup, const char *path);
 void metadata_add_mapping(struct metadata *metadata, const struct traced_mapping *mapping);
 void metadata_add_module(struct metadata *metadata, const struct traced_module *module);
 

@@ -98,13 +98,13 @@ static const struct frame *kernel_frame(struct names *names, u64 addr, bool is_r
 		       FRAME_KERNEL);
 }
 
-static struct object *mapped_object(struct names *names, const struct known_space *space,
-				    const struct traced_mapping *map, const struct thread *thread)
+struct object *names_object(struct names *names, const struct traced_space *space,
+			    const struct traced_mapping *map, const struct thread *thread)
 {
 	struct object_key key = {
 		.machine = names->metadata->machine,
-		.root = space->traced.root,
-		.mnt_ns = space->traced.mnt_ns,
+		.root = space->root,
+		.mnt_ns = space->mnt_ns,
 	};
 	struct object *object;
 
@@ -130,8 +130,8 @@ static struct object *mapped_object(struct names *names, const struct known_spac
 	object = resolver_object(names->resolver, key);
 	object->pid = thread->pid;
 	object->address = map->start;
-	if (space->traced.has_uid) {
-		object->uid = space->traced.uid;
+	if (space->has_uid) {
+		object->uid = space->uid;
 		object->has_uid = true;
 	}
 	return object;
@@ -148,7 +148,7 @@ static const struct frame *user_frame(struct names *names, const struct known_sp
 	if (!map)
 		return NULL;
 	if (!map->object)
-		map->object = mapped_object(names, space, &map->traced, sample->thread);
+		map->object = names_object(names, &space->traced, &map->traced, sample->thread);
 	if (map->object->key.type != OBJECT_ANONYMOUS)
 		addr += map->traced.offset - map->traced.start;
 	return resolve_at(names->resolver, map->object, addr, is_return, sample->time);

@@ -11,6 +11,10 @@ struct names;
 struct names *names_new(struct metadata *metadata);
 void names_free(struct names *names);
 
+/* The object that a process of @thread has in a mapping. */
+struct object *names_object(struct names *names, const struct traced_space *space,
+			    const struct traced_mapping *map, const struct thread *thread);
+
 /* A kernel frame that the kernel named. @module is empty for the kernel itself. */
 const struct frame *names_symbol(struct names *names, const char *name, size_t len,
 				 const char *module, size_t module_len);

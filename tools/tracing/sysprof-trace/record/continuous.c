@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * The tracer runs without a break, and its entries are shared out by their time.
+ * An interval's pages wait in a spool, and are named when the interval is over.
  *
  * A source remembers every process, file and stack that it has seen. So between
  * two intervals it is now and then replaced by a new one, which keeps memory
@@ -14,7 +15,7 @@
 #include <unistd.h>
 
 #include "record/continuous.h"
-#include "record/keeper.h"
+#include "record/rotation.h"
 #include "write/output.h"
 #include "write/pprof.h"
 #include "write/syscap.h"
@@ -26,31 +27,33 @@
 /* A recorder that is further behind puts several intervals in one file, to catch up. */
 #define MAX_LAG		(10 * NSEC_PER_SEC)
 
-/* The file of the current interval. It has a capture, or else a profile and its output. */
-struct interval_file {
-	u64		msec;
+/* One interval. While its samples are named, it has a capture or else a profile. */
+struct interval {
+	u64		start;		/* as now() counts */
+	u64		end;
+	u64		msec;		/* the time in its name */
 	char		*name;
 	char		*draft;		/* its path until it is finished */
+	struct spool	*spool;
 	struct syscap	*syscap;
 	struct profile	*profile;
-	struct output	output;
 };
 
 struct continuous {
 	const struct continuous_options	*options;
 	const struct name_options	*names;
 	struct series			series;
-	struct keeper			keeper;
+	struct rotation			rotation;
 	struct recording		*recording;
-	struct interval_file		file;
-	u64				start;		/* of the interval, as now() counts */
-	u64				end;
-	s64				wall_offset;	/* from that clock to the calendar's */
+	struct interval			filling;
+	struct interval			naming;
+	s64				wall_offset;	/* from now() to the calendar */
 	struct source			*source;
-	struct totals			earlier;	/* the source's, as the interval began */
+	struct totals			earlier;	/* the source's, before @naming */
 	u64				source_start;
 	bool				source_is_warm;
 	size_t				warm_heap;	/* the most that a source needed by then */
+	bool				failed;
 };
 
 /* Only a step of the calendar's clock moves it, so that each file begins where the last ends. */
@@ -67,123 +70,144 @@ static void update_wall_offset(struct continuous *continuous)
 
 static int take_sample(const struct sample *sample, void *data)
 {
-	struct interval_file *file = data;
+	struct interval *interval = data;
 
-	if (file->syscap)
-		return syscap_add(sample, file->syscap);
-	/* With neither, the next file could not be made. */
-	if (file->profile)
-		profile_add(file->profile, sample);
+	if (interval->syscap)
+		return syscap_add(sample, interval->syscap);
+	if (interval->profile)
+		profile_add(interval->profile, sample);
 	return 0;
 }
 
-static void forget_file(struct interval_file *file)
+static void free_interval(struct interval *interval)
 {
-	if (file->profile)
-		profile_free(file->profile);
-	free(file->name);
-	free(file->draft);
-	*file = (struct interval_file){};
+	if (interval->syscap)
+		syscap_discard(interval->syscap);
+	if (interval->profile)
+		profile_free(interval->profile);
+	spool_close(interval->spool);
+	free(interval->name);
+	free(interval->draft);
+	*interval = (struct interval){};
 }
 
-static void name_file(struct continuous *continuous)
+static void name_file(struct continuous *continuous, struct interval *interval)
 {
-	struct interval_file *file = &continuous->file;
 	const struct series *series = &continuous->series;
 
 	update_wall_offset(continuous);
-	free(file->name);
-	file->msec = (continuous->start + continuous->wall_offset) / NSEC_PER_MSEC;
-	file->name = series_name(series, file->msec);
+	free(interval->name);
+	interval->msec = (interval->start + continuous->wall_offset) / NSEC_PER_MSEC;
+	interval->name = series_name(series, interval->msec);
 	/* The clock may have been set back. */
-	while (!faccessat(series->dir, file->name, F_OK, AT_SYMLINK_NOFOLLOW)) {
-		free(file->name);
-		file->name = series_name(series, ++file->msec);
+	while (!faccessat(series->dir, interval->name, F_OK, AT_SYMLINK_NOFOLLOW)) {
+		free(interval->name);
+		interval->name = series_name(series, ++interval->msec);
 	}
 }
 
-static int begin_file(struct continuous *continuous)
+static int create_spool(struct continuous *continuous, u64 start)
 {
-	struct interval_file *file = &continuous->file;
+	struct interval *interval = &continuous->filling;
 
-	name_file(continuous);
-	file->draft = xasprintf("%s%s" UNFINISHED, continuous->series.prefix, file->name);
-	if (!continuous->options->pprof)
-		file->syscap = syscap_create(file->draft);
-	else if (!output_open(&file->output, file->draft))
-		file->profile = profile_new(PROFILE_FILES | PROFILE_THREADS | PROFILE_ADDRESSES);
-	if (file->syscap || file->profile)
+	*interval = (struct interval){ .start = start };
+	name_file(continuous, interval);
+	interval->draft = xasprintf("%s%s" UNFINISHED, continuous->series.prefix, interval->name);
+	interval->spool = spool_create(interval->draft);
+	return interval->spool ? 0 : -1;
+}
+
+static int begin_filling(struct continuous *continuous)
+{
+	struct interval *interval = &continuous->filling;
+	u64 every = continuous->options->every, lag = now() - interval->start;
+
+	interval->end = interval->start + every;
+	if (lag > MAX_LAG + every) {
+		warning("the recorder is %.1f s behind, and puts that time in one file", lag / 1e9);
+		interval->end = interval->start + lag / every * every;
+	}
+	recording_set_limit(continuous->recording, interval->end);
+	return spool_install(interval->spool);
+}
+
+static int begin_naming(struct continuous *continuous)
+{
+	struct interval *interval = &continuous->naming;
+
+	*interval = continuous->filling;
+	continuous->filling = (struct interval){};
+	free(continuous->earlier.cpus);
+	continuous->earlier = totals_since(source_totals(continuous->source), &(struct totals){});
+	if (continuous->options->pprof) {
+		interval->profile = profile_new(PROFILE_FILES | PROFILE_THREADS |
+						PROFILE_ADDRESSES);
 		return 0;
-	forget_file(file);
-	return -1;
+	}
+	interval->syscap = syscap_create(interval->draft);
+	if (!interval->syscap)
+		return -1;
+	syscap_replace(interval->syscap);
+	return 0;
 }
 
-static void discard_file(struct interval_file *file)
-{
-	if (file->syscap)
-		syscap_discard(file->syscap);
-	if (file->profile)
-		output_discard(&file->output);
-	forget_file(file);
-}
-
-/* Those of the interval up to @end. The caller frees their @cpus. */
-static struct totals interval_totals(const struct continuous *continuous, u64 end)
+/* The caller frees their @cpus. */
+static struct totals interval_totals(const struct continuous *continuous)
 {
 	struct totals totals = totals_since(source_totals(continuous->source),
 					    &continuous->earlier);
 
-	totals.start = continuous->start;
-	totals.end = end;
-	totals.duration = end - totals.start;
+	totals.start = continuous->naming.start;
+	totals.end = continuous->naming.end;
+	totals.duration = totals.end - totals.start;
 	totals.wall_start = totals.start + continuous->wall_offset;
 	return totals;
 }
 
-static int flush_file(struct continuous *continuous)
+/* Writes the interval's samples over its spool. */
+static int write_file(struct interval *interval, const struct totals *totals)
 {
-	struct totals totals = interval_totals(continuous, MIN(now(), continuous->end));
-	int err = continuous->file.syscap ? syscap_flush(continuous->file.syscap, &totals) : 0;
+	struct syscap *syscap = interval->syscap;
+	struct output output;
 
-	free(totals.cpus);
-	return err;
-}
-
-static int write_pprof_file(struct interval_file *file, const struct totals *totals)
-{
-	file->profile->totals[AFTER] = totals;
-	file->profile->samples[AFTER] = totals->samples;
-	if (!output_begin(&file->output) && !write_pprof(file->output.file, file->profile))
-		return output_close(&file->output);
-	output_discard(&file->output);
+	interval->syscap = NULL;
+	if (syscap)
+		return syscap_finish(syscap, totals);
+	interval->profile->totals[AFTER] = totals;
+	interval->profile->samples[AFTER] = totals->samples;
+	if (output_open(&output, interval->draft))
+		return -1;
+	if (!output_begin(&output) && !write_pprof(output.file, interval->profile))
+		return output_close(&output);
+	output_discard(&output);
 	return -1;
 }
 
-static int finish_file(struct continuous *continuous, u64 end)
+static int finish_naming(struct continuous *continuous)
 {
-	struct totals totals = interval_totals(continuous, end);
-	struct interval_file *file = &continuous->file;
+	struct totals totals = interval_totals(continuous);
+	struct interval *interval = &continuous->naming;
 	const struct series *series = &continuous->series;
-	int err = file->syscap ? syscap_finish(file->syscap, &totals) :
-				 write_pprof_file(file, &totals);
+	int err = write_file(interval, &totals);
 
-	if (!err && renameat(series->dir, basename(file->draft), series->dir, file->name))
-		err = fail("cannot rename %s: %s", file->draft, strerror(errno));
+	if (!err && renameat(series->dir, basename(interval->draft), series->dir, interval->name))
+		err = fail("cannot rename %s: %s", interval->draft, strerror(errno));
 	if (!err && !continuous->options->quiet) {
 		char *summary = totals_summary(&totals, totals.samples);
 
-		notice("%s%s: %s", series->prefix, file->name, summary);
+		notice("%s%s: %s", series->prefix, interval->name, summary);
 		free(summary);
 	}
-	if (!err)
-		keeper_add(&continuous->keeper, file->msec);
-	forget_file(file);
+	if (!err) {
+		rotation_add(&continuous->rotation, interval->msec);
+		free_interval(interval);
+	}
 	free(totals.cpus);
 	return err;
 }
 
 /* A new source must read its symbols again, so one is kept until it has grown by a quarter. */
-static bool source_is_spent(struct continuous *continuous)
+static bool source_needs_renewal(struct continuous *continuous)
 {
 	u64 age = now() - continuous->source_start;
 	struct mallinfo2 heap = mallinfo2();
@@ -204,67 +228,53 @@ static void renew_source(struct continuous *continuous)
 	/* If a file that the user named has gone, the old source still has its symbols. */
 	if (source) {
 		recording_replace_source(continuous->recording, source);
+		source_free(continuous->source);
 		continuous->source = source;
 	}
 	continuous->source_start = now();
 	continuous->source_is_warm = false;
 }
 
-static void begin_interval(struct continuous *continuous, u64 start)
-{
-	u64 every = continuous->options->every, lag = now() - start;
-
-	continuous->start = start;
-	continuous->end = start + every;
-	if (lag > MAX_LAG + every) {
-		warning("the recorder is %.1f s behind, and puts that time in one file", lag / 1e9);
-		continuous->end = start + lag / every * every;
-	}
-	recording_set_limit(continuous->recording, continuous->end);
-	free(continuous->earlier.cpus);
-	continuous->earlier = totals_since(source_totals(continuous->source), &(struct totals){});
-}
-
 /* Returns true if there was an interval to end, and the next has begun. */
 static bool end_interval(struct continuous *continuous)
 {
-	if (!recording_reach_limit(continuous->recording))
+	struct recording *recording = continuous->recording;
+
+	if (!recording_reach_limit(recording))
 		return false;
-	if (!finish_file(continuous, continuous->end)) {
-		if (source_is_spent(continuous))
-			renew_source(continuous);
-		begin_interval(continuous, continuous->end);
-		if (!begin_file(continuous))
-			return true;
+	if (begin_naming(continuous) || create_spool(continuous, continuous->naming.end) ||
+	    begin_filling(continuous) ||
+	    recording_replace_spool(recording, continuous->filling.spool) ||
+	    finish_naming(continuous)) {
+		recording_fail(recording);
+		continuous->failed = true;
+		return false;
 	}
-	recording_fail(continuous->recording);
-	return false;
+	if (source_needs_renewal(continuous))
+		renew_source(continuous);
+	return true;
 }
 
-static int follow(struct continuous *continuous)
+static int record_intervals(struct continuous *continuous)
 {
 	struct recording *recording = continuous->recording;
-	u64 flushed = now(), end;
-	int status;
+	int polled = -1, status;
 
-	begin_interval(continuous, recording_start_time(recording));
-	/* The first file was made before that time was known. */
-	name_file(continuous);
+	/* The first spool was made before this time was known. */
+	continuous->filling.start = recording_start_time(recording);
+	name_file(continuous, &continuous->filling);
 	continuous->source_start = now();
-	while (recording_poll(recording, RECORD_POLL_MS, -1) > 0) {
-		if (end_interval(continuous) || now() - flushed < RECORD_FLUSH_INTERVAL)
-			continue;
-		flushed = now();
-		if (flush_file(continuous))
-			recording_fail(recording);
+	if (!begin_filling(continuous)) {
+		while ((polled = recording_poll(recording, RECORD_POLL_MS, -1)) > 0)
+			end_interval(continuous);
 	}
-	end = recording_halt(recording);
-	while (end_interval(continuous))
+	while (!polled && end_interval(continuous))
 		;
+	continuous->filling.end = recording_end_time(recording);
+	if (polled || continuous->failed || begin_naming(continuous))
+		recording_fail(recording);
 	status = recording_stop(recording);
-	if (!continuous->file.name || finish_file(continuous, end) || status < 0)
-		return EXIT_FAILURE;
-	return status;
+	return status < 0 || finish_naming(continuous) ? EXIT_FAILURE : status;
 }
 
 static int record_series(struct continuous *continuous, const struct record_options *record)
@@ -275,13 +285,14 @@ static int record_series(struct continuous *continuous, const struct record_opti
 	if (!continuous->source)
 		return status;
 	/* Before the command starts, so that a bad directory stops that. */
-	continuous->start = now();
-	if (!begin_file(continuous))
-		continuous->recording = recording_start(record, continuous->source, take_sample,
-							&continuous->file, &status);
+	if (!create_spool(continuous, now()))
+		continuous->recording = recording_start(record, continuous->filling.spool,
+							continuous->source, take_sample,
+							&continuous->naming, &status);
 	if (continuous->recording)
-		status = follow(continuous);
-	discard_file(&continuous->file);
+		status = record_intervals(continuous);
+	free_interval(&continuous->filling);
+	free_interval(&continuous->naming);
 	source_free(continuous->source);
 	free(continuous->earlier.cpus);
 	return status;
@@ -293,7 +304,7 @@ int record_continuously(const struct continuous_options *options,
 	struct continuous continuous = {
 		.options	= options,
 		.names		= names,
-		.keeper		= {
+		.rotation	= {
 			.series = &continuous.series, .command = options->then,
 			.keep = options->keep,
 		},
@@ -302,9 +313,9 @@ int record_continuously(const struct continuous_options *options,
 
 	if (!series_open(&continuous.series, options->output,
 			 options->pprof ? PPROF_SUFFIX : ".syscap") &&
-	    !keeper_start(&continuous.keeper)) {
+	    !rotation_start(&continuous.rotation)) {
 		status = record_series(&continuous, record);
-		if (keeper_finish(&continuous.keeper))
+		if (rotation_finish(&continuous.rotation))
 			status = status ?: EXIT_FAILURE;
 	}
 	series_free(&continuous.series);

@@ -54,12 +54,18 @@ static int append_pids(struct instance *instance, const char *list)
 	return 0;
 }
 
-int choose_new_process(struct instance *instance, int pid)
+int choose_command(struct instance *instance, struct command *command)
 {
 	char text[16];
 
-	snprintf(text, sizeof(text), "%d", pid);
-	return check_namespace() ?: append_pids(instance, text);
+	if (check_namespace())
+		return -1;
+	/* Unlike set_event_pid, this adds nothing to forks and context switches. */
+	if (command->is_only_child && instance_has_setting(instance, "ancestor"))
+		return command_adopt_orphans(command) ?:
+		       instance_set_number(instance, "ancestor", getpid());
+	snprintf(text, sizeof(text), "%d", command->pid);
+	return append_pids(instance, text);
 }
 
 /* 0 if it has ended. Its name, which stands before, may hold anything. */

@@ -3,12 +3,13 @@
 #ifndef SYSPROF_TRACE_FAMILY_H
 #define SYSPROF_TRACE_FAMILY_H
 
+#include "record/command.h"
 #include "record/instance.h"
 
 /* The recorder and its own children are left out, unless they are named. */
 int choose_families(struct instance *instance, const int *pids, unsigned int nr);
 
-/* The same, more cheaply, for a process that has one thread and cannot fork yet. */
-int choose_new_process(struct instance *instance, int pid);
+/* The same, more cheaply, for a command that has not been released yet. */
+int choose_command(struct instance *instance, struct command *command);
 
 #endif /* SYSPROF_TRACE_FAMILY_H */

@@ -10,20 +10,20 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/magic.h>
 #include <stdlib.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/sysinfo.h>
-#include <sys/vfs.h>
 #include <unistd.h>
 
-#include "decode/entries.h"
+#include "model/sample.h"
+#include "record/cgroup.h"
 #include "record/instance.h"
+#include "record/module.h"
 
 #define PREFIX			"sysprof-trace."
 #define TRACEFS			"/sys/kernel/tracing"
-#define REMEDY			"boot one built with CONFIG_SYSPROF_TRACER"
+#define MODULE_SWITCH		"events/sysprof/enable"
 /* Each holds a second or more of deep stacks, for when a large file's symbols are read. */
 #define BUFFER_KB		4096
 #define FAST_BUFFER_KB		16384
@@ -57,7 +57,12 @@ static int refuse_access(const char *dir)
 	return fail("cannot make an instance in %s: %s", dir, strerror(err));
 }
 
-static int find_tracer(const char **dir)
+static bool module_is_preferred(void)
+{
+	return !strcmp(getenv("SYSPROF_FORM") ?: "", "module");
+}
+
+static int find_tracer(struct instance *instance, const char **dir)
 {
 	char *tracers;
 	int fd, err = 0;
@@ -65,19 +70,19 @@ static int find_tracer(const char **dir)
 	/* libtracefs would mount it, and leave it so. */
 	if (tracefs_tracing_dir_is_mounted(false, dir) <= 0) {
 		if (access(TRACEFS, F_OK) && !access("/sys/kernel", F_OK))
-			return fail("this kernel has no tracing; " REMEDY);
+			return fail("this kernel has no tracing; it needs CONFIG_FTRACE");
 		return fail("tracefs is not mounted; run: mount -t tracefs nodev " TRACEFS);
 	}
 	tracers = xasprintf("%s/available_tracers", *dir);
 	fd = open(tracers, O_RDONLY | O_CLOEXEC);
 	if (fd < 0 && (errno != ENOENT || geteuid()))
 		err = refuse_access(*dir);
-	else if (!tracefs_tracer_available(*dir, "sysprof"))
-		err = fail("this kernel has no sysprof tracer; " REMEDY);
+	else if (module_is_preferred() || !tracefs_tracer_available(*dir, "sysprof"))
+		instance->uses_module = true;
 	if (fd >= 0)
 		close(fd);
 	free(tracers);
-	return err;
+	return instance->uses_module ? module_load() : err;
 }
 
 static void clear_leftovers(DIR *instances)
@@ -114,44 +119,49 @@ static int make(struct instance *instance, const char *dir)
 	return err;
 }
 
-static void read_formats(struct instance *instance, const char *dir)
+bool instance_has_setting(struct instance *instance, const char *name)
 {
-	struct tracefs_instance *top = tracefs_instance_alloc(dir, NULL);
-	char *text;
-	int size;
+	char file[64];
 
-	instance->tep = tep_alloc();
-	tep_set_file_bigendian(instance->tep, tep_is_bigendian());
-	text = tracefs_instance_file_read(instance->tracefs, "events/header_page", &size);
-	if (text)
-		tep_parse_header_page(instance->tep, text, size, sizeof(long));
-	tep_set_long_size(instance->tep, tep_get_header_page_size(instance->tep));
-	free(text);
-	for (const char * const *name = entry_names; *name; name++) {
-		text = tracefs_event_file_read(top, "ftrace", *name, "format", &size);
-		if (text)
-			tep_parse_event(instance->tep, text, size, "ftrace");
-		free(text);
-	}
-	tracefs_instance_free(top);
+	snprintf(file, sizeof(file), "sysprof_%s", name);
+	return instance->uses_module ? module_has_parameter(file) :
+				       tracefs_file_exists(instance->tracefs, file);
 }
 
-static int choose_cgroup(struct instance *instance, const char *arg)
+/* The module takes all its settings in one write, just before it starts. */
+static int set_setting(struct instance *instance, const char *name, const char *value)
 {
-	static const char * const mounts[] = { "", "/sys/fs/cgroup/", "/sys/fs/cgroup/unified/" };
+	char file[64];
 
-	for (size_t i = 0; i < ARRAY_SIZE(mounts); i++) {
-		char *path = xasprintf("%s%s", mounts[i], arg);
-		struct statfs fs;
-		struct stat st;
-		bool found = !statfs(path, &fs) && fs.f_type == CGROUP2_SUPER_MAGIC &&
-			     !stat(path, &st) && S_ISDIR(st.st_mode);
+	snprintf(file, sizeof(file), "sysprof_%s", name);
+	if (!instance_has_setting(instance, name))
+		return fail("this kernel's tracer has no setting %s", file);
+	if (instance->uses_module) {
+		char *before = instance->module_settings;
 
-		free(path);
-		if (found)
-			return set(instance, "sysprof_cgroup", "%" PRIu64, (u64)st.st_ino);
+		instance->module_settings = xasprintf("%s%s=%s ", before, name, value);
+		free(before);
+		return 0;
 	}
-	return fail("%s is not a version 2 cgroup, as a path or under /sys/fs/cgroup", arg);
+	return set(instance, file, "%s", value);
+}
+
+int instance_set_number(struct instance *instance, const char *name, u64 value)
+{
+	char text[24];
+
+	snprintf(text, sizeof(text), "%" PRIu64, value);
+	return value ? set_setting(instance, name, text) : 0;
+}
+
+static int choose_cgroup(struct instance *instance, const char *path)
+{
+	u64 id = cgroup_id(path);
+
+	if (!id)
+		return fail("%s is not a version 2 cgroup, as a path or under /sys/fs/cgroup",
+			    path);
+	return instance_set_number(instance, "cgroup", id);
 }
 
 static int choose_cpus(struct instance *instance, const struct ranges *cpus)
@@ -174,14 +184,16 @@ static int choose_cpus(struct instance *instance, const struct ranges *cpus)
 	return 0;
 }
 
-static int set_guest_knob(struct instance *instance, const char *file, const char *value)
+static int set_guest_setting(struct instance *instance, const char *name, const char *value)
 {
-	if (value && !tracefs_file_exists(instance->tracefs, file))
-		return fail("this kernel cannot sample guests; build it with CONFIG_SYSPROF_GUEST");
-	return value ? set(instance, file, "%s", value) : 0;
+	if (!value)
+		return 0;
+	if (!instance_has_setting(instance, "guest_vm"))
+		return fail("guests need the built-in tracer, with CONFIG_SYSPROF_GUEST");
+	return set_setting(instance, name, value);
 }
 
-static int configure(struct instance *instance, const struct record_options *options)
+static int configure_buffer(struct instance *instance, const struct record_options *options)
 {
 	bool fast = options->period && options->period < FAST_PERIOD;
 
@@ -192,22 +204,33 @@ static int configure(struct instance *instance, const struct record_options *opt
 	       set(instance, "trace_options", "disable_on_free") ?:
 	       set(instance, "trace_options", "nooverwrite") ?:
 	       set(instance, "trace_options", "event-fork") ?:
+	       /* It would add two probes to every context switch, for names that we have. */
+	       set(instance, "trace_options", "norecord-cmd") ?:
 	       set(instance, "trace_clock", "mono") ?:
 	       set(instance, "buffer_percent", "25") ?:
 	       set(instance, "buffer_size_kb", "%u",
 		   options->buffer_kb ?: fast ? FAST_BUFFER_KB : BUFFER_KB) ?:
-	       set(instance, "sysprof_packed", "1") ?:
-	       (options->period ?
-		set(instance, "sysprof_sample_period", "%u", options->period) : 0) ?:
-	       (options->depth ? set(instance, "sysprof_max_depth", "%u", options->depth) : 0) ?:
-	       set_guest_knob(instance, "sysprof_guest_depth", options->guest_depth) ?:
-	       set_guest_knob(instance, "sysprof_guest_vm", options->guest_vm) ?:
-	       (options->frame_pointers &&
-		tracefs_file_exists(instance->tracefs, "sysprof_eh_frame") ?
-		set(instance, "sysprof_eh_frame", "0") : 0) ?:
-	       (options->cgroup ? choose_cgroup(instance, options->cgroup) : 0) ?:
-	       (options->cpus.nr ? choose_cpus(instance, &options->cpus) : 0) ?:
-	       set(instance, "current_tracer", "sysprof");
+	       (options->cpus.nr ? choose_cpus(instance, &options->cpus) : 0);
+}
+
+static int configure_sampling(struct instance *instance, const struct record_options *options)
+{
+	bool has_eh_frame = instance_has_setting(instance, "eh_frame");
+
+	if (instance_set_number(instance, "sample_period", options->period) ||
+	    instance_set_number(instance, "max_depth", options->depth) ||
+	    set_guest_setting(instance, "guest_depth", options->guest_depth) ||
+	    set_guest_setting(instance, "guest_vm", options->guest_vm))
+		return -1;
+	if (options->mode && set_setting(instance, "mode", options->mode))
+		return -1;
+	if (options->frame_pointers && has_eh_frame && set_setting(instance, "eh_frame", "0"))
+		return -1;
+	if (options->cgroup && choose_cgroup(instance, options->cgroup))
+		return -1;
+	if (instance->uses_module)
+		return 0;
+	return set_setting(instance, "packed", "1") ?: set(instance, "current_tracer", "sysprof");
 }
 
 int instance_create(struct instance *instance, const struct record_options *options)
@@ -215,16 +238,15 @@ int instance_create(struct instance *instance, const struct record_options *opti
 	const int flags = O_RDONLY | O_NONBLOCK | O_CLOEXEC;
 	const char *dir;
 
-	*instance = (struct instance){ .guard = -1 };
+	*instance = (struct instance){ .guard = -1, .module_settings = xstrdup("") };
 	tracefs_set_loglevel(TEP_LOG_NONE);
-	if (find_tracer(&dir) || make(instance, dir))
+	if (find_tracer(instance, &dir) || make(instance, dir))
 		return -1;
 	instance->nr_cpus = MIN(get_nprocs_conf(), MAX_CPUS);
 	instance->pipes = xcalloc(instance->nr_cpus, sizeof(*instance->pipes));
 	memset(instance->pipes, -1, instance->nr_cpus * sizeof(*instance->pipes));
-	if (configure(instance, options))
+	if (configure_buffer(instance, options) || configure_sampling(instance, options))
 		return -1;
-	read_formats(instance, dir);
 
 	for (unsigned int cpu = 0; cpu < instance->nr_cpus; cpu++) {
 		char file[64];
@@ -239,9 +261,21 @@ int instance_create(struct instance *instance, const struct record_options *opti
 	return 0;
 }
 
-int instance_switch(struct instance *instance, bool on)
+int instance_start(struct instance *instance)
 {
-	return set(instance, "tracing_on", "%d", on);
+	if (set(instance, "tracing_on", "1"))
+		return -1;
+	if (!instance->uses_module)
+		return 0;
+	return module_set_private(instance->module_settings) ?: set(instance, MODULE_SWITCH, "1");
+}
+
+int instance_stop(struct instance *instance)
+{
+	/* The module writes its last entries as it is disabled, so the buffer must be open. */
+	if (instance->uses_module && set(instance, MODULE_SWITCH, "0"))
+		return -1;
+	return set(instance, "tracing_on", "0");
 }
 
 void instance_remove(struct instance *instance)
@@ -257,7 +291,6 @@ void instance_remove(struct instance *instance)
 		warning("the trace instance %s is in use, and stays until the next recording",
 			tracefs_instance_get_name(instance->tracefs));
 	tracefs_instance_free(instance->tracefs);
-	if (instance->tep)
-		tep_free(instance->tep);
+	free(instance->module_settings);
 	free(instance->pipes);
 }

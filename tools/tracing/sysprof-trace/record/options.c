@@ -3,7 +3,8 @@
 #include <limits.h>
 #include <stdlib.h>
 
-#include "record/recording.h"
+#include "model/sample.h"
+#include "record/options.h"
 
 #define MIN_PERIOD	100
 #define MAX_PERIOD	10000000
@@ -17,6 +18,8 @@ const struct option record_long_options[] = {
 	{ "duration",	required_argument, NULL, 'd' },
 	{ "freq",	required_argument, NULL, 'F' },
 	{ "cgroup",	required_argument, NULL, OPT_CGROUP },
+	{ "wall",	no_argument, NULL, OPT_WALL },
+	{ "off-cpu",	no_argument, NULL, OPT_OFF_CPU },
 	{ "period",	required_argument, NULL, OPT_PERIOD },
 	{ "depth",	required_argument, NULL, OPT_DEPTH },
 	{ "guest-depth", required_argument, NULL, OPT_GUEST_DEPTH },
@@ -32,6 +35,8 @@ const char record_options_help[] =
 	"  -C, --cpu LIST       all that runs on these CPUs, such as 0,2-3\n"
 	"  -a, --all-cpus       the whole machine; the default with no command\n"
 	"  -d, --duration SECS  stop after this long\n"
+	"      --wall           elapsed time: where threads run, and where they wait\n"
+	"      --off-cpu        only where they wait\n"
 	"      --period US      microseconds between samples; 1000 by default\n"
 	"  -F, --freq HZ        the same, as samples a second\n"
 	"      --depth N        the most frames in a sample; 512 by default\n"
@@ -65,6 +70,14 @@ static int set_number(unsigned int *to, const char *option, const char *arg, u64
 	return 1;
 }
 
+static int set_mode(struct record_options *options, const char *mode)
+{
+	if (options->mode && strcmp(options->mode, mode))
+		return fail("choose one of --wall and --off-cpu");
+	options->mode = mode;
+	return 1;
+}
+
 int record_option(struct record_options *options, int opt, const char *arg)
 {
 	unsigned int number;
@@ -89,6 +102,10 @@ int record_option(struct record_options *options, int opt, const char *arg)
 	case OPT_CGROUP:
 		options->cgroup = arg;
 		return 1;
+	case OPT_WALL:
+		return set_mode(options, "wall");
+	case OPT_OFF_CPU:
+		return set_mode(options, "off-cpu");
 	case OPT_PERIOD:
 		return set_number(&options->period, "--period", arg, MIN_PERIOD, MAX_PERIOD);
 	case OPT_DEPTH:

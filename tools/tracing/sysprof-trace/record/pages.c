@@ -9,8 +9,6 @@
 
 #include "record/pages.h"
 
-#define PAGE_SLACK	16
-
 /* The beginning of the kernel's struct trace_buffer_meta, which Debian 12's headers lack. */
 struct buffer_meta {
 	u32	meta_page_size;
@@ -37,7 +35,7 @@ void pages_open(struct pages *pages, u32 cpu, int fd, struct tep_handle *tep)
 	struct buffer_meta *meta = MAP_FAILED;
 
 	*pages = (struct pages){ .cpu = cpu, .fd = fd, .kbuffer = tep_kbuffer(tep) };
-	journal_init(&pages->journal, tep);
+	pages->page_size = tep_get_sub_buffer_size(tep);
 	if (MAY_MAP && fd >= 0)
 		meta = mmap(NULL, sizeof(*meta), PROT_READ, MAP_SHARED, fd, 0);
 	if (meta == MAP_FAILED)
@@ -50,8 +48,6 @@ void pages_open(struct pages *pages, u32 cpu, int fd, struct tep_handle *tep)
 		return;
 	pages->meta = meta;
 	pages->id = meta->reader_id;
-	pages->done = meta->reader_read;
-	pages->len = pages->done;
 }
 
 void pages_close(struct pages *pages)
@@ -60,7 +56,12 @@ void pages_close(struct pages *pages)
 		munmap(pages->meta, pages->size);
 	free(pages->copy);
 	kbuffer_free(pages->kbuffer);
-	journal_free(&pages->journal);
+}
+
+static void begin_page(struct pages *pages)
+{
+	pages->scanned = 0;
+	pages->done = 0;
 }
 
 static int next_in_place(struct pages *pages)
@@ -71,64 +72,72 @@ static int next_in_place(struct pages *pages)
 		return -1;
 	/* The tracer may have gone on writing in the page that we had. */
 	if (meta->reader_id != pages->id)
-		pages->done = 0;
+		begin_page(pages);
 	pages->id = meta->reader_id;
 	pages->len = meta->reader_read;
 	pages->page = (u8 *)meta + meta->meta_page_size + (size_t)meta->subbuf_size * pages->id;
 	return 0;
 }
 
-static int next_copy(struct pages *pages, size_t size)
+static int next_copy(struct pages *pages)
 {
 	ssize_t got;
 
-	pages->copy = pages->copy ?: xcalloc(1, size + PAGE_SLACK);
-	got = read(pages->fd, pages->copy, size);
+	pages->copy = pages->copy ?: xcalloc(1, pages->page_size + PAGE_SLACK);
+	got = read(pages->fd, pages->copy, pages->page_size);
 	if (got <= 0)
 		return !got || errno == EAGAIN || errno == EINTR ? 0 : -1;
 	kbuffer_load_subbuffer(pages->kbuffer, pages->copy);
 	pages->page = pages->copy;
-	pages->done = 0;
+	begin_page(pages);
 	pages->len = kbuffer_subbuffer_size(pages->kbuffer);
 	return 0;
 }
 
-/* Returns where the page's new entries from before @limit end, and adds them to the journal. */
-static u32 scan_to_limit(struct pages *pages, u64 limit)
+/* An entry's time counts from the one before it, so the walk always begins at the first. */
+static void scan_page(struct pages *pages, u64 limit, entry_fn fn, void *data,
+		      struct page_part *part)
 {
 	struct kbuffer *kbuffer = pages->kbuffer;
-	const u8 *data, *first;
+	const u8 *entry, *first, *from, *done, *end;
 	unsigned long long time;
-	u32 end = pages->done;
 
 	kbuffer_load_subbuffer(kbuffer, pages->page);
 	first = pages->page + kbuffer_start_of_data(kbuffer);
-	for (data = kbuffer_read_event(kbuffer, &time); data && data < first + pages->len;
-	     data = kbuffer_next_event(kbuffer, &time)) {
-		if (data < first + end)
+	from = first + pages->done;
+	done = from;
+	end = first + pages->len;
+	part->time = kbuffer_subbuf_timestamp(kbuffer, pages->page);
+	for (entry = kbuffer_read_event(kbuffer, &time); entry && entry < end;
+	     entry = kbuffer_next_event(kbuffer, &time)) {
+		int size;
+
+		if (entry < from) {
+			part->time = time;
 			continue;
+		}
 		if (time >= limit)
-			return end;
-		journal_add(&pages->journal, time, data, kbuffer_event_size(kbuffer));
-		end = data + kbuffer_event_size(kbuffer) - first;
+			break;
+		size = kbuffer_event_size(kbuffer);
+		fn(data, pages->cpu, time, entry, size);
+		done = entry + size;
 	}
-	return pages->len;
+	if (!entry || entry >= end)
+		pages->scanned = pages->len;
+	pages->done = done - first;
+	part->bytes = from;
+	part->len = done - from;
 }
 
-int pages_read(struct pages *pages, struct entries *entries, u64 limit)
+int pages_read(struct pages *pages, u64 limit, entry_fn fn, void *data, struct page_part *part)
 {
-	u32 from;
-
+	*part = (struct page_part){ .cpu = pages->cpu };
 	if (pages->fd < 0)
 		return 0;
-	if (pages->done == pages->len &&
-	    (pages->meta ? next_in_place(pages) : next_copy(pages, entries_page_size(entries))))
+	if (pages->scanned == pages->len && (pages->meta ? next_in_place(pages) : next_copy(pages)))
 		return -1;
-	if (pages->done == pages->len)
+	if (pages->scanned == pages->len)
 		return 0;
-	from = pages->done;
-	pages->done = limit == NO_LIMIT ? pages->len : scan_to_limit(pages, limit);
-	if (pages->done > from)
-		entries_take_part(entries, pages->cpu, pages->page, from, pages->done);
-	return pages->done == pages->len;
+	scan_page(pages, limit, fn, data, part);
+	return pages->scanned == pages->len;
 }

@@ -8,32 +8,51 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "record/brake.h"
 #include "record/command.h"
+#include "record/decoder.h"
 #include "record/family.h"
-#include "record/pages.h"
+#include "record/holder.h"
+#include "record/recording.h"
+#include "record/stopper.h"
 
 /* So that one busy CPU does not keep us from the others. */
 #define PAGES_AT_ONCE	1024
+/* While the tracer stops, it may be waiting for us to make room. */
+#define STOPPING_POLL_MS	2
+#define MIN_POLL_MS		20
+
+/* The descriptors that follow those of the CPUs. A pidfd for each chosen process comes last. */
+enum { FD_CALLER, FD_STOPPED, FD_PROCESSES };
 
 struct recording {
 	const struct record_options	*options;
 	struct instance			instance;
+	struct description		description;
 	struct command			command;
-	struct source			*source;
-	struct sink			sink;
-	struct trace			*trace;
-	struct entries			*entries;
+	struct stopper			stopper;
+	struct decoder			decoder;
+	/* Without these two, entries go straight to the decoder. */
+	struct spool			*spool;
+	struct holder			*holder;
 	struct pages			*pages;		/* by CPU */
 	u64				start;
-	u64				deadline;	/* once it is halted, its end */
 	u64				limit;
+	u64				last_read;
+	bool				is_stopping;
+	bool				has_stopped;
 	bool				failed;
-	/* The CPUs, the caller's descriptor, and a pidfd for each process that we wait for. */
 	struct pollfd			*fds;
 	unsigned int			nr_fds;
 	unsigned int			nr_running;
+	/* What we were started with. */
+	int				policy;
+	int				nice;
 };
+
+static struct pollfd *other_fd(struct recording *recording, unsigned int which)
+{
+	return &recording->fds[recording->instance.nr_cpus + which];
+}
 
 static void watch(struct recording *recording, int fd)
 {
@@ -59,53 +78,73 @@ static int choose_processes(struct recording *recording)
 			watch_process(recording, options->pids[i]);
 		return 0;
 	}
-	watch_process(recording, pid);
-	/* As with perf, a command beside another choice only says for how long. */
-	if (options->all || options->nr_pids || options->cgroup || options->cpus.nr)
-		return 0;
-	return choose_new_process(instance, pid);
+	recording->stopper.command = syscall(SYS_pidfd_open, pid, 0);
+	if (recording->stopper.command < 0)
+		return fail("cannot wait for the command: %s", strerror(errno));
+	return record_follows_command(options) ? choose_command(instance, &recording->command) : 0;
 }
 
-static int set_up(struct recording *recording)
+static void open_buffers(struct recording *recording)
 {
-	const struct record_options *options = recording->options;
 	struct instance *instance = &recording->instance;
 
-	if (instance_create(instance, options))
-		return -1;
-	recording->entries = entries_new(recording->trace, instance->tep);
-	if (!recording->entries)
-		return fail("cannot read the formats of the tracer's entries");
 	recording->pages = xcalloc(instance->nr_cpus, sizeof(*recording->pages));
-	recording->fds = xcalloc(instance->nr_cpus + options->nr_pids + 2, sizeof(*recording->fds));
+	recording->fds = xcalloc(instance->nr_cpus + FD_PROCESSES + recording->options->nr_pids,
+				 sizeof(*recording->fds));
 	for (unsigned int cpu = 0; cpu < instance->nr_cpus; cpu++) {
-		pages_open(&recording->pages[cpu], cpu, instance->pipes[cpu], instance->tep);
+		pages_open(&recording->pages[cpu], cpu, instance->pipes[cpu],
+			   recording->description.tep);
 		watch(recording, instance->pipes[cpu]);
 	}
-	watch(recording, -1);
+	for (int i = 0; i < FD_PROCESSES; i++)
+		watch(recording, -1);
+}
 
-	resolver_go_live(recording->sink.resolver);
-	if (choose_processes(recording) || instance_switch(instance, true))
+static int start_sampling(struct recording *recording)
+{
+	struct stopper *stopper = &recording->stopper;
+	u64 duration = recording->options->duration;
+
+	if (instance_start(&recording->instance))
 		return -1;
 	recording->start = now();
-	recording->deadline = options->duration ? recording->start + options->duration :
-						  NO_DEADLINE;
-	if (brake_arm(instance, recording->command.pid, recording->deadline))
+	stopper->instance = &recording->instance;
+	stopper->deadline = duration ? recording->start + duration : NO_DEADLINE;
+	if (stopper_start(stopper))
 		return -1;
+	other_fd(recording, FD_STOPPED)->fd = stopper->done;
 	return recording->command.pid ? command_release(&recording->command) : 0;
 }
 
-static void tear_down(struct recording *recording)
+static int set_up(struct recording *recording, struct source *source, sample_fn fn, void *data)
 {
-	for (unsigned int i = recording->instance.nr_cpus + 1; i < recording->nr_fds; i++) {
+	struct description *description = &recording->description;
+	struct instance *instance = &recording->instance;
+
+	if (instance_create(instance, recording->options))
+		return -1;
+	description_read(description, instance);
+	if (decoder_begin(&recording->decoder, description, instance->nr_cpus, source, fn, data))
+		return -1;
+	if (recording->spool) {
+		if (spool_add_description(recording->spool, description))
+			return -1;
+		recording->holder = holder_new(&recording->decoder);
+	}
+	open_buffers(recording);
+	return choose_processes(recording) ?: start_sampling(recording);
+}
+
+static void release_tracer(struct recording *recording)
+{
+	recording->failed |= stopper_finish(&recording->stopper);
+	if (recording->stopper.command >= 0)
+		close(recording->stopper.command);
+	for (unsigned int i = recording->instance.nr_cpus + FD_PROCESSES; i < recording->nr_fds;
+	     i++) {
 		if (recording->fds[i].fd >= 0)
 			close(recording->fds[i].fd);
 	}
-	brake_disarm();
-	trace_end(recording->trace);
-	sink_settle(&recording->sink);
-	if (recording->entries)
-		entries_free(recording->entries);
 	for (unsigned int cpu = 0; recording->pages && cpu < recording->instance.nr_cpus; cpu++)
 		pages_close(&recording->pages[cpu]);
 	instance_remove(&recording->instance);
@@ -113,24 +152,40 @@ static void tear_down(struct recording *recording)
 	free(recording->pages);
 }
 
+static void release_names(struct recording *recording)
+{
+	holder_free(recording->holder);
+	decoder_end(&recording->decoder);
+	description_free(&recording->description);
+}
+
 /*
  * Beside thousands of busy threads, a fair share of the CPU is too little to empty
  * the buffers. The lowest real-time priority comes before all of those, and after
  * any real-time work. Where a cgroup forbids it, the best nice value is the next best.
  */
-static void raise_priority(void)
+static void raise_priority(struct recording *recording)
 {
 	struct sched_param lowest = { .sched_priority = sched_get_priority_min(SCHED_FIFO) };
-	int policy = sched_getscheduler(0) & ~SCHED_RESET_ON_FORK;
 
-	if (policy == SCHED_FIFO || policy == SCHED_RR)
+	recording->policy = sched_getscheduler(0) & ~SCHED_RESET_ON_FORK;
+	recording->nice = getpriority(PRIO_PROCESS, 0);
+	if (recording->policy == SCHED_FIFO || recording->policy == SCHED_RR)
 		return;
 	if (sched_setscheduler(0, SCHED_FIFO | SCHED_RESET_ON_FORK, &lowest))
 		setpriority(PRIO_PROCESS, 0, PRIO_MIN);
 }
 
-struct recording *recording_start(const struct record_options *options, struct source *source,
-				  sample_fn fn, void *data, int *status)
+static void restore_priority(const struct recording *recording)
+{
+	if (recording->policy == SCHED_FIFO || recording->policy == SCHED_RR)
+		return;
+	sched_setscheduler(0, recording->policy, &(struct sched_param){});
+	setpriority(PRIO_PROCESS, 0, recording->nice);
+}
+
+struct recording *recording_start(const struct record_options *options, struct spool *spool,
+				  struct source *source, sample_fn fn, void *data, int *status)
 {
 	struct recording *recording = xcalloc(1, sizeof(*recording));
 
@@ -143,20 +198,47 @@ struct recording *recording_start(const struct record_options *options, struct s
 	catch_interrupts();
 	signal(SIGPIPE, SIG_IGN);
 	raise_file_limit();
-	raise_priority();
+	raise_priority(recording);
 	recording->options = options;
-	recording->source = source;
+	recording->spool = spool;
 	recording->limit = NO_LIMIT;
-	sink_begin(&recording->sink, source, fn, data);
-	recording->trace = trace_new(&recording->sink);
-	if (!set_up(recording))
+	recording->stopper.command = -1;
+	if (!set_up(recording, source, fn, data))
 		return recording;
 
-	tear_down(recording);
+	release_tracer(recording);
+	release_names(recording);
 	command_finish(&recording->command, 0);
 	*status = recording->command.status ?: EXIT_FAILURE;
 	free(recording);
 	return NULL;
+}
+
+/* The earliest time at which sampling is known to end. */
+static u64 end_time(const struct recording *recording)
+{
+	return recording->stopper.stop_time ?: recording->stopper.deadline;
+}
+
+/* What the tracer writes as it stops belongs to the last interval. */
+static u64 read_limit(const struct recording *recording)
+{
+	return recording->failed || recording->limit >= end_time(recording) ? NO_LIMIT :
+									      recording->limit;
+}
+
+static int read_page(struct recording *recording, struct pages *pages)
+{
+	u64 limit = read_limit(recording);
+	struct page_part part;
+	int got;
+
+	if (!recording->spool)
+		return pages_read(pages, limit, decoder_take_entry, &recording->decoder, &part);
+	got = pages_read(pages, limit, holder_take_entry, recording->holder, &part);
+	if (part.len && spool_add_entries(recording->spool, &part))
+		recording_fail(recording);
+	return got;
 }
 
 /* Returns true if there may be more. */
@@ -166,64 +248,97 @@ static bool read_cpu(struct recording *recording, unsigned int cpu)
 	int got = 1;
 
 	for (int i = 0; i < PAGES_AT_ONCE && got > 0; i++)
-		got = pages_read(pages, recording->entries, recording->limit);
+		got = read_page(recording, pages);
 	/* A CPU that has never been online has no buffer, and would wake us at once. */
-	recording->fds[cpu].fd = got < 0 && errno == ENODEV ? -1 : pages->fd;
-	if (got < 0 && errno != ENODEV)
-		recording->failed = fail("cannot read the buffer of CPU %u: %s", cpu,
-					 strerror(errno));
+	recording->fds[cpu].fd = got < 0 ? -1 : pages->fd;
+	if (got < 0 && errno != ENODEV && !recording->failed) {
+		fail("cannot read the buffer of CPU %u: %s", cpu, strerror(errno));
+		recording_fail(recording);
+	}
 	return got > 0;
 }
 
 static bool read_cpus(struct recording *recording)
 {
+	const struct described_file *modules = description_update(&recording->description);
 	bool more = false;
 
+	recording->last_read = now();
+	if (modules && !recording->spool)
+		decoder_take_file(&recording->decoder, modules);
+	else if (modules && spool_add_file(recording->spool, modules))
+		recording_fail(recording);
 	for (unsigned int cpu = 0; cpu < recording->instance.nr_cpus; cpu++)
 		more |= read_cpu(recording, cpu);
-	trace_flush(recording->trace);
-	sink_settle(&recording->sink);
-	recording->failed |= recording->sink.stopped;
+	if (!recording->spool && decoder_flush(&recording->decoder))
+		recording_fail(recording);
 	return more && !recording->failed;
+}
+
+static void request_stop(struct recording *recording)
+{
+	recording->is_stopping = true;
+	stopper_request();
 }
 
 void recording_fail(struct recording *recording)
 {
 	recording->failed = true;
+	request_stop(recording);
 }
 
-static bool processes_ended(struct recording *recording)
+static void check_processes(struct recording *recording)
 {
-	struct pollfd *first = recording->fds + recording->instance.nr_cpus + 1;
 	struct pollfd *end = recording->fds + recording->nr_fds;
 
-	for (struct pollfd *fd = first; fd < end; fd++) {
+	for (struct pollfd *fd = other_fd(recording, FD_PROCESSES); fd < end; fd++) {
 		if (fd->fd < 0 || !fd->revents)
 			continue;
 		close(fd->fd);
 		fd->fd = -1;
-		recording->nr_running--;
+		if (!--recording->nr_running)
+			request_stop(recording);
 	}
-	return command_ended(&recording->command) || (first < end && !recording->nr_running);
+}
+
+static int wait_ms(const struct recording *recording, int timeout_ms)
+{
+	u64 time = now(), limit = read_limit(recording);
+
+	/* New programs come in bursts, and may be gone soon. So waits grow from the last one. */
+	if (recording->holder) {
+		u64 quiet_ms = (time - holder_last_new_file(recording->holder)) / NSEC_PER_MSEC;
+
+		timeout_ms = MIN((u64)timeout_ms, MAX(quiet_ms, MIN_POLL_MS));
+	}
+	if (recording->is_stopping || recording->stopper.stop_time)
+		timeout_ms = MIN(timeout_ms, STOPPING_POLL_MS);
+	return time >= limit ? 0 : MIN((u64)timeout_ms, (limit - time) / NSEC_PER_MSEC + 1);
 }
 
 int recording_poll(struct recording *recording, int timeout_ms, int wake_fd)
 {
-	u64 time = now(), until = MIN(recording->deadline, recording->limit);
-
-	recording->fds[recording->instance.nr_cpus].fd = wake_fd;
-	poll(recording->fds, recording->nr_fds, time >= until || interrupted ? 0 :
-	     MIN((u64)timeout_ms, (until - time) / NSEC_PER_MSEC + 1));
-	if (processes_ended(recording) || now() >= recording->deadline || interrupted)
-		return 0;
-	resolver_poll(recording->sink.resolver);
+	other_fd(recording, FD_CALLER)->fd = wake_fd;
+	if (poll(recording->fds, recording->nr_fds, wait_ms(recording, timeout_ms)) > 0) {
+		recording->has_stopped = other_fd(recording, FD_STOPPED)->revents;
+		check_processes(recording);
+	}
+	resolver_poll(recording->decoder.sink.resolver);
 	read_cpus(recording);
-	return recording->failed ? -1 : 1;
+	command_ended(&recording->command);
+	return recording->failed ? -1 : !recording->has_stopped;
 }
 
 u64 recording_start_time(const struct recording *recording)
 {
 	return recording->start;
+}
+
+u64 recording_end_time(const struct recording *recording)
+{
+	u64 time = now();
+
+	return MIN(time, end_time(recording));
 }
 
 void recording_set_limit(struct recording *recording, u64 limit)
@@ -233,44 +348,96 @@ void recording_set_limit(struct recording *recording, u64 limit)
 
 bool recording_reach_limit(struct recording *recording)
 {
-	if (recording->failed || recording->limit >= MIN(now(), recording->deadline))
+	if (recording->failed || recording->limit >= recording_end_time(recording))
 		return false;
 	while (read_cpus(recording))
 		;
 	return !recording->failed;
 }
 
-void recording_replace_source(struct recording *recording, struct source *source)
+static void decode_entry(void *data, u32 cpu, u64 time, const u8 *entry, size_t size)
 {
-	unsigned int nr_cpus = recording->instance.nr_cpus;
-	struct cpu_tally *tallies = xcalloc(nr_cpus, sizeof(*tallies));
-	struct sink *sink = &recording->sink;
-	u32 period = sink->totals->period;
+	struct recording *recording = data;
 
-	for (unsigned int cpu = 0; cpu < nr_cpus; cpu++)
-		tallies[cpu] = *tally_cpu(&recording->trace->tally, cpu);
-	trace_end(recording->trace);
-	entries_free(recording->entries);
-	source_free(recording->source);
-
-	recording->source = source;
-	sink_begin(sink, source, sink->fn, sink->data);
-	resolver_go_live(sink->resolver);
-	recording->trace = trace_new(sink);
-	recording->entries = entries_new(recording->trace, recording->instance.tep);
-	for (unsigned int cpu = 0; cpu < nr_cpus; cpu++) {
-		journal_replay(&recording->pages[cpu].journal, recording->entries, cpu);
-		*tally_cpu(&recording->trace->tally, cpu) = tallies[cpu];
-	}
-	sink_period(sink, period);
-	free(tallies);
+	decoder_take_entry(&recording->decoder, cpu, time, entry, size);
 }
 
-u64 recording_halt(struct recording *recording)
+static void decode_file(void *data, const struct described_file *file)
 {
-	recording->failed |= instance_switch(&recording->instance, false);
-	recording->deadline = MIN(now(), recording->deadline);
-	return recording->deadline;
+	struct recording *recording = data;
+
+	decoder_take_file(&recording->decoder, file);
+}
+
+/* A long interval takes longer to name than the buffers last. */
+static void keep_reading(void *data, u64 done, u64 total)
+{
+	struct recording *recording = data;
+
+	(void)done;
+	(void)total;
+	if (now() - recording->last_read >= RECORD_POLL_MS * NSEC_PER_MSEC)
+		read_cpus(recording);
+}
+
+static void show_progress(void *data, u64 done, u64 total)
+{
+	(void)data;
+	progress("Naming", done, total);
+}
+
+static int decode_spool(struct recording *recording, struct spool *spool,
+			void (*between_pages)(void *data, u64 done, u64 total))
+{
+	struct spool_reader reader = { decode_entry, decode_file, between_pages, recording };
+
+	return spool_read(spool, recording->description.tep, &reader) ?:
+	       decoder_flush(&recording->decoder);
+}
+
+int recording_replace_spool(struct recording *recording, struct spool *spool)
+{
+	struct spool *full = recording->spool;
+
+	recording->spool = spool;
+	if (spool_add_description(spool, &recording->description))
+		recording_fail(recording);
+	return decode_spool(recording, full, keep_reading);
+}
+
+static void ignore_file(void *data, const struct described_file *file)
+{
+	(void)data;
+	(void)file;
+}
+
+void recording_replace_source(struct recording *recording, struct source *source)
+{
+	struct spool_reader reader = { .entry = holder_take_entry, .file = ignore_file };
+	struct decoder *decoder = &recording->decoder;
+	struct resolver *old = decoder->sink.resolver;
+
+	holder_free(recording->holder);
+	decoder_replace_source(decoder, source);
+	recording->holder = holder_new(decoder);
+
+	/* The files that the old source held for samples still to be named are held again. */
+	resolver_inherit(decoder->sink.resolver, old);
+	decoder_replay_metadata(decoder, holder_take_entry, recording->holder);
+	reader.data = recording->holder;
+	if (spool_read(recording->spool, recording->description.tep, &reader))
+		recording_fail(recording);
+	resolver_inherit(decoder->sink.resolver, NULL);
+}
+
+static void drain_buffers(struct recording *recording)
+{
+	recording->limit = NO_LIMIT;
+	request_stop(recording);
+	while (!recording->has_stopped)
+		recording_poll(recording, STOPPING_POLL_MS, -1);
+	while (read_cpus(recording))
+		;
 }
 
 int recording_stop(struct recording *recording)
@@ -282,15 +449,18 @@ int recording_stop(struct recording *recording)
 	/* The terminal's signals have reached the command too. */
 	if ((signal == SIGINT || signal == SIGQUIT) && interrupted_by_kernel)
 		signal = 0;
-	recording_halt(recording);
-	recording->limit = NO_LIMIT;
-	while (read_cpus(recording))
-		;
-	tear_down(recording);
+	drain_buffers(recording);
+	release_tracer(recording);
+	restore_priority(recording);
 	command_finish(command, signal);
 
+	if (recording->spool && !recording->failed) {
+		recording->failed = decode_spool(recording, recording->spool, show_progress);
+		progress_clear();
+	}
+	release_names(recording);
 	status = cut_short && command->status == 128 + SIGTERM ? 0 : command->status;
-	status = recording->failed || recording->sink.stopped ? -1 : status;
+	status = recording->failed || recording->decoder.sink.stopped ? -1 : status;
 	free(recording);
 	return status;
 }

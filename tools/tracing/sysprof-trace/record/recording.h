@@ -1,100 +1,73 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A live recording, in a trace instance of its own. */
+/* A recording, in a trace instance of its own. */
 #ifndef SYSPROF_TRACE_RECORDING_H
 #define SYSPROF_TRACE_RECORDING_H
 
 #include "input/source.h"
-#include "util/ranges.h"
+#include "record/options.h"
+#include "record/spool.h"
 
-#define MAX_TARGET_PIDS	256
-/* Soon enough to find the files of a short-lived container. */
-#define RECORD_POLL_MS		250
-/* A recorder that is killed loses no more than this of its capture. */
-#define RECORD_FLUSH_INTERVAL	NSEC_PER_SEC
-
-/* What to sample. All zero is the whole machine, with the tracer's defaults. */
-struct record_options {
-	int		pids[MAX_TARGET_PIDS];
-	unsigned int	nr_pids;
-	struct ranges	cpus;
-	const char	*cgroup;
-	char		**command;	/* ends in NULL; set by the caller */
-	bool		all;		/* the whole machine, even with a command */
-	bool		frame_pointers;
-	u64		duration;	/* nanoseconds */
-	unsigned int	period;
-	unsigned int	depth;
-	unsigned int	buffer_kb;
-	const char	*guest_depth;	/* checked, and as the tracer takes them */
-	const char	*guest_vm;
-};
-
-enum {
-	OPT_CGROUP = 0x1100,
-	OPT_PERIOD,
-	OPT_DEPTH,
-	OPT_BUFFER,
-	OPT_FRAME_POINTERS,
-	OPT_GUEST_DEPTH,
-	OPT_GUEST_VM,
-};
-
-/* For a command's getopt_long(). */
-#define RECORD_SHORT_OPTIONS	"ap:C:d:F:"
-extern const struct option record_long_options[];
-
-/* Their lines of --help. */
-extern const char record_options_help[];
-
-/* Takes a result of getopt_long(): 1 if it was one of these, 0 if not, -1 if it is bad. */
-int record_option(struct record_options *options, int opt, const char *arg);
+/* The longest that a new file goes unheld, and the most that a killed recorder loses. */
+#define RECORD_POLL_MS		100
 
 struct recording;
 
-/*
- * Sets up the tracer, calls catch_interrupts(), raises our priority, and starts
- * the command if there is one. If it fails, *@status is what the tool should exit with.
+/**
+ * recording_start - set up the tracer, and start the command if there is one
+ * @options: what to sample
+ * @spool: where the pages wait to be named, which stays the caller's;
+ *	or NULL, to have each sample named as soon as it is read
+ * @source: names the samples, and keeps their totals
+ * @fn: takes the named samples
+ * @data: passed to @fn
+ * @status: on failure, is set to what the tool should exit with
+ *
+ * Calls catch_interrupts(), and raises our priority until recording_stop().
+ *
+ * Return: The recording, or NULL.
  */
-struct recording *recording_start(const struct record_options *options, struct source *source,
-				  sample_fn fn, void *data, int *status);
+struct recording *recording_start(const struct record_options *options, struct spool *spool,
+				  struct source *source, sample_fn fn, void *data, int *status);
 
 /* Gives up sampling, because what it yields cannot be kept. A command runs on. */
 void recording_fail(struct recording *recording);
 
 /**
- * recording_poll - wait, then deliver the samples that have come in
+ * recording_poll - wait, then read the pages that have come in
  * @recording: the recording
  * @timeout_ms: the longest wait
  * @wake_fd: a descriptor whose input ends the wait, or -1
  *
- * source_totals() is up to date afterwards.
+ * Without a spool, their samples are delivered and source_totals() is brought up to date.
  *
- * Return: 1 to go on; 0 once the duration is over, the command or the chosen
- * processes have ended, or a signal has come; -1 on failure.
+ * Return: 1 to go on; 0 once sampling has stopped, because the duration is over, the
+ * command or the chosen processes have ended, or a signal has come; -1 on failure.
  */
 int recording_poll(struct recording *recording, int timeout_ms, int wake_fd);
 
 /* When the sampling began, as now() counts. */
 u64 recording_start_time(const struct recording *recording);
+/* When it ended, or now if it has not. */
+u64 recording_end_time(const struct recording *recording);
 
-/* What the tracer writes from @limit on is held back, until a later limit or recording_stop(). */
+/* What the tracer writes from @limit on is left unread, until a later limit or the end. */
 void recording_set_limit(struct recording *recording, u64 limit);
 
-/* If the sampling has gone on past the limit, delivers all before it and returns true. */
+/* If the sampling has gone on past the limit, reads all before it and returns true. */
 bool recording_reach_limit(struct recording *recording);
 
-/* Frees the recording's source, and goes on with another. It must have had a limit all along. */
+/* Delivers the samples of the current spool. Meanwhile, and from then on, pages go to @spool. */
+int recording_replace_spool(struct recording *recording, struct spool *spool);
+
+/* A recording that has a spool goes on with another source. The old one can then be freed. */
 void recording_replace_source(struct recording *recording, struct source *source);
 
-/* Ends the sampling, as recording_stop() would, and returns when it ended. */
-u64 recording_halt(struct recording *recording);
-
 /**
- * recording_stop - deliver the last samples, remove the instance and free @recording
- * @recording: the recording
+ * recording_stop - remove the instance, wait for the command, and deliver the last samples
+ * @recording: the recording, which is freed
  *
  * Return: The command's exit status as a shell gives it, 0 if there was no
- * command, or -1 on failure.
+ * command, or -1 on failure. The spool may not have been delivered then.
  */
 int recording_stop(struct recording *recording);
 

@@ -77,7 +77,8 @@ int syscap_file_install(struct syscap_file *file)
 	if (!file->draft)
 		return 0;
 	old = xasprintf("%s" OLD, place->name);
-	if (renameat(place->dir, place->name, place->dir, old) && errno != ENOENT)
+	if (!file->overwrites && renameat(place->dir, place->name, place->dir, old) &&
+	    errno != ENOENT)
 		err = cannot_keep(file, errno);
 	else if (renameat(place->dir, file->draft, place->dir, place->name))
 		err = fail("cannot write %s: %s", file->name, strerror(errno));

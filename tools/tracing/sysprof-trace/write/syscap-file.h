@@ -12,10 +12,12 @@
  * struct syscap_file - see above
  * @name: for messages
  * @fd: a regular file, open for reading and writing
+ * @overwrites: the file that it replaces is not kept
  */
 struct syscap_file {
 	const char	*name;
 	int		fd;
+	bool		overwrites;
 
 	/* private: */
 	struct place	place;

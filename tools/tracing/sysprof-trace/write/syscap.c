@@ -500,6 +500,11 @@ static void copy_waits(struct syscap *syscap)
 					syscap));
 }
 
+void syscap_replace(struct syscap *syscap)
+{
+	syscap->file.overwrites = true;
+}
+
 /* What only Sysprof needs, and what can be known only after the last sample. */
 static void write_ending(struct syscap *syscap)
 {
@@ -526,7 +531,7 @@ int syscap_finish(struct syscap *syscap, const struct totals *totals)
 	sysprof_capture_writer_unref(syscap->writer);
 	syscap->writer = NULL;
 	/* Even one that the disk had no room for is kept, since it can be read. */
-	err = syscap_file_install(&syscap->file);
+	err = syscap->failed && syscap->file.overwrites ? -1 : syscap_file_install(&syscap->file);
 	err |= check(syscap, set_time_range(syscap, totals) && !syscap_file_send(&syscap->file));
 	syscap_discard(syscap);
 	return err;

@@ -13,6 +13,12 @@ struct syscap;
  */
 struct syscap *syscap_create(const char *path);
 
+/*
+ * The file that has the name now holds the same samples in another form. So it is not
+ * kept as PATH.old, and is replaced only if syscap_finish() can write the whole capture.
+ */
+void syscap_replace(struct syscap *syscap);
+
 /* A &sample_fn, whose data is the capture. */
 int syscap_add(const struct sample *sample, void *syscap);
 

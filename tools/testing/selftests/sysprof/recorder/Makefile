@@ -1,12 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0
-TEST_PROGS_EXTENDED := crowds.sh every.sh
-TEST_GEN_FILES := crowd chains many-names
+TEST_PROGS_EXTENDED := crowds.sh every.sh later.sh module.sh
+TEST_GEN_FILES := crowd chains chains-other many-names
+TEST_FILES := ../../../../tracing/sysprof-trace/sysprof-save.sh
 
 include ../sysprof.mk
 
 $(OUTPUT)/crowd: LDLIBS += -pthread
 $(OUTPUT)/chains: ../tool/chains.c
 	$(CC) $(CFLAGS) -o $@ $<
+
+$(OUTPUT)/chains-other: ../tool/chains.c
+	$(CC) $(CFLAGS) -DOTHER -o $@ $<
 
 # The same, with symbols enough to make the recorder's memory grow by several megabytes.
 $(OUTPUT)/many-names: ../tool/chains.c

@@ -162,7 +162,9 @@ a_signal_ends_the_last_file_and_another_leaves_the_command() {
 # The symbols of "passing" make the recorder drop all names, while "steady" runs on.
 names_go_on_when_old_ones_are_dropped() {
 	cd "$scratch" || exit
+	# Too large for the recorder to keep a copy in its place.
 	cp "$chains" early
+	truncate -s 2M early
 	cp "$here/many-names" passing
 	"$chains" 600000 steady &
 	sysprof-trace record -q --every 0.5 -a -- sh -c "
@@ -174,6 +176,20 @@ names_go_on_when_old_ones_are_dropped() {
 	expect_stacks folded '^passing;.*;main;sixty;busy$' 30
 	expect_stacks folded '^steady;.*;main;sixty;busy$' 300
 	expect_stacks folded '^[0-9]+;|^steady;(.*;)?0x' 0 0
+}
+
+# Each run is of a file of its own, which is gone before its samples are named.
+deleted_programs_keep_their_names_when_old_ones_are_dropped() {
+	cd "$scratch" || exit
+	sysprof-trace record -q --every 0.3 -- sh -c "
+		for run in \$(seq 24); do
+			[ \$run = 16 ] && from=$here/many-names || from=$chains
+			cp \$from gone; ./gone 150; rm gone
+		done" 2>messages
+	expect_eq warnings "$(cat messages)" ''
+	expect_no_gap profile-*.syscap
+	expect_stacks folded '^gone;.*;main;sixty;busy$' 1200
+	expect_stacks folded 'gone\+0x[0-9a-f]+;gone\+' 0 0
 }
 
 bad_requests_start_nothing() {
@@ -207,5 +223,6 @@ run_tests each_interval_has_its_own_samples_and_none_is_dropped \
 	only_the_newest_files_stay_across_recordings no_shell_reads_the_name \
 	a_slow_command_that_fails_gets_every_file_and_costs_no_sample \
 	a_signal_ends_the_last_file_and_another_leaves_the_command \
-	names_go_on_when_old_ones_are_dropped bad_requests_start_nothing \
+	names_go_on_when_old_ones_are_dropped \
+	deleted_programs_keep_their_names_when_old_ones_are_dropped bad_requests_start_nothing \
 	a_full_disk_ends_it_and_leaves_whole_files

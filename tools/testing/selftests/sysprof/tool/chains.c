@@ -65,13 +65,13 @@ static long long nanoseconds(void)
 	return time.tv_sec * 1000000000LL + time.tv_nsec;
 }
 
-static long samples_in(const char *instance)
+static long samples_in(const char *parent, const char *directory)
 {
 	char path[512];
 	long samples;
 	FILE *stats;
 
-	snprintf(path, sizeof(path), TRACING "/instances/%s/sysprof_stats", instance);
+	snprintf(path, sizeof(path), "%s/%s/sysprof_stats", parent, directory);
 	stats = fopen(path, "r");
 	if (!stats)
 		return 0;
@@ -81,17 +81,17 @@ static long samples_in(const char *instance)
 	return samples;
 }
 
-/* In all instances; ".." is the top one. */
+/* In the module's latest recording, and in all instances; ".." is the top one. */
 static long samples_taken(void)
 {
+	long samples = samples_in("/sys/module/sysprof", "parameters");
 	DIR *instances = opendir(TRACING "/instances");
 	struct dirent *entry;
-	long samples = 0;
 
 	if (!instances)
 		exit(1);
 	while ((entry = readdir(instances)))
-		samples += samples_in(entry->d_name);
+		samples += samples_in(TRACING "/instances", entry->d_name);
 	closedir(instances);
 	return samples;
 }

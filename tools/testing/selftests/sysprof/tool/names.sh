@@ -11,13 +11,11 @@ record() {
 
 # Saves the text of a command's profile in "trace".
 trace() {
-	echo 1 >$tracing/sysprof_packed
-	echo sysprof >$tracing/current_tracer
-	echo 1 >$tracing/tracing_on
+	sampling_on
 	"$@"
-	echo 0 >$tracing/tracing_on
+	sampling_off
 	cat $tracing/trace >trace
-	echo nop >$tracing/current_tracer
+	end_session
 }
 
 any_linkers_layout_is_named() {

@@ -8,8 +8,9 @@ instances() {
 }
 
 settings() {
-	(cd $tracing && cat current_tracer tracing_on buffer_size_kb set_event_pid sysprof_packed \
-		sysprof_sample_period trace_options trace_clock && instances)
+	(cd $tracing && cat current_tracer tracing_on buffer_size_kb set_event_pid set_event \
+		"$(controls)/sysprof_sample_period" trace_options trace_clock && instances)
+	using_module || cat $tracing/sysprof_packed
 }
 
 # Starts a recorder in the background, and waits until it has written samples.
@@ -30,7 +31,8 @@ a_command_and_its_children_are_recorded_and_nothing_else() {
 	UNTIL_SAMPLED=1 sysprof-trace record -- sh -c "$chains 1000; exit 42" 2>summary || status=$?
 	kill $!
 	expect_eq status $status 42
-	expect_eq 'lines at the end' "$(wc -l <summary)" 1
+	# On a busy host, the guest misses so many ticks that the command seems to have waited.
+	expect_eq "lines in $(cat summary)" "$(grep -vc -- --wall summary)" 1
 	expect_match summary '[0-9]+ samples in .* [0-9.]+% whole stacks, 0 lost, [0-9]+ throttled$'
 	expect_eq settings "$(settings)" "$before"
 	fold
@@ -38,6 +40,24 @@ a_command_and_its_children_are_recorded_and_nothing_else() {
 	expect_stacks folded '^bystander;' 0 0
 	expect_stacks folded \
 		';in_kernel;read;entry_SYSCALL_64_after_hwframe_\[k\];.*vfs_read_\[k\]' 1
+}
+
+orphans_are_recorded_and_reaped_and_inherited_children_are_not() {
+	cd "$scratch" || exit
+	cat >job <<-EOF
+		("$chains" 300 orphan & echo \$! >pid)
+		while [ -e "/proc/\$(cat pid)" ]; do sleep 0.1; done
+	EOF
+	export UNTIL_SAMPLED=1
+	timeout 100 sysprof-trace record -q -- sh job
+	fold
+	expect_stacks folded '^orphan;' 100
+	sh -c "$chains 600000 inherited & echo \$! >other
+		exec sysprof-trace record -q -- $chains 600"
+	kill "$(cat other)"
+	fold
+	expect_chains
+	expect_stacks folded '^inherited;' 0 0
 }
 
 failures_of_the_command_give_a_shells_status() {
@@ -165,7 +185,7 @@ a_full_disk_leaves_the_earlier_report() {
 # Starts a recorder of ./program, and returns when its debuginfod server has kept it waiting.
 stall_recorder() {
 	DEBUGINFOD_URLS="file://$PWD/server" DEBUGINFOD_CACHE_PATH=$(mktemp -d -p .) \
-		sysprof-trace record "$@" &
+		sysprof-trace record -q --every 0.5 "$@" &
 	exec 3>"$answer"
 }
 
@@ -204,11 +224,12 @@ what_is_missing_is_named_with_its_remedy() {
 	refused 'mount -t tracefs' unshare -m sh -c \
 		"umount -l $tracing /sys/kernel/debug; exec sysprof-trace record -d 1"
 	echo 'function nop' >tracers
-	refused 'CONFIG_SYSPROF_TRACER' unshare -m sh -c \
+	using_module || refused 'sysprof-dkms.*CONFIG_SYSPROF_TRACER' unshare -m sh -c \
 		"mount --bind tracers $tracing/available_tracers; exec sysprof-trace record -d 1"
 	refused 'no process 99999' sysprof-trace record -p 99999
 	refused 'no CPU 64' sysprof-trace record -C 64
 	refused 'not a version 2 cgroup' sysprof-trace record --cgroup /tmp
+	refused 'one of --wall and --off-cpu' sysprof-trace record --wall --off-cpu
 	refused 'from 100 to' sysprof-trace record --period 5
 	expect_eq instances "$(instances)" ''
 	[ ! -e profile.syscap ]
@@ -257,6 +278,7 @@ top_shows_the_hottest_function() {
 }
 
 run_tests a_command_and_its_children_are_recorded_and_nothing_else \
+	orphans_are_recorded_and_reaped_and_inherited_children_are_not \
 	failures_of_the_command_give_a_shells_status \
 	running_processes_cpus_and_cgroups_can_be_chosen \
 	recording_ends_with_its_processes ctrl_c_ends_it_cleanly two_recorders_run_at_once \

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The files that wait for the keeper are time stamps in a pipe. */
+/* Finished files are queued for the rotation process as time stamps in a pipe. */
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -8,7 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "record/keeper.h"
+#include "record/rotation.h"
 
 #define QUEUE_BYTES	(1 << 20)
 #define EXIT_CANNOT_RUN	126
@@ -49,14 +49,14 @@ static void find_earlier_files(const struct series *series, struct kept_files *f
 }
 
 /* It keeps one at least, so the list's end stays where it is. */
-static void remove_oldest(const struct keeper *keeper, struct kept_files *files)
+static void remove_oldest(const struct rotation *rotation, struct kept_files *files)
 {
-	for (; files->nr > keeper->keep; files->nr--) {
+	for (; files->nr > rotation->keep; files->nr--) {
 		struct kept_file *file = files->first;
 
 		/* The command may have moved it. */
-		if (unlinkat(keeper->series->dir, file->name, 0) && errno != ENOENT)
-			warning("cannot remove %s%s: %s", keeper->series->prefix, file->name,
+		if (unlinkat(rotation->series->dir, file->name, 0) && errno != ENOENT)
+			warning("cannot remove %s%s: %s", rotation->series->prefix, file->name,
 				strerror(errno));
 		files->first = file->next;
 		free(file->name);
@@ -65,10 +65,10 @@ static void remove_oldest(const struct keeper *keeper, struct kept_files *files)
 }
 
 /* The path is an argument of the shell, and never a part of the text that it reads. */
-static void run_command(const struct keeper *keeper, const char *name)
+static void run_command(const struct rotation *rotation, const char *name)
 {
-	char *script = xasprintf("%s \"$@\"", keeper->command);
-	char *path = xasprintf("%s%s", keeper->series->prefix, name);
+	char *script = xasprintf("%s \"$@\"", rotation->command);
+	char *path = xasprintf("%s%s", rotation->series->prefix, name);
 	int pid = fork(), status;
 
 	if (!pid) {
@@ -93,7 +93,7 @@ static void ignore_signal(int signal)
 	(void)signal;
 }
 
-static void serve(const struct keeper *keeper, struct kept_files *files, int queue)
+static void serve(const struct rotation *rotation, struct kept_files *files, int queue)
 {
 	u64 msec;
 
@@ -105,16 +105,16 @@ static void serve(const struct keeper *keeper, struct kept_files *files, int que
 	signal(SIGTTOU, SIG_IGN);
 	signal(SIGCHLD, SIG_DFL);
 	while (TEMP_FAILURE_RETRY(read(queue, &msec, sizeof(msec))) == sizeof(msec)) {
-		char *name = series_name(keeper->series, msec);
+		char *name = series_name(rotation->series, msec);
 
-		if (keeper->command)
-			run_command(keeper, name);
+		if (rotation->command)
+			run_command(rotation, name);
 		append_file(files, name);
-		remove_oldest(keeper, files);
+		remove_oldest(rotation, files);
 	}
 }
 
-int keeper_start(struct keeper *keeper)
+int rotation_start(struct rotation *rotation)
 {
 	struct kept_files files = { .end = &files.first };
 	int queue[2];
@@ -122,14 +122,14 @@ int keeper_start(struct keeper *keeper)
 	if (pipe2(queue, O_CLOEXEC))
 		return fail("cannot make a pipe: %s", strerror(errno));
 	/* Now, when none of them is this recording's. */
-	find_earlier_files(keeper->series, &files);
-	keeper->pid = fork();
-	if (!keeper->pid) {
+	find_earlier_files(rotation->series, &files);
+	rotation->pid = fork();
+	if (!rotation->pid) {
 		close(queue[1]);
-		serve(keeper, &files, queue[0]);
+		serve(rotation, &files, queue[0]);
 		_exit(0);
 	}
-	if (keeper->pid < 0) {
+	if (rotation->pid < 0) {
 		fail("cannot start a process: %s", strerror(errno));
 		close(queue[1]);
 	}
@@ -139,52 +139,52 @@ int keeper_start(struct keeper *keeper)
 		free(files.first->name);
 		free(files.first);
 	}
-	if (keeper->pid < 0)
+	if (rotation->pid < 0)
 		return -1;
-	keeper->queue = queue[1];
-	fcntl(keeper->queue, F_SETFL, O_NONBLOCK);
-	fcntl(keeper->queue, F_SETPIPE_SZ, QUEUE_BYTES);
+	rotation->queue = queue[1];
+	fcntl(rotation->queue, F_SETFL, O_NONBLOCK);
+	fcntl(rotation->queue, F_SETPIPE_SZ, QUEUE_BYTES);
 	return 0;
 }
 
-static u64 files_waiting(const struct keeper *keeper)
+static u64 files_waiting(const struct rotation *rotation)
 {
 	int bytes = 0;
 
-	ioctl(keeper->queue, FIONREAD, &bytes);
+	ioctl(rotation->queue, FIONREAD, &bytes);
 	return bytes / sizeof(u64);
 }
 
-void keeper_add(struct keeper *keeper, u64 msec)
+void rotation_add(struct rotation *rotation, u64 msec)
 {
-	u64 waiting = files_waiting(keeper);
+	u64 waiting = files_waiting(rotation);
 
-	if (keeper->command && waiting >= keeper->keep && !keeper->is_behind)
+	if (rotation->command && waiting >= rotation->keep && !rotation->is_behind)
 		warning("the --then command is falling behind; the files that wait are kept");
-	keeper->is_behind = waiting >= keeper->keep || (waiting && keeper->is_behind);
-	if (write_all(keeper->queue, &msec, sizeof(msec))) {
+	rotation->is_behind = waiting >= rotation->keep || (waiting && rotation->is_behind);
+	if (write_all(rotation->queue, &msec, sizeof(msec))) {
 		const char *why = errno == EAGAIN ? "too many files wait" : strerror(errno);
-		char *name = series_name(keeper->series, msec);
+		char *name = series_name(rotation->series, msec);
 
-		warning("%s%s is left as it is: %s", keeper->series->prefix, name, why);
+		warning("%s%s is left as it is: %s", rotation->series->prefix, name, why);
 		free(name);
 	}
 }
 
-int keeper_finish(struct keeper *keeper)
+int rotation_finish(struct rotation *rotation)
 {
-	u64 waiting = files_waiting(keeper);
+	u64 waiting = files_waiting(rotation);
 
 	interrupted = 0;
-	if (keeper->command && waiting > 1 && isatty(STDERR_FILENO))
+	if (rotation->command && waiting > 1 && isatty(STDERR_FILENO))
 		notice("%" PRIu64 " files wait for --then; Ctrl-C leaves them", waiting);
-	close(keeper->queue);
+	close(rotation->queue);
 	while (!interrupted) {
-		if (waitpid(keeper->pid, NULL, 0) > 0 || errno != EINTR)
+		if (waitpid(rotation->pid, NULL, 0) > 0 || errno != EINTR)
 			return 0;
 	}
-	kill(keeper->pid, SIGKILL);
-	kill(-keeper->pid, SIGTERM);
-	waitpid(keeper->pid, NULL, 0);
-	return keeper->command ? fail("the --then command has not run on the last files") : 0;
+	kill(rotation->pid, SIGKILL);
+	kill(-rotation->pid, SIGTERM);
+	waitpid(rotation->pid, NULL, 0);
+	return rotation->command ? fail("the --then command has not run on the last files") : 0;
 }
