@@ -93,6 +93,18 @@ static bool print_symbol(struct trace_seq *s, unsigned long frame, bool is_retur
 	return true;
 }
 
+/* As "%lx" does, in a fraction of the time. */
+static void print_address(struct trace_seq *s, unsigned long frame)
+{
+	char text[2 * sizeof(frame)], *end = text + sizeof(text), *digit = end;
+
+	do {
+		*--digit = hex_asc_lo(frame);
+		frame >>= 4;
+	} while (frame);
+	trace_seq_putmem(s, digit, end - digit);
+}
+
 static void print_stack(struct trace_seq *s, const struct packed_stack *stack, int *spare)
 {
 	unsigned int i;
@@ -105,7 +117,7 @@ static void print_stack(struct trace_seq *s, const struct packed_stack *stack, i
 		if (i)
 			trace_seq_putc(s, ' ');
 		if (!spare || !print_symbol(s, frame, i, spare))
-			trace_seq_printf(s, "%lx", frame);
+			print_address(s, frame);
 	}
 	trace_seq_putc(s, ']');
 }
