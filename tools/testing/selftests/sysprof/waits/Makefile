@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # These need a clock of instructions.
-TEST_GEN_PROGS_EXTENDED := kinds threads devices
+TEST_GEN_PROGS_EXTENDED := kinds threads devices cpus
 TEST_PROGS_EXTENDED := record.sh
 TEST_GEN_FILES := server
 LOCAL_HDRS := timing.h
