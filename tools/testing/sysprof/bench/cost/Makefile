@@ -1,7 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0
-TEST_PROGS_EXTENDED := sampling.sh cpus.sh report.sh common.sh
-TEST_GEN_FILES := nested calls
-TEST_FILES := queries.sql
+PROGRAMS := ../../../selftests/sysprof/programs
+
+TEST_PROGS_EXTENDED := sampling.sh rows.sh jobs.sh profilers.sh cpus.sh report.sh
+TEST_GEN_FILES := nested calls stopwatch ping-pong
+TEST_FILES := work.pl $(PROGRAMS)/work.py $(PROGRAMS)/work.sql
 
 include ../../../selftests/sysprof/sysprof.mk
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Spins under some calls, and prints how many microseconds a fixed amount of
- * that took once all was warm: nested CALLS MILLIONS-OF-ROUNDS [CPUS]
+ * Spins under some calls, and prints how many microseconds that took:
+ * nested CALLS MILLIONS-OF-ROUNDS [CPUS]
  */
 #include <sched.h>
 #include <stdio.h>
@@ -52,14 +52,11 @@ int main(int argc, char **argv)
 
 	if (!rounds)
 		return 2;
-	if (argc > 3) {
-		start = microseconds();
+	start = microseconds();
+	if (argc > 3)
 		share_out(atoi(argv[1]), rounds, atoi(argv[3]));
-	} else {
-		nest(atoi(argv[1]), rounds / 4);
-		start = microseconds();
+	else
 		nest(atoi(argv[1]), rounds);
-	}
 	printf("%ld\n", microseconds() - start);
 	return 0;
 }

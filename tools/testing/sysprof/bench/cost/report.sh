@@ -9,7 +9,7 @@ if [ "$1" = guest ]; then
 	echo 20000 >$tracing/buffer_size_kb
 	echo 1 >$tracing/sysprof_packed
 	echo sysprof >$tracing/current_tracer
-	sqlite3 :memory: '.read queries.sql' >/dev/null
+	sqlite3 :memory: '.parameter set @rounds 30' '.read work.sql' >/dev/null
 	echo 0 >$tracing/tracing_on
 	cat $tracing/trace >real.txt
 	perf record -q -B -N -e cpu-clock -c 1000000 -g -o /run/perf.data ./nested 12 500 >/dev/null
@@ -18,7 +18,7 @@ fi
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-cp report.sh nested queries.sql "$work"
+cp report.sh nested work.sql "$work"
 cd "$work"
 "$SYSPROF_TOP/scripts/vm" -c 1 --icount=6 --timeout 1500 ./report.sh guest
 perf_samples=$(perf script -f -i perf.data -F tid -G 2>/dev/null | wc -l)

@@ -1,0 +1,90 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=sh
+# The work that is profiled. Each job_NAME function sets $job to a command of sh.
+#
+# Jobs run in a root of their own, in memory: a guest's clock leaps while it waits
+# for its host's files.
+# shellcheck disable=SC2034
+
+root=/run/root
+
+# Copies programs to the top of the root, and their libraries to their usual places.
+install_programs() {
+	for program; do
+		cp -L "$program" $root
+		LD_TRACE_LOADED_OBJECTS=1 "$program" | grep -o '/[^ ]*' |
+			xargs cp -Lu --parents -t $root
+	done
+}
+
+make_root() {
+	mkdir -p $root/dev $root/tmp
+	mount --bind /dev $root/dev
+	cp work.* $root
+	install_programs /bin/sh ./nested ./stopwatch
+	# So that a job takes the same instructions each time.
+	echo 0 >/proc/sys/kernel/randomize_va_space
+	export PERL_HASH_SEED=0 PYTHONHASHSEED=0
+}
+
+# job_frames DEPTH [MILLIONS-OF-ROUNDS]
+job_frames() {
+	job="/nested $1 ${2:-375}"
+}
+
+job_sqlite3() {
+	install_programs /usr/bin/sqlite3
+	job="/sqlite3 -init /dev/null :memory: '.parameter set @rounds 20' '.read work.sql'"
+}
+
+job_perl() {
+	install_programs /usr/bin/perl
+	job='/perl work.pl 36'
+}
+
+job_python3() {
+	install_programs /usr/bin/python3
+	(cd /usr/lib/python3.11 && cp -a --parents -t $root "$PWD"/os.py "$PWD"/json "$PWD"/re \
+		"$PWD"/collections "$PWD"/encodings/__init__.py "$PWD"/encodings/aliases.py \
+		"$PWD"/encodings/utf_8.py "$PWD"/enum.py "$PWD"/types.py "$PWD"/operator.py \
+		"$PWD"/functools.py "$PWD"/keyword.py "$PWD"/reprlib.py "$PWD"/copyreg.py)
+	job='PYTHONHOME=/usr /python3 -S -X utf8 work.py 16'
+	# Once, so that the modules are compiled.
+	chroot $root /sh -c "${job% *} 0"
+}
+
+job_cc1() {
+	install_programs "$(gcc -print-prog-name=cc1)"
+	seq 24 | awk '{
+		printf "long f%d(long *a, const char *s, int n)\n{\n\tlong sum = %d;\n", $1, $1
+		printf "\tfor (int i = 0; i < n; i++)\n\t\tswitch (s[i] %% %d) {\n", $1 + 4
+		printf "\t\tcase 0: sum += a[i] * %d; break;\n", $1
+		printf "\t\tcase 1: for (int j = 0; j < i; j++) a[j] ^= sum >> 3; break;\n"
+		printf "\t\tdefault: sum -= a[n - i] / (s[i] | 1);\n\t\t}\n\treturn sum;\n}\n"
+	}' >$root/work.c
+	job='/cc1 -quiet -nostdinc -O2 -g -frandom-seed=0 work.c -o /dev/null'
+}
+
+# repeat_job TIMES
+repeat_job() {
+	job="i=0; while [ \$((i += 1)) -le $1 ]; do $job; done"
+}
+
+# job_short_dynamic TIMES
+job_short_dynamic() {
+	install_programs /usr/bin/sqlite3
+	job="/sqlite3 -init /dev/null :memory: 'SELECT sum(value) FROM generate_series(1, 2000)'"
+	repeat_job "$1"
+}
+
+# job_short_static TIMES
+job_short_static() {
+	cp /bin/busybox $root
+	job="/busybox awk 'BEGIN { while (i++ < 600) s = sprintf(\"%x %s\", i, substr(s, 1, 9)) }'"
+	repeat_job "$1"
+}
+
+job_ping_pong() {
+	cp ping-pong $root
+	job='/ping-pong 30000'
+}
