@@ -21,6 +21,18 @@ static void name_offset(struct image *image, const struct object_key *key, u64 o
 	assert(image_places(image, addr, places) - 1 < MAX_INLINED);
 }
 
+/* Stubs are read only when one is sampled, which chance would seldom bring about. */
+static void name_stubs(struct image *image)
+{
+	image_stub(image, 0);
+	for (size_t i = 0; i < image->stub_sections.nr; i++) {
+		u64 addr = image->stub_sections.symbols[i].start + 16;
+		const struct symbol *stub = image_stub(image, addr);
+
+		assert(!stub || (stub->start <= addr && addr < stub->end && *stub->name));
+	}
+}
+
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
 	static char *debug_path = "/nonexistent";
@@ -36,6 +48,7 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 		for (u64 offset = 0; offset < size; offset += size / 16 + 1)
 			name_offset(image, &object.key, offset);
 	}
+	name_stubs(image);
 	close(vdso_in_vmlinux(image, &object));
 	image_close(image);
 	return 0;

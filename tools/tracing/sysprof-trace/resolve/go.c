@@ -11,6 +11,9 @@
 #define MAX_NAME	8192
 /* Headers and pointers to try, so that a file full of false ones takes bounded time. */
 #define MAX_TRIES	16
+/* Likewise, since segments and sections can overlap. */
+#define MAX_SEGMENTS	32
+#define MAX_RELOCATION_SECTIONS	8
 
 /* The header has the magic, two zeros, the sizes of an instruction and a word, and then words. */
 #define HEADER_WORD_SIZE	7
@@ -52,7 +55,7 @@ static const u8 *next_contents(const struct image *image, size_t *index, GElf_Ph
 {
 	const u8 *bytes = NULL;
 
-	while (!bytes && gelf_getphdr(image->elf, (*index)++, segment)) {
+	while (!bytes && *index < MAX_SEGMENTS && gelf_getphdr(image->elf, (*index)++, segment)) {
 		if (segment->p_type == PT_LOAD)
 			bytes = image_bytes(image, segment->p_vaddr, segment->p_filesz);
 	}
@@ -100,11 +103,15 @@ static bool read_header(struct pclntab *table)
 static bool find_relocation(const struct image *image, u64 place, u64 value, GElf_Rela *rela)
 {
 	Elf_Scn *section = NULL;
+	unsigned int tries = 0;
 	GElf_Shdr header;
 
 	while ((section = elf_nextscn(image->elf, section)) && gelf_getshdr(section, &header)) {
-		Elf_Data *data = header.sh_type == SHT_RELA ? elf_getdata(section, NULL) : NULL;
+		Elf_Data *data;
 
+		if (header.sh_type != SHT_RELA || tries++ >= MAX_RELOCATION_SECTIONS)
+			continue;
+		data = elf_getdata(section, NULL);
 		for (int i = 0; data && gelf_getrela(data, i, rela); i++) {
 			if (place ? rela->r_offset == place : (u64)rela->r_addend == value)
 				return true;

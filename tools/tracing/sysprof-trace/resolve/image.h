@@ -29,6 +29,7 @@ struct image {
 	struct symtab	bounds;
 	struct symtab	stub_sections;
 	struct symtab	stubs;
+	size_t		stub_name_bytes;
 };
 
 /* Takes over @fd. @debug_path is libdwfl's, and must last. NULL if it is no ELF file. */

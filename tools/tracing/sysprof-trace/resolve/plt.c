@@ -19,6 +19,11 @@
 #define MIPS_LD_T9_T7	0xddf9
 #define MIPS_STUB_SIZE	16
 
+/* Sections can overlap, and stubs can share a name, so a small file could take any time. */
+#define MAX_RELOCATION_SECTIONS	8
+#define MAX_NAME		8192
+#define MAX_ALL_NAMES		(32 << 20)
+
 static const char * const stub_sections[] = {
 	".plt", ".plt.sec", ".plt.got", ".iplt", ".MIPS.stubs",
 };
@@ -27,9 +32,10 @@ static void add_stub(struct image *image, u64 start, u64 size, const char *funct
 {
 	char *name;
 
-	if (!function || !*function)
+	if (!function || !*function || image->stub_name_bytes > MAX_ALL_NAMES)
 		return;
-	name = xasprintf("%s" PLT_SUFFIX, function);
+	name = xasprintf("%.*s" PLT_SUFFIX, MAX_NAME, function);
+	image->stub_name_bytes += strlen(name);
 	symtab_add(&image->stubs, (struct symbol){ start, start + size, name, NULL, 0 });
 	free(name);
 }
@@ -80,6 +86,7 @@ static const char *relocation_target(struct image *image, const GElf_Shdr *secti
 static void read_slots(struct image *image, struct map *slots)
 {
 	Elf_Scn *section = NULL;
+	unsigned int tries = 0;
 	GElf_Shdr header;
 	GElf_Rela rela;
 
@@ -87,7 +94,7 @@ static void read_slots(struct image *image, struct map *slots)
 		Elf_Data *data;
 
 		if ((header.sh_type != SHT_RELA && header.sh_type != SHT_REL) ||
-		    !(header.sh_flags & SHF_ALLOC))
+		    !(header.sh_flags & SHF_ALLOC) || tries++ >= MAX_RELOCATION_SECTIONS)
 			continue;
 		data = elf_getdata(section, NULL);
 		for (int i = 0; data && read_relocation(image, data, i, &rela); i++) {
@@ -160,6 +167,7 @@ static void add_mips_lazy_stubs(struct image *image)
 			    sym.st_value - stubs.sh_addr < stubs.sh_size)
 				add_stub(image, sym.st_value & ~UINT64_C(1), MIPS_STUB_SIZE, name);
 		}
+		return;
 	}
 }
 

@@ -23,14 +23,14 @@ def output(*command, **options):
     return subprocess.check_output(command, text=True, **options)
 
 
-def sample(mapping, addresses, machine="x86_64", release="0", big_endian=0):
+def sample(mapping, addresses, machine="x86_64", release="0", big_endian=0, stop="root"):
     """The name that the tool gives to each address, and its messages."""
     lines = [f'sysprof_kernel: version=2 word=8 big_endian={big_endian} stext=0 '
              f'machine="{machine}" release="{release}" build_id=-',
              f'sysprof_thread: tid={PID} tgid={PID} ns_tgid={PID} cgroup=1 comm="a"',
              'sysprof_space: space=1 mnt_ns=1 uid=0 cgroup=1 cgroup_path="/" root=""',
              f"sysprof_mapping: space=1 {mapping}",
-             *(f"sysprof_sample: context=task space=1 kernel=none [] user=root [{address:x}]"
+             *(f"sysprof_sample: context=task space=1 kernel=none [] user={stop} [{address:x}]"
                for address in addresses)]
     Path("trace").write_text("".join(f"a-{PID} [000] 1.{number:06}: {line}\n"
                                      for number, line in enumerate(lines)))
@@ -213,11 +213,22 @@ def test_two_code_segments_of_one_size_are_told_apart():
         expect(sample_program("lib.so", [address], segment=segment)[0], [name])
 
 
+ANONYMOUS = 'start=1000 end=f0000000 offset=0 dev=0:0 inode=0 flags=0 build_id=- path=""'
+
+
+def test_the_jvms_flag_is_named_only_for_stacks_cut_in_generated_code():
+    in_file = ANONYMOUS.replace('path=""', 'path="/lib.so"')
+    for mapping, stop, named in ((ANONYMOUS, "no_rule", True), (ANONYMOUS, "root", False),
+                                 (ANONYMOUS, "depth", False), (in_file, "no_rule", False)):
+        sample(mapping, [0x1000] * 20, stop=stop)
+        expect("-XX:+PreserveFramePointer" in run("trace").stdout, named)
+
+
 def sample_generated(name, contents, addresses):
     shutil.rmtree("root", ignore_errors=True)
     os.makedirs("root/tmp")
     Path("root/tmp", name).write_bytes(contents)
-    sample('start=1000 end=f0000000 offset=0 dev=0:0 inode=0 flags=0 build_id=- path=""', addresses)
+    sample(ANONYMOUS, addresses)
     return names_in("trace", "--sysroot", "root")
 
 
