@@ -15,6 +15,7 @@ import subprocess
 # perf does not say whether it reached a root, so any of these is taken for one.
 PERF_ROOTS = re.compile(r"__?start|_dl_start.*|__libc_start_main.*|start_thread|_*clone3?|"
                         r"thread_native_entry.*|runtime\.(goexit|mstart|mcall|rt0_go|morestack)")
+UNNAMED_ROOT = re.compile(r"(libc\.so|ld[-.]).*\+0x")
 # No instruction calls these, or is seen to be called by these: signals and new goroutines.
 ENTERED = re.compile(r"runtime\.(asyncPreempt|sigtramp|cgoSigtramp|sigreturn.*)")
 ENTERING = re.compile(r"runtime\.(goexit|sigreturn.*)")
@@ -49,7 +50,8 @@ class Chains:
     def is_true_for_perf(self, stack):
         if any(map(self.own.fullmatch, stack)):
             return any(regex.fullmatch(lines(stack)) for regex in self.inner)
-        return any(map(PERF_ROOTS.fullmatch, stack))
+        return any(map(PERF_ROOTS.fullmatch, stack)) or (
+            len(stack) > 1 and bool(UNNAMED_ROOT.match(stack[0])))
 
 
 def plain_name(name):

@@ -20,6 +20,9 @@ record_with_tool() {
 	sysprof-trace record -q -o /tmp/trace -- sh "$1.sh"
 }
 
+# perf 6.1 cannot unwind out of the C library if that has a debug file.
+[ ! -d /usr/lib/debug ] || mount -t tmpfs none /usr/lib/debug
+
 for job; do
 	row=${job#*:}
 	"record_with_${job%%:*}" "$row"

@@ -20,19 +20,19 @@ class Row:
 
 
 LIBC = r"libc\.so(\.6)?\+0x.*"
-MAIN = rf"__?start __libc_start_main.* {LIBC}|__libc_start_call_main"
+MAIN = rf"__?start|java\+0x.* __libc_start_main.* {LIBC}|__libc_start_call_main"
 THREAD = rf"{LIBC}|_*clone3?|__thread_start {LIBC}|start_thread"
 LOADER = r"ld[-.].*\+0x.*|_dl_start_user|__?start ld[-.].*\+0x.*|_dl_.* ..."
 CLOCK = "clock|.*@plt ..."
 # Before main() and after it.
 GLIBC = [LOADER, f"{MAIN} exit ...",
-         r"__?start __libc_start_main.* _init|frame_dummy|_GLOBAL.*|.*atexit|_dl_.* ..."]
+         r"__?start __libc_start_main.* _init|__libc_csu_init|frame_dummy|_GLOBAL.*|.*atexit|_dl_.* ..."]
 
 CHAIN = dict(own="main|outer|middle|inner|leaf", chains=[
     *GLIBC,
     f"{MAIN} > main outer middle inner leaf",
     f"{MAIN} > main outer {CLOCK}",
-    f"{MAIN} > main .*(mem|map|protect|strtol|cache|@plt|_dl_|ld[-.]).* ...",
+    f"{MAIN} > main .*(mem|map|protect|.*strtol.*|cache|@plt|_dl_|ld[-.]).* ...",
 ])
 
 MUSL_MAIN = rf"[__?start] [_start_c] [__libc_start_main] {LIBC}|libc_start_main_stage2"
@@ -94,7 +94,7 @@ ROWS = {
               "[c_leaf]",
               r"callback crosscall2 runtime\.cgocallback ... _cgoexp_.* [main\.callback] "
               r"[main\.leaf]")),
-    ], quick=True, disassemble=True),
+    ], mips=True, quick=True, disassemble=True),
     "java-fp": java("-XX:+PreserveFramePointer"),
     "java": java("", may_be_cut=True),
     "node": Row("work.js", r"\w+:\W?(main|outer|middle|leaf)\s.*work\.js.*", [
@@ -102,10 +102,10 @@ ROWS = {
         *(f"{MAIN} ... > {javascript(*('main', 'outer', 'middle', 'leaf')[:depth])} ..."
           for depth in (1, 2, 3, 4)),
     ], "node --perf-basic-prof --interpreted-frames-native-stack --no-turbo-inlining "
-       "--no-logfile-per-isolate --logfile=/dev/null work.js", has_map=True),
+       "--no-logfile-per-isolate --logfile=/tmp/v8.log work.js", has_map=True),
     "luajit": Row("luajit", "main|outer|middle", [
         *GLIBC,
-        f"{MAIN} > main luaL_.*|strtol|libluajit.*|.*@plt|_dl_.*|ld[-.].* ...",
+        f"{MAIN} > main luaL_.*|.*strtol.*|libluajit.*|.*@plt|_dl_.*|ld[-.].* ...",
         f"{MAIN} > main outer {CLOCK}",
         f"{MAIN} > main outer middle lua_pcall|lua_pushvalue|.*@plt ...",
     ], may_be_cut=True),
@@ -119,28 +119,28 @@ ROWS = {
     "musl": Row("musl-static musl-shared", "main|thread_main|job|compare", [
         r"_dlstart.*|__dls.* ...",
         f"{MUSL_MAIN} exit ...",
-        f"{MUSL_MAIN} > main _*pthread_.*|atoi|.*@plt ...",
+        f"{MUSL_MAIN} > main _*pthread_.*|atoi|.*strto.*|.*@plt ...",
         f"{MUSL_MAIN} > main {MUSL_JOB}",
         f"{MUSL_THREAD} _*pthread_exit ...",
         f"{MUSL_THREAD} > thread_main {MUSL_JOB}",
     ], mips=True, quick=True, disassemble=True),
     "openssl": Row("openssl", r"main|job_\w+", [
         *GLIBC,
-        rf"{MAIN} > main job_\w+ (EVP|BN|EC)_.*|{CLOCK}",
-        f"{MAIN} > main EVP_(aes|cha|sha).*|strtol|.*@plt|_dl_.*|ld[-.].* ...",
-    ], quick=True),
+        rf"{MAIN} > main job_\w+ (EVP|BN|EC|CRYPTO)_.*|{CLOCK}",
+        f"{MAIN} > main EVP_(aes|cha|sha).*|.*strtol.*|.*@plt|_dl_.*|ld[-.].* ...",
+    ], mips=True, quick=True),
     "libjpeg-turbo": Row("jpeg", r"main|job_\w+", [
         *GLIBC,
         rf"{MAIN} > main job_\w+ jpeg_.*|.*@plt|_dl_.*|ld[-.].* ...",
         f"{MAIN} > main _dl_.*|ld[-.].*|{CLOCK}",
     ]),
     "bolt": Row("bolt-exec bolt-pie bolt-part", **CHAIN),
-    "patchelf": Row("patched-exec patched-pie", **CHAIN, quick=True),
+    "patchelf": Row("patched-exec patched-pie", **CHAIN, mips=True, quick=True),
     "huge-text": Row("huge-text", **CHAIN, mips=True, quick=True),
     "ucontext": Row("ucontext", r"main|schedule|fiber_(body|leaf)", [
         *GLIBC,
         f"{MAIN} > main schedule {SWITCH}",
-        f"{MAIN} > main .*(mem|context|strtol|_dl_|ld[-.]).*|{LIBC}|{CLOCK}",
+        f"{MAIN} > main .*(mem|context|.*strtol.*|_dl_|ld[-.]).*|{LIBC}|{CLOCK}",
         f"{FIBER} > fiber_body fiber_leaf",
         f"{FIBER} > fiber_body {SWITCH}",
     ], mips=True, quick=True),

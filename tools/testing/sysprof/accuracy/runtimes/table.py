@@ -22,7 +22,8 @@ MOST_WRONG = 0.1
 LEAST_WHOLE = 99
 OBJDUMP = {"mipsel": "mipsel-linux-gnu-objdump", "mips64el": "mips64el-linux-gnuabi64-objdump"}
 # The shell that starts the programs, and work that is done for no program.
-BYSTANDERS = re.compile(r"sh|record\.sh|init|sysprof-trace|perf-exec|\[.*\]")
+BYSTANDERS = re.compile(r"sh|exe|record\.sh|init|sysprof-trace|perf-exec|\[.*\]")
+NO_USER_STACK = re.compile(r" (load_elf_binary|do_exit) ")
 
 
 def parse_arguments():
@@ -103,7 +104,7 @@ def perf_share(path, row):
         stack = [f"{os.path.basename(file)}+0x0" if symbol == "[unknown]" else
                  plain_name(symbol.split("@@")[0])
                  for _, symbol, file in reversed(frames) if "kernel" not in file]
-        if not BYSTANDERS.fullmatch(thread.strip()):
+        if not BYSTANDERS.fullmatch(thread.strip()) and not NO_USER_STACK.search(sample):
             verdicts.append(chains.is_true_for_perf(stack))
     return 100 * sum(verdicts) / len(verdicts)
 

@@ -42,6 +42,9 @@ $(O)/musl-static: flags += -static
 $(O)/musl-%: musl.c work.h
 	musl-gcc $(flags) -o $@ $<
 else
+# OpenSSL's headers are the same for every architecture, as far as this program goes.
+$(O)/openssl: flags += -idirafter /usr/include/x86_64-linux-gnu
+libs-openssl = $(wildcard $(top)/build/$(TARGET)/rootfs/usr/lib/*/libcrypto.so.3)
 musl = $(top)/build/$(TARGET)/rootfs/usr/$(1)/$(TARGET)-linux-musl
 link-static := -static -no-pie
 link-shared := -Wl,--dynamic-linker=/lib/ld-musl-$(TARGET).so.1
@@ -54,7 +57,7 @@ $(O)/go: work.go
 	GOARCH=$(goarch-$(TARGET)) $(go) build -o $@ $<
 
 $(O)/cgo: $(wildcard cgo/*) work.h
-	$(go) build -o $@ ./cgo
+	GOARCH=$(goarch-$(TARGET)) CGO_ENABLED=1 CC=$(cross)gcc $(go) build -o $@ ./cgo
 
 $(O)/rust: rust.rs
 	/usr/bin/rustc -O --edition 2021 -o $@ $<
