@@ -52,6 +52,42 @@ enum sysprof_stop sysprof_arch_walk_task(struct task_struct *task, unsigned long
 void sysprof_arch_recover_regs(struct task_struct *task, struct pt_regs *regs,
 			       struct sysprof_frame *state);
 
+/* The next three are for an architecture with SYSPROF_COPIES_STACKS. */
+
+/**
+ * sysprof_arch_copy_stack - copy the kernel stack that a tick interrupted
+ * @regs: as for sysprof_arch_walk_kernel()
+ * @softirq: likewise
+ * @words: the copy, aligned to 8 bytes; it may be moved
+ * @room: the length of @words, at least 256; outer frames that do not fit are left out
+ *
+ * Context: Hard interrupt.
+ * Return: How many words are used.
+ */
+unsigned int sysprof_arch_copy_stack(struct pt_regs *regs, bool softirq, unsigned long *words,
+				     unsigned int room);
+
+/**
+ * sysprof_arch_walk_copy - walk a copy by the rules that are cached
+ * @words: from sysprof_arch_copy_stack()
+ * @frames: as for sysprof_arch_walk_kernel()
+ * @nr: likewise
+ * @last: the frame that the walk has ended at
+ *
+ * Context: Interrupts off.
+ * Return: Why the walk ended; %SYSPROF_BUDGET if the rule for @last is not cached.
+ */
+enum sysprof_stop sysprof_arch_walk_copy(unsigned long *words, unsigned long *frames,
+					 unsigned int *nr, struct sysprof_frame *last);
+
+/**
+ * sysprof_arch_learn_rule - find and cache the rule for a kernel frame
+ * @frame: from sysprof_arch_walk_copy(); only its address is used
+ *
+ * Context: Process. Does not sleep.
+ */
+void sysprof_arch_learn_rule(const struct sysprof_frame *frame);
+
 /**
  * sysprof_arch_under_interrupt - was the code that a tick interrupted entered by an interrupt?
  * @regs: the interrupted registers, of kernel mode
@@ -61,13 +97,6 @@ void sysprof_arch_recover_regs(struct task_struct *task, struct pt_regs *regs,
  * Context: Hard interrupt.
  */
 bool sysprof_arch_under_interrupt(struct pt_regs *regs);
-
-/*
- * For a walker that needs memory while anything is sampled. Both may sleep, and
- * are optional. The first returns 0 or -ENOMEM.
- */
-int sysprof_arch_start(void);
-void sysprof_arch_stop(void);
 
 #ifdef CONFIG_SYSPROF_TRACER
 

@@ -7,22 +7,24 @@
  *	True if a frame register points at the pair of the caller's frame
  *	register and the return address, in programs built that way.
  *
- * void sysprof_first_frame(struct sysprof_frame *state,
- *			  struct pt_regs *regs, bool resuming)
- *	Sets all of @state to the innermost frame. @resuming says that the task
+ * SYSPROF_TICK_BUDGET
+ *	The work that one tick may spend on finding rules.
+ *
+ * SYSPROF_COPIES_STACKS
+ *	True if that budget is for kernel code too. A walk of a kernel stack that
+ *	ends with %SYSPROF_BUDGET is then finished by sysprof_arch_walk_copy().
+ *
+ * SYSPROF_PC_MODE
+ *	Optional. The bit of an address that chooses between instruction sets.
+ *
+ * void sysprof_first_frame(struct sysprof_frame *state, struct task_struct *task,
+ *			    struct pt_regs *regs, bool resuming)
+ *	Sets all of @state to the innermost frame. @resuming says that @task
  *	is on its way back to user mode, where all of @regs is saved.
  *
  * bool sysprof_read_reg(const struct sysprof_frame *state,
  *			unsigned int reg, unsigned long *val)
  *	A sysprof_reg_fn. Called with page faults disabled.
- *
- * unsigned long *sysprof_follow_chain(struct sysprof_frame *state,
- *		unsigned long *next, const unsigned long *end,
- *		unsigned long start, unsigned long size)
- *	Optional. Steps out of frames of the kernel's word size by frame pointer,
- *	for as long as that is plain and their addresses are among the @size at
- *	@start. Stores the addresses from @next on, and returns where they end.
- *	Moves @state's pc, sp and first frame register to the next frame.
  *
  * bool sysprof_user_accessible(void)
  *	False while an interrupt must not read user memory.
@@ -34,15 +36,6 @@
 #include <linux/uaccess.h>
 
 #include <asm/sysprof_unwind.h>
-
-#ifndef sysprof_follow_chain
-static inline unsigned long *sysprof_follow_chain(struct sysprof_frame *state, unsigned long *next,
-						  const unsigned long *end, unsigned long start,
-						  unsigned long size)
-{
-	return next;
-}
-#endif
 
 /**
  * sysprof_find_rule - find the rule for an address

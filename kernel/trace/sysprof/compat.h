@@ -23,15 +23,11 @@ DEFINE_FREE(kvfree, void *, kvfree(_T))
 #define inode_get_ctime_nsec(inode)		((inode)->i_ctime.tv_nsec)
 #define file_user_path(file)			(&(file)->f_path)
 #define file_user_inode(file)			d_inode((file)->f_path.dentry)
-#define vma_iter_set(iter, addr)		mas_set(&(iter)->mas, addr)
 #define filemap_get_folio(mapping, index) \
 	(filemap_get_folio(mapping, index) ?: ERR_PTR(-ENOENT))
 /* For bytes that lie in one page. */
 #define memcpy_from_folio(to, folio, offset, len) \
 	memcpy_from_page(to, folio_page(folio, (offset) / PAGE_SIZE), offset_in_page(offset), len)
-#define can_do_masked_user_access()		false
-#define masked_user_access_begin(ptr)		NULL
-#define mask_user_address(ptr)			(ptr)
 #endif
 
 #if LINUX_VERSION_CODE < KERNEL_VERSION(6, 12, 0) || LINUX_VERSION_CODE >= KERNEL_VERSION(6, 14, 0)

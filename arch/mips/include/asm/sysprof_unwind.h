@@ -13,6 +13,9 @@
 #include <asm/sysprof_abi.h>
 
 #define SYSPROF_FRAME_POINTER	false
+#define SYSPROF_COPIES_STACKS	true
+#define SYSPROF_TICK_BUDGET	192
+#define SYSPROF_PC_MODE		1
 
 static __always_inline u8 sysprof_abi_of_cpu(void)
 {
@@ -23,10 +26,11 @@ static __always_inline u8 sysprof_abi_of_cpu(void)
 }
 
 static __always_inline void sysprof_first_frame(struct sysprof_frame *state,
-						struct pt_regs *regs, bool resuming)
+						struct task_struct *task, struct pt_regs *regs,
+						bool resuming)
 {
-	bool wide = IS_ENABLED(CONFIG_64BIT) && !test_thread_flag(TIF_32BIT_ADDR);
-	bool o32 = IS_ENABLED(CONFIG_32BIT) || test_thread_flag(TIF_32BIT_REGS);
+	bool wide = IS_ENABLED(CONFIG_64BIT) && !test_tsk_thread_flag(task, TIF_32BIT_ADDR);
+	bool o32 = IS_ENABLED(CONFIG_32BIT) || test_tsk_thread_flag(task, TIF_32BIT_REGS);
 	/* A system call leaves s0 to s8 in their registers, and the kernel's code saves them. */
 	bool partial = !resuming && (regs->cp0_cause & CAUSEF_EXCCODE) >> CAUSEB_EXCCODE ==
 				    EXCCODE_SYS;
@@ -36,7 +40,7 @@ static __always_inline void sysprof_first_frame(struct sysprof_frame *state,
 	state->fp[0] = regs->regs[GPR_S8];
 	state->fp[1] = regs->regs[GPR_S1];
 	state->context = 0;
-	state->limit = TASK_SIZE;
+	state->limit = TASK_SIZE_OF(task);
 	state->regs = regs;
 	state->fp_known = partial ? 0 : BIT(0) | BIT(1);
 	state->word = wide ? 8 : 4;

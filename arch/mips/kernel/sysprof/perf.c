@@ -24,7 +24,7 @@ void perf_callchain_user(struct perf_callchain_entry_ctx *entry, struct pt_regs 
 
 	if (current->in_execve)
 		return;
-	sysprof_first_frame(&state, regs, false);
+	sysprof_first_frame(&state, current, regs, false);
 	code = (struct sysprof_code){
 		.read	= read_user,
 		.start	= PAGE_SIZE,

@@ -5,18 +5,19 @@
 
 #include <linux/sysprof_rule.h>
 
-#include <asm/asm.h>
 #include <asm/processor.h>
 #include <asm/ptrace.h>
 #include <asm/segment.h>
-#include <asm/smap.h>
 #include <asm/tlbflush.h>
 #include <asm/sysprof_abi.h>
 
 #define SYSPROF_FRAME_POINTER	true
+#define SYSPROF_COPIES_STACKS	false
+#define SYSPROF_TICK_BUDGET	1024
 
 static __always_inline void sysprof_first_frame(struct sysprof_frame *state,
-						struct pt_regs *regs, bool resuming)
+						struct task_struct *task, struct pt_regs *regs,
+						bool resuming)
 {
 	state->pc = regs->ip;
 	state->sp = regs->sp;
@@ -44,70 +45,6 @@ static __always_inline void sysprof_first_frame(struct sysprof_frame *state,
 	if (v8086_mode(regs) || ((regs->cs | regs->ss) & SEGMENT_TI_MASK) == SEGMENT_LDT)
 		state->limit = 0;
 }
-
-#ifdef CONFIG_X86_64
-/*
- * One step, from the frame in FP to the one that it leaves in LAST. The mask has the
- * bits of an aligned user address. It keeps even speculation out of the kernel, and
- * the last page that it allows is never mapped.
- */
-#define SYSPROF_CHAIN_STEP(FP, LAST, slot, stay, leave)			\
-	"	cmp	%[" #LAST "], %[" #FP "]\n"			\
-	"	jbe	" #stay "\n"					\
-	"	test	%[other], %[" #FP "]\n"				\
-	"	jnz	" #stay "\n"					\
-	"	and	%[mask], %[" #FP "]\n"				\
-	"1:	mov	8(%[" #FP "]), %[pc]\n"				\
-	"2:	mov	(%[" #FP "]), %[" #LAST "]\n"			\
-	_ASM_EXTABLE_UA(1b, stay) _ASM_EXTABLE_UA(2b, stay)		\
-	"	mov	%[pc], " #slot " * 8(%[next])\n"		\
-	"	sub	%[start], %[pc]\n"				\
-	"	cmp	%[size], %[pc]\n"				\
-	"	jae	" #leave "\n"
-
-/* Accounts for a step that has been made. */
-#define SYSPROF_CHAIN_DONE						\
-	"	xchg	%[fp], %[last]\n"				\
-	"	add	$8, %[next]\n"
-
-/*
- * In assembly because compilers without a sound "asm goto" with outputs, such as
- * GCC before 12.4, spend twice the instructions on it.
- */
-static __always_inline unsigned long *
-sysprof_follow_chain(struct sysprof_frame *state, unsigned long *next, const unsigned long *end,
-		     unsigned long start, unsigned long size)
-{
-	unsigned long fp = state->fp[0], last = state->sp - 16, pc;
-	unsigned long mask = (state->limit | ~PAGE_MASK) & ~7UL;
-
-	if (end - next <= 4)
-		return next;
-	*next = state->pc;
-	stac();
-	asm volatile("9:\n"
-		     SYSPROF_CHAIN_STEP(fp, last, 1, 10f, 11f)
-		     SYSPROF_CHAIN_STEP(last, fp, 2, 11f, 12f)
-		     SYSPROF_CHAIN_STEP(fp, last, 3, 12f, 13f)
-		     SYSPROF_CHAIN_STEP(last, fp, 4, 13f, 14f)
-		     "	add	$4 * 8, %[next]\n"
-		     "	cmp	%[end], %[next]\n"
-		     "	jb	9b\n"
-		     "	jmp	10f\n"
-		     "14:" SYSPROF_CHAIN_DONE "13:" SYSPROF_CHAIN_DONE
-		     "12:" SYSPROF_CHAIN_DONE "11:" SYSPROF_CHAIN_DONE "10:\n"
-		     : [fp] "+&r" (fp), [last] "+&r" (last), [next] "+&r" (next), [pc] "=&r" (pc)
-		     : [mask] "r" (mask), [other] "r" (~mask), [start] "r" (start),
-		       [size] "r" (size), [end] "r" (end - 4)
-		     : "memory");
-	clac();
-	state->pc = *next;
-	state->sp = last + 16;
-	state->fp[0] = fp;
-	return next;
-}
-#define sysprof_follow_chain sysprof_follow_chain
-#endif
 
 #ifdef CONFIG_SYSPROF_EH_FRAME
 bool sysprof_read_reg(const struct sysprof_frame *state, unsigned int reg,

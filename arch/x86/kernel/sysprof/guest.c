@@ -30,6 +30,8 @@
 #define MAX_ENTRIES	3
 /* No caller's frame lies further up than a whole stack of the usual size. */
 #define MAX_FRAME_SIZE	SZ_8M
+/* A leaf may keep values this far below its stack pointer. */
+#define RED_ZONE	128
 
 /* A kernel stack ends on a page boundary, with no more than this above its last frame. */
 #define ENTRY_FRAME_SIZE	(sizeof(struct pt_regs) + 8 * sizeof(long))
@@ -46,23 +48,34 @@ struct guest_walk {
 	struct sysprof_code		code;
 	struct guest_memory		memory;
 	struct sysprof_guest_stacks	*out;
-	u64				ip;
-	u64				sp;
-	u64				bp;
+	struct sysprof_frame		frame;
 };
 
 static int read_code(struct sysprof_code *code, unsigned long addr, void *buf, size_t len)
 {
 	struct guest_walk *walk = container_of(code, struct guest_walk, code);
 
-	return guest_read(&walk->memory, addr, buf, len, true) ? 0 : -EFAULT;
+	return sysprof_guest_read(&walk->memory, addr, buf, len, true) ? 0 : -EFAULT;
 }
 
-static bool read_word(struct guest_walk *walk, u64 addr, u64 *val)
+static bool load_stack(const struct sysprof_frame *frame, unsigned long addr, unsigned long *val)
 {
+	struct guest_walk *walk = container_of(frame, struct guest_walk, frame);
+
 	*val = 0;
-	return IS_ALIGNED(addr, walk->code.word) &&
-	       guest_read(&walk->memory, addr, val, walk->code.word, false);
+	return addr - frame->sp + RED_ZONE <= MAX_FRAME_SIZE &&
+	       sysprof_guest_read(&walk->memory, addr, val, frame->word, false);
+}
+
+/* Only sp and bp are followed in a guest. */
+static bool read_reg(const struct sysprof_frame *frame, unsigned int reg, unsigned long *val)
+{
+	return false;
+}
+
+static unsigned long frame_pointer_of(const struct guest_walk *walk)
+{
+	return walk->frame.fp[SYSPROF_X86_BP];
 }
 
 static bool follows_call(struct guest_walk *walk, u64 addr)
@@ -70,7 +83,7 @@ static bool follows_call(struct guest_walk *walk, u64 addr)
 	u8 bytes[MAX_CALL_SIZE], *end = bytes + MAX_CALL_SIZE;
 	int size;
 
-	if (!guest_read(&walk->memory, addr - sizeof(bytes), bytes, sizeof(bytes), true))
+	if (!sysprof_guest_read(&walk->memory, addr - sizeof(bytes), bytes, sizeof(bytes), true))
 		return false;
 	for (size = 2; size <= MAX_CALL_SIZE; size++)
 		if (end[-size] == CALL_GROUP && (end[1 - size] >> 3 & 7) == CALL_INDIRECT)
@@ -84,27 +97,31 @@ static bool record(struct guest_walk *walk)
 
 	if (out->nr[0] + out->nr[1] == out->max)
 		return false;
-	out->frames[out->nr[0] + out->nr[1]] = walk->ip;
+	out->frames[out->nr[0] + out->nr[1]] = walk->frame.pc;
 	out->nr[walk->memory.user]++;
 	return true;
 }
 
+/* Moves to the caller that @rule leads to, unless no call comes before its address. */
+static enum sysprof_stop step_out(struct guest_walk *walk, const struct sysprof_rule *rule)
+{
+	const struct sysprof_frame callee = walk->frame;
+	enum sysprof_stop stop = sysprof_apply_rule(&walk->frame, rule, load_stack, read_reg);
+
+	if (!stop && !follows_call(walk, walk->frame.pc)) {
+		walk->frame = callee;
+		return SYSPROF_BAD_ADDRESS;
+	}
+	return stop;
+}
+
 static enum sysprof_stop follow_link(struct guest_walk *walk)
 {
-	unsigned int word = walk->code.word;
-	u64 bp, ip;
+	const struct sysprof_rule chain = sysprof_chain_rule(walk->frame.word);
 
-	if (walk->bp < walk->sp)
+	if (frame_pointer_of(walk) < walk->frame.sp)
 		return SYSPROF_NO_PROGRESS;
-	if (walk->bp - walk->sp > MAX_FRAME_SIZE || !read_word(walk, walk->bp, &bp) ||
-	    !read_word(walk, walk->bp + word, &ip))
-		return SYSPROF_UNREADABLE;
-	if (!follows_call(walk, ip))
-		return SYSPROF_BAD_ADDRESS;
-	walk->sp = walk->bp + 2 * word;
-	walk->bp = bp;
-	walk->ip = ip;
-	return SYSPROF_OK;
+	return step_out(walk, &chain);
 }
 
 enum frame_kind { FRAME_ON_BP, FRAME_ON_SP, FRAME_OTHER };
@@ -114,11 +131,13 @@ static enum frame_kind classify(struct guest_walk *walk, bool interrupted,
 				struct sysprof_rule *rule)
 {
 	walk->code.budget = 2 * SCAN_STEPS;
-	switch (sysprof_scan(&walk->code, walk->ip, interrupted, SCAN_STEPS, rule)) {
+	switch (sysprof_scan(&walk->code, walk->frame.pc, interrupted, SCAN_STEPS, rule)) {
 	case SCAN_RULE:
 		break;
 	case SCAN_NOTHING:
-		return sysprof_bp_is_scratch(&walk->code, walk->ip) ? FRAME_OTHER : FRAME_ON_BP;
+		if (sysprof_bp_is_scratch(&walk->code, walk->frame.pc))
+			return FRAME_OTHER;
+		return FRAME_ON_BP;
 	default:
 		return FRAME_OTHER;
 	}
@@ -126,27 +145,17 @@ static enum frame_kind classify(struct guest_walk *walk, bool interrupted,
 		return rule->cfa_off == 2 * walk->code.word ? FRAME_ON_BP : FRAME_OTHER;
 	if (rule->cfa != SYSPROF_BASE_SP)
 		return FRAME_OTHER;
-	return walk->sp + rule->cfa_off == walk->bp + 2 * walk->code.word ? FRAME_ON_BP :
-									     FRAME_ON_SP;
+	if (walk->frame.sp + rule->cfa_off == frame_pointer_of(walk) + 2 * walk->code.word)
+		return FRAME_ON_BP;
+	return FRAME_ON_SP;
 }
 
 /* Steps out of a leaf, prologue or epilogue, but only into a caller that has a frame pointer. */
 static bool leave_frameless(struct guest_walk *walk, struct sysprof_rule *rule)
 {
-	u64 cfa = walk->sp + rule->cfa_off;
-	u8 how = rule->fp[SYSPROF_X86_BP];
-	s32 off = rule->fp_off[SYSPROF_X86_BP];
-
-	if (how == (SYSPROF_BASE_CFA | SYSPROF_LOAD) || how == (SYSPROF_BASE_SP | SYSPROF_LOAD)) {
-		if (!read_word(walk, (how == (SYSPROF_BASE_SP | SYSPROF_LOAD) ? walk->sp : cfa) + off,
-			       &walk->bp))
-			return false;
-	} else if (how != SYSPROF_BASE_FP0 || off) {
-		return false;
-	}
-	walk->sp = cfa;
-	return read_word(walk, cfa - walk->code.word, &walk->ip) && follows_call(walk, walk->ip) &&
-	       walk->bp - walk->sp < MAX_FRAME_SIZE && classify(walk, false, rule) == FRAME_ON_BP;
+	return !step_out(walk, rule) && walk->frame.fp_known & BIT(SYSPROF_X86_BP) &&
+	       frame_pointer_of(walk) - walk->frame.sp < MAX_FRAME_SIZE &&
+	       classify(walk, false, rule) == FRAME_ON_BP;
 }
 
 /*
@@ -156,21 +165,23 @@ static bool leave_frameless(struct guest_walk *walk, struct sysprof_rule *rule)
  */
 static bool find_entry_regs(struct guest_walk *walk, struct pt_regs *regs)
 {
-	u64 addr = walk->bp ? walk->bp - 1 : walk->sp;
+	unsigned long bp = frame_pointer_of(walk), addr = bp ? bp - 1 : walk->frame.sp;
 
-	if (walk->code.word != 8 || (walk->bp && !(walk->bp & 1)) || addr - walk->sp > PAGE_SIZE ||
-	    !guest_read(&walk->memory, addr, regs, sizeof(*regs), false))
+	if (walk->code.word != 8 || (bp && !(bp & 1)) || addr - walk->frame.sp > PAGE_SIZE ||
+	    !sysprof_guest_read(&walk->memory, addr, regs, sizeof(*regs), false))
 		return false;
 	if (regs->cs == __KERNEL_CS)
-		return walk->bp && regs->sp > addr;
+		return bp && regs->sp > addr;
 	return (regs->cs == __USER_CS || regs->cs == __USER32_CS) && regs->ss == __USER_DS;
 }
 
 static bool at_kernel_stack_top(struct guest_walk *walk)
 {
+	unsigned long bp = frame_pointer_of(walk);
+
 	/* A 32-bit kernel leaves the user's bp at the end of its chain. */
-	return (!walk->bp || walk->bp & 1 || walk->code.word == 4) &&
-	       offset_in_page(-walk->sp) <= ENTRY_FRAME_SIZE;
+	return (!bp || bp & 1 || walk->code.word == 4) &&
+	       offset_in_page(-walk->frame.sp) <= ENTRY_FRAME_SIZE;
 }
 
 /* Walks up from an interrupted frame, for as long as the frame pointers go. */
@@ -184,7 +195,7 @@ static enum sysprof_stop walk_chain(struct guest_walk *walk)
 		return SYSPROF_DEPTH;
 	kind = walk->code.word ? classify(walk, true, &rule) : FRAME_OTHER;
 	if (kind == FRAME_OTHER || (kind == FRAME_ON_SP && !leave_frameless(walk, &rule)) ||
-	    !walk->bp)
+	    !frame_pointer_of(walk))
 		return SYSPROF_NO_RULE;
 	if (kind == FRAME_ON_SP && !record(walk))
 		return SYSPROF_DEPTH;
@@ -193,15 +204,21 @@ static enum sysprof_stop walk_chain(struct guest_walk *walk)
 		stop = follow_link(walk);
 		if (!stop && !record(walk))
 			return SYSPROF_DEPTH;
-	} while (!stop && walk->bp);
+	} while (!stop && frame_pointer_of(walk));
 	return stop ?: SYSPROF_ROOT;
 }
 
-static void resume_at(struct guest_walk *walk, const struct pt_regs *regs)
+static void resume_at(struct guest_walk *walk, unsigned long ip, unsigned long sp, unsigned long bp)
 {
-	walk->ip = regs->ip;
-	walk->sp = regs->sp;
-	walk->bp = regs->bp;
+	walk->frame = (struct sysprof_frame){
+		.pc			= ip,
+		.sp			= sp,
+		.fp[SYSPROF_X86_BP]	= bp,
+		.limit			= ULONG_MAX,
+		.fp_known		= BIT(SYSPROF_X86_BP),
+		.word			= walk->code.word,
+		.interrupted		= true,
+	};
 }
 
 /* Counts a chain for or against the kernel's having frame pointers, and returns the verdict. */
@@ -223,7 +240,7 @@ static bool drop_doubtful(struct guest_walk *walk, unsigned int last, bool whole
 	struct sysprof_guest_stacks *out = walk->out;
 	bool cut = out->stop[0] == SYSPROF_DEPTH;
 	/* Entry code has no chain in any kernel, and a cut chain tells nothing. */
-	int evidence = whole ? 1 : !cut && walk->bp ? -1 : 0;
+	int evidence = whole ? 1 : !cut && frame_pointer_of(walk) ? -1 : 0;
 
 	if (!kernel_is_trusted(walk, evidence))
 		last = 0;
@@ -252,7 +269,7 @@ static bool walk_kernel(struct guest_walk *walk)
 		entered = out->stop[0] != SYSPROF_DEPTH && out->stop[0] != SYSPROF_NO_RULE &&
 			  find_entry_regs(walk, &regs);
 		if (entered)
-			resume_at(walk, &regs);
+			resume_at(walk, regs.ip, regs.sp, regs.bp);
 	} while (entered && regs.cs == __KERNEL_CS && ++entries < MAX_ENTRIES);
 
 	whole = entered || (out->stop[0] != SYSPROF_NO_RULE && at_kernel_stack_top(walk));
@@ -260,9 +277,11 @@ static bool walk_kernel(struct guest_walk *walk)
 		return false;
 
 	out->stop[0] = SYSPROF_ROOT;
-	guest_release(&walk->memory);
+	sysprof_guest_release(&walk->memory);
 	walk->memory.user = true;
+	walk->memory.from_kernel = true;
 	walk->code.word = regs.cs == __USER_CS ? 8 : 4;
+	walk->frame.word = walk->code.word;
 	return true;
 }
 
@@ -272,16 +291,20 @@ void sysprof_arch_walk_guest(const struct sysprof_vcpu *vcpu, struct sysprof_gue
 	struct guest_walk walk = {
 		.code	= { .read = read_code, .end = ULONG_MAX, .word = start->word },
 		.memory	= { .vcpu = vcpu, .user = start->user, .budget = PAGE_BUDGET },
-		.out	= stacks, .ip = start->ip, .sp = start->sp, .bp = start->bp,
+		.out	= stacks,
 	};
 
 	stacks->root = start->levels ? start->cr3 & GENMASK_ULL(51, 5) : 0;
 	if (start->levels > 3)
 		stacks->root &= PAGE_MASK;
 
+	resume_at(&walk, start->ip, start->sp, start->bp);
 	if (start->user || walk_kernel(&walk))
 		stacks->stop[1] = walk_chain(&walk);
+	/* The process's samples of user mode have the root that follows the kernel's. */
+	if (walk.memory.isolated)
+		stacks->root |= PAGE_SIZE;
 	if (walk.memory.budget < 0)
 		stacks->stop[walk.memory.user] = SYSPROF_BUDGET;
-	guest_release(&walk.memory);
+	sysprof_guest_release(&walk.memory);
 }

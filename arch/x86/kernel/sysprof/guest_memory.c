@@ -33,7 +33,21 @@ static bool read_entry(const struct guest_memory *memory, u64 gpa, unsigned int 
 	return *entry & _PAGE_PRESENT;
 }
 
-static bool translate(const struct guest_memory *memory, u64 virt, bool code, u64 *gpa)
+/*
+ * With page-table isolation, Linux forbids execution in the top-level entries for user
+ * memory of its kernel's tables. That says nothing of what user mode may execute.
+ */
+static bool forbids_execution(struct guest_memory *memory, unsigned int level, u64 entry)
+{
+	if (!(entry & _PAGE_NX))
+		return false;
+	if (!memory->from_kernel || level != memory->vcpu->regs.levels)
+		return true;
+	memory->isolated = true;
+	return false;
+}
+
+static bool translate(struct guest_memory *memory, u64 virt, bool code, u64 *gpa)
 {
 	const struct sysprof_guest_regs *regs = &memory->vcpu->regs;
 	unsigned int level = regs->levels, bits = level == 2 ? 10 : 9, size = PAGE_SIZE >> bits;
@@ -51,7 +65,8 @@ static bool translate(const struct guest_memory *memory, u64 virt, bool code, u6
 		/* PAE's top level has no permissions. */
 		if (level == PAE_LEVELS && regs->levels == PAE_LEVELS)
 			continue;
-		if ((memory->user && !(entry & _PAGE_USER)) || (code && entry & _PAGE_NX))
+		if ((memory->user && !(entry & _PAGE_USER)) ||
+		    (code && forbids_execution(memory, level, entry)))
 			return false;
 		if (level == 1 || (entry & _PAGE_PSE && (size == sizeof(u64) || regs->pse))) {
 			*gpa = (table & ~(BIT_ULL(shift) - 1)) | (virt & (BIT_ULL(shift) - 1));
@@ -76,7 +91,7 @@ static const void *map(struct guest_memory *memory, u64 virt, bool code)
 	return recent->page ? page_address(recent->page) + offset_in_page(virt) : NULL;
 }
 
-bool guest_read(struct guest_memory *memory, u64 addr, void *buf, size_t len, bool code)
+bool sysprof_guest_read(struct guest_memory *memory, u64 addr, void *buf, size_t len, bool code)
 {
 	while (len) {
 		size_t part = min_t(size_t, len, PAGE_SIZE - offset_in_page(addr));
@@ -92,7 +107,7 @@ bool guest_read(struct guest_memory *memory, u64 addr, void *buf, size_t len, bo
 	return true;
 }
 
-void guest_release(struct guest_memory *memory)
+void sysprof_guest_release(struct guest_memory *memory)
 {
 	unsigned int i;
 

@@ -37,6 +37,7 @@ void sysprof_attempt_init(struct sysprof_attempt *attempt, struct sysprof_reques
 	attempt->snapshot.frame.regs = &attempt->snapshot.regs;
 	attempt->last = last;
 	attempt->user = NULL;
+	attempt->kernel_frame.pc = 0;
 	attempt->done = false;
 }
 
@@ -49,11 +50,16 @@ static void deliver_result(void *data)
 	ktime_t start = ktime_get(), end;
 
 	attempt->done = true;
+	attempt->needs_rule = false;
 	if (!sampler || request->serial != attempt->serial)
 		return;
 	if (attempt->user || attempt->last) {
-		sampler->ops->prepare(sampler, start);
-		sysprof_request_deliver(request, attempt->user);
+		attempt->needs_rule = sysprof_queue_needs_rule(sampler, &request->queue,
+							       &attempt->kernel_frame);
+		if (!attempt->needs_rule) {
+			sampler->ops->prepare(sampler, start);
+			sysprof_request_deliver(request, attempt->user);
+		}
 		attempt->done = !request->sampler;
 	} else {
 		request->stuck = true;
@@ -120,9 +126,10 @@ void sysprof_attempt_run(struct sysprof_attempt *attempt)
 		attempt->cost = min(attempt->cost, task_sched_runtime(current) - runtime);
 
 	/* A CPU flushes its samples before it goes offline. */
-	while (!attempt->done)
-		if (smp_call_function_single(attempt->cpu, deliver_result, attempt, true))
-			break;
+	while (!smp_call_function_single(attempt->cpu, deliver_result, attempt, true) &&
+	       !attempt->done)
+		if (attempt->needs_rule)
+			attempt->cost = sysprof_learn_rule(&attempt->kernel_frame);
 	rcu_read_unlock();
 	kfree(slow);
 }

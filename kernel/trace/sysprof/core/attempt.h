@@ -14,6 +14,8 @@
  * @last: the task is waiting to go on, so the samples go out whatever the result
  * @user: the result, or NULL
  * @cost: the nanoseconds that are still to be charged
+ * @kernel_frame: the frame whose rule the oldest sample needs, if @needs_rule
+ * @needs_rule: see @kernel_frame
  * @done: nothing more is to be delivered
  */
 struct sysprof_attempt {
@@ -24,6 +26,8 @@ struct sysprof_attempt {
 	bool				last;
 	const struct sysprof_user_stack	*user;
 	u64				cost;
+	struct sysprof_frame		kernel_frame;
+	bool				needs_rule;
 	bool				done;
 };
 

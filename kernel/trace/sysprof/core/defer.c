@@ -15,6 +15,7 @@
 
 #include "attempt.h"
 #include "defer.h"
+#include "late.h"
 #include "overhead.h"
 
 /* Most system calls are over by then, and the task is cheaper than the worker. */
@@ -53,7 +54,7 @@ static void walk_own_stack(struct sysprof_attempt *attempt, bool resuming)
 	struct sysprof_frame *saved = &attempt->snapshot.frame, now;
 
 	/* The interrupt may have recovered registers that the system call did not save. */
-	sysprof_first_frame(&now, task_pt_regs(current), resuming);
+	sysprof_first_frame(&now, current, task_pt_regs(current), resuming);
 	if (!now.regs_partial || now.pc != saved->pc || now.sp != saved->sp)
 		*saved = now;
 	sysprof_attempt_run(attempt);
@@ -249,6 +250,7 @@ static void hurry_requests(void *data)
 		__this_cpu_read(sysprof_requests)->due = 0;
 		hurry->pending = true;
 	}
+	hurry->pending |= sysprof_late_pending(hurry->sampler);
 	sysprof_wake_worker(hurry->sampler, ktime_get());
 }
 
@@ -372,7 +374,7 @@ bool sysprof_flush_one(struct sysprof_sampler *sampler)
 			return true;
 		}
 	}
-	return false;
+	return sysprof_late_flush_one(sampler);
 }
 
 /**

@@ -4,6 +4,7 @@
  * the CPU that took them: only it touches them, with interrupts off.
  */
 #include <linux/genalloc.h>
+#include <linux/sched/task.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
 
@@ -15,18 +16,27 @@
 #define POOL_UNIT_SHIFT	6
 /* Past this, a task's samples are merged. It has room for three of the deepest. */
 #define TASK_LIMIT	(POOL_SIZE / 16)
+/* The rules that are sought for one copy of a kernel stack. */
+#define MAX_SEARCHES	128
 
 struct queued_sample {
 	struct list_head	list;
 	struct sysprof_thread	thread;
 	u64			time;
+	struct task_struct	*task;	/* a reference, if the stack is a copy */
 	u32			weight;
 	u16			max_user;
 	u16			nr_kernel;
 	u8			kernel_stop;
 	u8			flags;
-	unsigned long		kernel[];
+	u8			nr_searches;
+	unsigned long		kernel[] __aligned(8);
 };
+
+static bool holds_copy(const struct queued_sample *sample)
+{
+	return SYSPROF_COPIES_STACKS && unlikely(sample->flags & SYSPROF_STACK_COPIED);
+}
 
 static size_t queued_size(unsigned int nr_kernel)
 {
@@ -40,6 +50,8 @@ static void remove_sample(struct sysprof_sampler *sampler, struct sysprof_queue 
 
 	if (!(sample->flags & SYSPROF_WAITING))
 		sampler->stats.counts[SYSPROF_PENDING]--;
+	if (holds_copy(sample))
+		put_task_struct(sample->task);
 	sampler->nr_queued--;
 	queue->size -= size;
 	list_del(&sample->list);
@@ -96,6 +108,10 @@ bool sysprof_queue_add(struct sysprof_sampler *sampler, struct sysprof_queue *qu
 	new->max_user = max_user;
 	new->nr_kernel = sample->kernel.nr;
 	new->kernel_stop = sample->kernel.stop;
+	if (holds_copy(new)) {
+		new->task = get_task_struct(sample->task);
+		new->nr_searches = 0;
+	}
 	memcpy(new->kernel, sample->kernel.frames, sample->kernel.nr * sizeof(long));
 	list_add_tail(&new->list, &queue->samples);
 	queue->size += size;
@@ -108,11 +124,44 @@ bool sysprof_queue_add(struct sysprof_sampler *sampler, struct sysprof_queue *qu
 	return true;
 }
 
+static struct sysprof_stack walk_copy(struct sysprof_sampler *sampler, struct queued_sample *sample,
+				      struct sysprof_frame *last)
+{
+	unsigned int max_depth = READ_ONCE(sampler->session->settings.max_depth);
+	struct sysprof_stack stack = { sampler->frames, max_depth };
+
+	if (SYSPROF_COPIES_STACKS)
+		stack.stop = sysprof_arch_walk_copy(sample->kernel, stack.frames, &stack.nr, last);
+	sample->max_user = max_depth - stack.nr;
+	return stack;
+}
+
+/**
+ * sysprof_queue_needs_rule - is the oldest sample's kernel stack a copy that lacks a rule?
+ * @sampler: this CPU's
+ * @queue: the samples, of which there is at least one
+ * @frame: on return, what to give sysprof_learn_rule(); zero or as it was left
+ *
+ * Context: Interrupts off.
+ * Return: False if the sample is as whole as it will get.
+ */
+bool sysprof_queue_needs_rule(struct sysprof_sampler *sampler, struct sysprof_queue *queue,
+			      struct sysprof_frame *frame)
+{
+	struct queued_sample *oldest = list_first_entry(&queue->samples, typeof(*oldest), list);
+	unsigned long sought = frame->pc;
+
+	if (!holds_copy(oldest) || walk_copy(sampler, oldest, frame).stop != SYSPROF_BUDGET)
+		return false;
+	return (!oldest->nr_searches || frame->pc != sought) &&
+	       oldest->nr_searches++ < MAX_SEARCHES;
+}
+
 /**
  * sysprof_queue_deliver - write a task's oldest sample
  * @sampler: this CPU's
  * @queue: the task's samples, of which there is at least one
- * @task: the task
+ * @task: the task; a sample that holds a copy has its own
  * @user: its user stack; the sample takes as much as it has room for
  *
  * One at a time keeps interrupts off only briefly.
@@ -132,7 +181,13 @@ void sysprof_queue_deliver(struct sysprof_sampler *sampler, struct sysprof_queue
 		.kernel	= { oldest->kernel, oldest->nr_kernel, oldest->kernel_stop },
 		.user	= *user,
 	};
+	struct sysprof_frame last __uninitialized;
 
+	if (holds_copy(oldest)) {
+		sample.task = oldest->task;
+		sample.flags &= ~SYSPROF_STACK_COPIED;
+		sample.kernel = walk_copy(sampler, oldest, &last);
+	}
 	if (sample.user.stack.nr > oldest->max_user) {
 		sample.user.stack.nr = oldest->max_user;
 		sample.user.stack.stop = SYSPROF_DEPTH;

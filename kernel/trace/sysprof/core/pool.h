@@ -3,6 +3,8 @@
 #ifndef _SYSPROF_POOL_H
 #define _SYSPROF_POOL_H
 
+#include <linux/sysprof.h>
+
 #include "state.h"
 
 /**
@@ -22,7 +24,19 @@ void sysprof_pool_destroy(struct sysprof_sampler *sampler);
 bool sysprof_pool_low(struct sysprof_sampler *sampler);
 bool sysprof_queue_add(struct sysprof_sampler *sampler, struct sysprof_queue *queue,
 		       const struct sysprof_sample *sample, unsigned int max_user);
+bool sysprof_queue_needs_rule(struct sysprof_sampler *sampler, struct sysprof_queue *queue,
+			      struct sysprof_frame *frame);
 void sysprof_queue_deliver(struct sysprof_sampler *sampler, struct sysprof_queue *queue,
 			   struct task_struct *task, const struct sysprof_user_stack *user);
+
+/* Provides what sysprof_queue_needs_rule() asked for, and returns the nanoseconds that took. */
+static inline u64 sysprof_learn_rule(const struct sysprof_frame *frame)
+{
+	u64 start = ktime_get_ns();
+
+	if (SYSPROF_COPIES_STACKS)
+		sysprof_arch_learn_rule(frame);
+	return ktime_get_ns() - start;
+}
 
 #endif /* _SYSPROF_POOL_H */

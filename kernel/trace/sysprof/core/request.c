@@ -38,7 +38,7 @@ static void take_snapshot(struct sysprof_snapshot *snapshot,
 	snapshot->mm = task->mm;
 	snapshot->vfork = task->vfork_done;
 	snapshot->regs = *task_pt_regs(task);
-	sysprof_first_frame(&snapshot->frame, &snapshot->regs, in_user_mode);
+	sysprof_first_frame(&snapshot->frame, task, &snapshot->regs, in_user_mode);
 	snapshot->options = (struct sysprof_walk_options){
 		.max			= READ_ONCE(settings->max_depth),
 		.by_frame_pointer	= SYSPROF_FRAME_POINTER && !READ_ONCE(settings->eh_frame),

@@ -16,6 +16,9 @@
 #define SYSPROF_BLOCKED		BIT(3)
 #define SYSPROF_RUNNABLE	BIT(4)
 
+/* Only while it is deferred: its kernel frames are from sysprof_arch_copy_stack(). */
+#define SYSPROF_STACK_COPIED	BIT(7)
+
 #define SYSPROF_WAITING		(SYSPROF_BLOCKED | SYSPROF_RUNNABLE)
 
 struct sysprof_thread {

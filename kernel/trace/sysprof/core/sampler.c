@@ -15,27 +15,72 @@
 #include "deliver.h"
 #include "guest.h"
 #include "hooks.h"
+#include "late.h"
 #include "sampler.h"
 #include "task.h"
 #include "wait_sample.h"
+
+/* Thins the samples that need a new deferred walk. Returns false if this one is skipped. */
+static bool may_defer(struct sysprof_sampler *sampler, struct sysprof_request *request,
+		      struct sysprof_sample *sample, ktime_t now)
+{
+	/* Sharing a walk that is pending anyway costs nothing. */
+	if (!request)
+		sample->weight = sysprof_choose_walk(&sampler->throttle, now, sampler->period,
+						     sample->weight);
+	if (!sample->weight)
+		sampler->stats.counts[SYSPROF_THROTTLED]++;
+	return sample->weight;
+}
+
+/* Keeps a copy of the kernel stack. Returns false if the sample has been deferred or skipped. */
+static noinline bool defer_kernel_stack(struct sysprof_sampler *sampler,
+					struct sysprof_sample *sample, struct pt_regs *regs,
+					ktime_t now)
+{
+	bool softirq = sample->flags & SYSPROF_SOFTIRQ;
+	bool has_user = !softirq && sysprof_has_user_stack(current);
+	struct sysprof_request *request = has_user ? sysprof_find_request(sampler, current) : NULL;
+	struct sysprof_stack *kernel = &sample->kernel;
+
+	if (!may_defer(sampler, request, sample, now))
+		return false;
+	if (SYSPROF_COPIES_STACKS)
+		kernel->nr = sysprof_arch_copy_stack(regs, softirq, kernel->frames,
+						     2 * SYSPROF_MAX_DEPTH);
+	sample->flags |= SYSPROF_STACK_COPIED;
+	if (has_user ? sysprof_defer(sampler, request, sample, regs, now) :
+		       sysprof_late_add(sampler, sample))
+		return false;
+
+	sample->flags &= ~SYSPROF_STACK_COPIED;
+	kernel->frames[0] = instruction_pointer(regs);
+	kernel->nr = 1;
+	if (has_user)
+		sample->user.stack.stop = SYSPROF_UNFINISHED;
+	return true;
+}
 
 /* Returns false if the sample has been deferred or skipped. */
 static noinline bool defer_sample(struct sysprof_sampler *sampler, struct sysprof_request *request,
 				  struct sysprof_sample *sample, struct sysprof_walk *walk,
 				  ktime_t now)
 {
-	/* Sharing a walk that is pending anyway costs nothing. */
-	if (!request)
-		sample->weight = sysprof_choose_walk(&sampler->throttle, now, sampler->period,
-						     sample->weight);
-	if (!sample->weight) {
-		sampler->stats.counts[SYSPROF_THROTTLED]++;
+	if (!may_defer(sampler, request, sample, now))
 		return false;
-	}
 	if (sysprof_defer(sampler, request, sample, get_irq_regs(), now))
 		return false;
 	sysprof_walk_give_up(walk, SYSPROF_UNFINISHED);
 	return true;
+}
+
+static __always_inline int search_budget(struct sysprof_sampler *sampler,
+					 const struct sysprof_sample *sample, ktime_t now)
+{
+	/* The walk of the kernel stack may have used up this tick's time for searches. */
+	if (SYSPROF_COPIES_STACKS && sample->kernel.nr)
+		return 0;
+	return sysprof_may_search(&sampler->throttle, now) ? SYSPROF_TICK_BUDGET : 0;
 }
 
 /* Returns false if the sample is not to be delivered now. */
@@ -57,9 +102,8 @@ static __always_inline bool add_user_stack(struct sysprof_sampler *sampler,
 	walk.by_frame_pointer = SYSPROF_FRAME_POINTER && !READ_ONCE(settings->eh_frame);
 	walk.in_task = false;
 	walk.regs_final = false;
-	sysprof_first_frame(&walk.state, task_pt_regs(current), !sample->kernel.nr);
-	sysprof_walk_start(&walk, sysprof_may_search(&sampler->throttle, now) ?
-				  SYSPROF_INTERRUPT_BUDGET : 0);
+	sysprof_first_frame(&walk.state, current, task_pt_regs(current), !sample->kernel.nr);
+	sysprof_walk_start(&walk, search_budget(sampler, sample, now));
 	if (!walk.max) {
 		user->stack.stop = SYSPROF_DEPTH;
 		return true;
@@ -164,8 +208,12 @@ void sysprof_take_sample(struct sysprof_sampler *sampler, struct pt_regs *regs, 
 	} else {
 		sample.flags = 0;
 		sysprof_describe_thread(&sample.thread, current);
-		if (sysprof_has_user_stack(current) &&
-		    !add_user_stack(sampler, &sample, max_depth, now))
+	}
+	if (SYSPROF_COPIES_STACKS && unlikely(sample.kernel.stop == SYSPROF_BUDGET)) {
+		if (!defer_kernel_stack(sampler, &sample, regs, now))
+			return;
+	} else if (!softirq && sysprof_has_user_stack(current)) {
+		if (!add_user_stack(sampler, &sample, max_depth, now))
 			return;
 	}
 deliver:

@@ -10,11 +10,13 @@
 #include <linux/delay.h>
 #include <linux/irq_work.h>
 #include <linux/slab.h>
+#include <linux/sysprof_cache.h>
 #include <linux/workqueue.h>
 
-#include "../unwind/rules.h"
+#include "../mm/space.h"
 #include "defer.h"
 #include "hooks.h"
+#include "late.h"
 #include "pool.h"
 #include "session.h"
 #include "timer.h"
@@ -293,6 +295,7 @@ static void free_samplers(struct sysprof_session *session)
 	for_each_possible_cpu(cpu) {
 		struct sysprof_sampler *sampler = per_cpu_ptr(session->samplers, cpu);
 
+		sysprof_late_destroy(sampler);
 		sysprof_pool_destroy(sampler);
 		kfree(sampler->output);
 		kfree(sampler->frames);
@@ -321,28 +324,12 @@ static int alloc_samplers(struct sysprof_session *session)
 		sampler->frames = kmalloc_array_node(2 * SYSPROF_MAX_DEPTH, sizeof(long),
 						     GFP_KERNEL, cpu_to_node(cpu));
 		if (!sampler->output || !sampler->frames || sysprof_defer_init_cpu(cpu) ||
-		    sysprof_pool_create(sampler, cpu)) {
+		    sysprof_pool_create(sampler, cpu) || sysprof_late_create(sampler, cpu)) {
 			free_samplers(session);
 			return -ENOMEM;
 		}
 	}
 	return 0;
-}
-
-int __weak sysprof_arch_start(void)
-{
-	return 0;
-}
-
-void __weak sysprof_arch_stop(void)
-{
-}
-
-enum sysprof_stop __weak sysprof_arch_walk_task(struct task_struct *task, unsigned long *frames,
-						unsigned int *nr)
-{
-	*nr = 0;
-	return SYSPROF_NO_RULE;
 }
 
 void __weak sysprof_arch_recover_regs(struct task_struct *task, struct pt_regs *regs,
@@ -353,15 +340,10 @@ void __weak sysprof_arch_recover_regs(struct task_struct *task, struct pt_regs *
 /* What all sessions share exists only while there is one. */
 static int start_shared(void)
 {
-	int err = sysprof_rules_alloc();
+	int err = sysprof_cache_alloc();
 
 	if (err)
 		return err;
-	err = sysprof_arch_start();
-	if (err) {
-		sysprof_rules_free();
-		return err;
-	}
 	sysprof_spaces_open();
 	sysprof_hooks_enable();
 	return 0;
@@ -371,8 +353,7 @@ static void stop_shared(void)
 {
 	sysprof_hooks_disable();
 	sysprof_spaces_close();
-	sysprof_arch_stop();
-	sysprof_rules_free();
+	sysprof_cache_free();
 }
 
 /**

@@ -13,6 +13,7 @@
 #include "throttle.h"
 
 struct gen_pool;
+struct sysprof_late;
 struct sysprof_waits;
 
 /**
@@ -63,6 +64,7 @@ struct sysprof_slow_time {
  * @pool: hands out @pool_memory
  * @pool_memory: memory for deferred samples
  * @nr_queued: how many it holds
+ * @late: those of them that belong to no request
  * @seq: lets other CPUs read @stats
  * @stats: the counts
  *
@@ -83,6 +85,7 @@ struct sysprof_sampler {
 	struct gen_pool		*pool;
 	void			*pool_memory;
 	unsigned int		nr_queued;
+	struct sysprof_late	*late;
 	seqcount_t		seq;
 	struct sysprof_stats	stats;
 };

@@ -7,7 +7,7 @@
  * take only what is in the page cache. For the rest they start a read in the
  * background, and try again later.
  *
- * All of this is for process context, and may sleep.
+ * All of this is for process context, and may sleep, unless it says otherwise.
  */
 #include <linux/file.h>
 #include <linux/hash.h>
@@ -72,9 +72,17 @@ static bool may_stall(const struct file *file)
 	return file->f_mapping->a_ops->read_folio;
 }
 
-static struct folio *cached_folio(struct file *file, pgoff_t index)
+/**
+ * sysprof_cached_folio - find a part of a file that is in memory
+ * @pages: the file's page cache
+ * @index: the page
+ *
+ * Context: Any.
+ * Return: A reference, or NULL.
+ */
+struct folio *sysprof_cached_folio(struct address_space *pages, pgoff_t index)
 {
-	struct folio *folio = filemap_get_folio(file->f_mapping, index);
+	struct folio *folio = filemap_get_folio(pages, index);
 
 	if (IS_ERR(folio))
 		return NULL;
@@ -126,7 +134,7 @@ static bool fault_in_nowait(struct sysprof_access *access, struct vm_area_struct
 	if (file && may_stall(file)) {
 		if ((loff_t)index << PAGE_SHIFT >= i_size_read(file_inode(file)))
 			return false;
-		folio = cached_folio(file, index);
+		folio = sysprof_cached_folio(file->f_mapping, index);
 		if (!folio) {
 			start_fetch(access, file, index);
 			return false;
@@ -174,6 +182,30 @@ bool sysprof_fault_in(struct sysprof_access *access, unsigned long addr)
 	return ok;
 }
 
+/**
+ * sysprof_read_memory - copy from the sampled task's memory
+ * @access: the walk's; or NULL, to read only what is present, in any context
+ * @addr: where
+ * @buf: the result
+ * @len: how many bytes
+ *
+ * Return: False if they could not all be read.
+ */
+bool sysprof_read_memory(struct sysprof_access *access, unsigned long addr, void *buf, size_t len)
+{
+	const void __user *from = (const void __user *)addr;
+	unsigned long page;
+
+	if (!copy_from_user_nofault(buf, from, len))
+		return true;
+	if (!access || !access_ok(from, len))
+		return false;
+	for (page = addr & PAGE_MASK; page < addr + len; page += PAGE_SIZE)
+		if (!sysprof_fault_in(access, page))
+			return false;
+	return !copy_from_user_nofault(buf, from, len);
+}
+
 /* Reading a device could have effects, and kernel_read() warns of the rest. */
 static bool may_read(const struct file *file)
 {
@@ -185,7 +217,7 @@ static bool may_read(const struct file *file)
 static int read_in_page(struct sysprof_access *access, struct file *file, loff_t pos, void *buf,
 			size_t len)
 {
-	struct folio *folio = cached_folio(file, pos >> PAGE_SHIFT);
+	struct folio *folio = sysprof_cached_folio(file->f_mapping, pos >> PAGE_SHIFT);
 
 	if (folio) {
 		memcpy_from_folio(buf, folio, offset_in_folio(folio, pos), len);

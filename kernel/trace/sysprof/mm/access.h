@@ -12,6 +12,7 @@
 /* Memory taken for a sampled task is charged to it, and never worth killing for. */
 #define SYSPROF_GFP		(GFP_KERNEL_ACCOUNT | __GFP_NORETRY | __GFP_NOWARN)
 
+struct address_space;
 struct file;
 struct task_struct;
 
@@ -31,6 +32,8 @@ struct sysprof_access {
 bool sysprof_mmap_read_lock(struct sysprof_access *access);
 bool sysprof_mmap_write_lock(struct sysprof_access *access);
 bool sysprof_fault_in(struct sysprof_access *access, unsigned long addr);
+bool sysprof_read_memory(struct sysprof_access *access, unsigned long addr, void *buf, size_t len);
+struct folio *sysprof_cached_folio(struct address_space *pages, pgoff_t index);
 int sysprof_read_file(struct sysprof_access *access, struct file *file, u64 offset, void *buf,
 		      size_t len);
 

@@ -1,17 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Describes a sampled task's mappings: what a reader needs to name their
- * code, and which memory their unwind rules may be trusted to stay true to.
+ * Describes a sampled task's mappings: what a reader needs to name their code,
+ * and where their unwind rules come from.
  */
 #include <linux/dcache.h>
 #include <linux/file.h>
+#include <linux/hugetlb.h>
 #include <linux/mm.h>
 #include <linux/slab.h>
 
-#include "space.h"
+#include "mapping.h"
+#include "moved.h"
 
-/* No linker spreads the read-only part of a file over more mappings. */
-#define MAX_SEGMENTS	8
+/* How soon a file that could still be written to is looked at again. */
+#define SETTLE_TIME	(HZ / 10)
 
 static const char *file_name(struct file *file, char *buf, u8 *flags)
 {
@@ -43,123 +45,158 @@ static const char *special_name(struct vm_area_struct *vma)
 	return "";
 }
 
-static bool is_segment_of(const struct vm_area_struct *vma, const struct file *file)
+/* Fills in what the VMA has to say, and returns a reference to its file in @file. */
+static int read_vma(struct sysprof_access *access, unsigned long addr, struct sysprof_mapping *map,
+		    struct file **file, char *name)
 {
-	return vma && vma->vm_file == file && !(vma->vm_flags & (VM_WRITE | VM_SHARED));
-}
+	struct vm_area_struct *vma;
+	int err = -EFAULT;
 
-/* Only the page cache is the same tomorrow; see sysprof_mapping_current(). */
-static bool is_pristine(const struct vm_area_struct *vma, const struct file *file)
-{
-	return is_segment_of(vma, file) && !vma->anon_vma;
-}
-
-static unsigned long find_image(struct vm_area_struct *vma)
-{
-	VMA_ITERATOR(vmi, vma->vm_mm, vma->vm_start);
-	struct file *file = vma->vm_file;
-	unsigned long image = 0;
-	unsigned int i;
-
-	if (!file)
-		return strcmp(special_name(vma), "[vdso]") ? 0 : vma->vm_start;
-
-	/* Several segments may begin in the file's first page: take the lowest. */
-	for (i = 0; i < MAX_SEGMENTS; i++) {
-		if (!vma->vm_pgoff)
-			image = vma->vm_start;
-		vma = vma_prev(&vmi);
-		if (!is_segment_of(vma, file))
-			break;
+	if (!sysprof_mmap_read_lock(access))
+		return -EBUSY;
+	vma = vma_lookup(current->mm, addr);
+	if (vma && vma->vm_flags & VM_EXEC) {
+		map->start = vma->vm_start;
+		map->end = vma->vm_end;
+		if (vma->vm_file) {
+			*file = get_file(vma->vm_file);
+			map->offset = (u64)vma->vm_pgoff << PAGE_SHIFT;
+		}
+		strscpy(name, vma->vm_file ? "" : special_name(vma), SYSPROF_PATH_MAX);
+		err = 0;
 	}
-	return image;
+	mmap_read_unlock(current->mm);
+	return err;
+}
+
+/*
+ * Sets @map->delta, if @pc is in the object's code. It must hold for all the code
+ * in the mapping, as it does unless the file was mapped by other means than a loader.
+ */
+static bool place_in_object(struct sysprof_mapping *map, const struct sysprof_object *object,
+			    unsigned long pc)
+{
+	const struct sysprof_load *load, *text = NULL, *end = object->loads + object->nr_loads;
+	u64 offset = map->offset + (pc - map->start);
+	unsigned long delta;
+
+	for (load = object->loads; load < end && !text; load++)
+		if (load->exec && sysprof_load_covers(load, offset))
+			text = load;
+	if (!text)
+		return false;
+
+	delta = sysprof_load_address(text, offset) - pc;
+	for (load = object->loads; load < end; load++)
+		if (load->exec && load->start < map->end + delta &&
+		    load->end > map->start + delta &&
+		    sysprof_load_offset(load, pc + delta) != offset)
+			return false;
+	map->delta = delta;
+	return true;
+}
+
+static void copy_build_id(struct sysprof_mapping *map, const struct sysprof_object *object)
+{
+	map->build_id_len = object->build_id_len;
+	memcpy(map->build_id, object->build_id, sizeof(map->build_id));
+}
+
+/* Gives @map its object, if it is a part of an ELF image. Returns 0 or -ENOMEM. */
+static int attach_object(struct sysprof_access *access, struct sysprof_mapping *map,
+			 struct file *file, const char *name, const struct sysprof_frame *frame)
+{
+	struct sysprof_object *object;
+
+	if (file && S_ISREG(file_inode(file)->i_mode) && !is_file_hugepages(file))
+		object = sysprof_object_of_file(access, file, frame);
+	else if (!strcmp(name, "[vdso]"))
+		object = sysprof_object_of_vdso(access, map->start, map->end, frame);
+	else
+		return 0;
+
+	if (IS_ERR(object)) {
+		map->unread = true;
+		return PTR_ERR(object) == -ENOMEM ? -ENOMEM : 0;
+	}
+	copy_build_id(map, object);
+	if (!file || place_in_object(map, object, frame->pc))
+		map->object = object;
+	else
+		sysprof_object_put(object);
+	return 0;
 }
 
 /**
- * sysprof_mapping_create - describe the executable mapping at an address
+ * sysprof_mapping_create - describe the executable mapping that a frame lies in
  * @access: the walk's
- * @addr: the address
+ * @frame: the frame
  * @file: set to a reference to the mapped file, if there is one
  *
  * Context: Process. May sleep.
- * Return: The description, to kfree(); ERR_PTR(-EFAULT) if no code is mapped
- * there; or another error.
+ * Return: The description; ERR_PTR(-EFAULT) if no code is mapped there; or another error.
  */
-struct sysprof_mapping *sysprof_mapping_create(struct sysprof_access *access, unsigned long addr,
+struct sysprof_mapping *sysprof_mapping_create(struct sysprof_access *access,
+					       const struct sysprof_frame *frame,
 					       struct file **file)
 {
 	char *buf __free(kfree) = kmalloc(SYSPROF_PATH_MAX, SYSPROF_GFP);
-	struct mm_struct *mm = current->mm;
+	struct file *original __free(fput) = NULL;
 	struct sysprof_mapping *map, head = {};
-	struct vm_area_struct *vma;
 	const char *name = buf;
+	struct file *named;
 	size_t size;
+	int err;
 
 	if (!buf)
 		return ERR_PTR(-ENOMEM);
-	if (!sysprof_mmap_read_lock(access))
-		return ERR_PTR(-EBUSY);
-	vma = vma_lookup(mm, addr);
-	if (!vma || !(vma->vm_flags & VM_EXEC)) {
-		mmap_read_unlock(mm);
-		return ERR_PTR(-EFAULT);
-	}
-	head.start = vma->vm_start;
-	head.end = vma->vm_end;
-	head.image = find_image(vma);
-	if (vma->vm_file) {
-		*file = get_file(vma->vm_file);
-		head.offset = (u64)vma->vm_pgoff << PAGE_SHIFT;
-	} else {
-		strscpy(buf, special_name(vma), SYSPROF_PATH_MAX);
-		head.uprobes = !strcmp(buf, "[uprobes]");
-	}
-	mmap_read_unlock(mm);
+	err = read_vma(access, frame->pc, &head, file, buf) ?:
+	      attach_object(access, &head, *file, buf, frame);
+	if (err)
+		return ERR_PTR(err);
+	head.uprobes = !strcmp(buf, "[uprobes]");
 
-	if (*file) {
-		const struct inode *inode = file_user_inode(*file);
-
-		head.dev = inode->i_sb->s_dev;
-		head.ino = inode->i_ino;
-		name = file_name(*file, buf, &head.flags);
-		head.build_id_len = sysprof_read_build_id(access, *file, head.build_id);
+	if (!head.object && !head.unread && !buf[0])
+		original = sysprof_find_original(access, &head, frame);
+	if (original) {
+		head.moved = true;
+		copy_build_id(&head, head.object);
+	}
+	named = original ?: *file;
+	if (named) {
+		head.dev = file_user_inode(named)->i_sb->s_dev;
+		head.ino = file_user_inode(named)->i_ino;
+		name = file_name(named, buf, &head.flags);
 	}
 
 	size = strlen(name) + 1;
 	head.size = kmalloc_size_roundup(struct_size(map, path, size));
 	map = kmalloc(head.size, SYSPROF_GFP);
-	if (!map)
+	if (!map) {
+		sysprof_object_put(head.object);
 		return ERR_PTR(-ENOMEM);
+	}
 	*map = head;
 	memcpy(map->path, name, size);
+	if (map->object)
+		map->size += sizeof(*map->object);
 	return map;
 }
 
-/* Unwind tables lie in the read-only segments around the code. */
-static void watch_segments(struct sysprof_mapping *map, struct file *file)
+/**
+ * sysprof_mapping_free - free a mapping, once no interrupt can be looking at it
+ * @map: from sysprof_mapping_create()
+ *
+ * Context: Process. Does not sleep.
+ */
+void sysprof_mapping_free(struct sysprof_mapping *map)
 {
-	VMA_ITERATOR(vmi, current->mm, map->start);
-	struct vm_area_struct *vma;
-	unsigned int i;
-
-	for (i = 0; i < MAX_SEGMENTS && is_pristine(vma = vma_prev(&vmi), file); i++)
-		map->watch_start = vma->vm_start;
-
-	vma_iter_set(&vmi, map->end);
-	for (i = 0; i < MAX_SEGMENTS && is_pristine(vma = vma_next(&vmi), file); i++)
-		map->watch_end = vma->vm_end;
-}
-
-/* A second write within one clock tick would leave the same ctime. */
-static bool file_at_rest(struct inode *inode, const struct timespec64 *ctime)
-{
-	struct timespec64 now = current_time(inode);
-
-	return !inode_is_open_for_write(inode) && !timespec64_equal(ctime, &now);
+	sysprof_object_put(map->object);
+	kfree_rcu(map, rcu);
 }
 
 /**
- * sysprof_mapping_watch - settle whether a mapping's rules may be cached
+ * sysprof_mapping_watch - settle where a mapping's rules come from, and if they are cached
  * @map: from sysprof_mapping_create()
  * @file: likewise
  *
@@ -168,27 +205,34 @@ static bool file_at_rest(struct inode *inode, const struct timespec64 *ctime)
  */
 bool sysprof_mapping_watch(struct sysprof_mapping *map, struct file *file)
 {
-	static atomic64_t last_key;
 	struct vm_area_struct *vma = vma_lookup(current->mm, map->start);
+	bool in_file = file && !map->moved;
 
 	if (!vma || vma->vm_start != map->start || vma->vm_end != map->end ||
-	    vma->vm_file != file || (file && (u64)vma->vm_pgoff << PAGE_SHIFT != map->offset))
+	    vma->vm_file != file || (in_file && (u64)vma->vm_pgoff << PAGE_SHIFT != map->offset))
 		return false;
 
-	map->watch_start = map->start;
-	map->watch_end = map->end;
-	if (!is_pristine(vma, file) || (!file && !map->image))
+	map->source = map->object || map->unread ? SYSPROF_SOURCE_PROCESS :
+						   SYSPROF_SOURCE_GENERATED;
+	/* Nothing gives notice of a write to writable memory. */
+	if (!map->object || vma->vm_flags & VM_WRITE)
 		return true;
 
-	if (file) {
-		map->ctime = inode_get_ctime(file_inode(file));
-		if (!file_at_rest(file_inode(file), &map->ctime))
+	if (in_file) {
+		if (!map->object->key) {
+			map->expires = (jiffies + SETTLE_TIME) | 1;
 			return true;
+		}
 		map->inode = file_inode(file);
-		watch_segments(map, file);
+		if (!vma->anon_vma) {
+			map->source = SYSPROF_SOURCE_FILE;
+			map->key = map->object->key;
+			return true;
+		}
 	}
-	/* The rule cache has a use for the lowest bit. */
-	map->key = atomic64_add_return(2, &last_key);
+	/* The process has changed or copied this code, and another may write to a shared copy. */
+	if (!(vma->vm_flags & VM_SHARED))
+		map->key = sysprof_new_key();
 	return true;
 }
 

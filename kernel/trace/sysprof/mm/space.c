@@ -18,7 +18,6 @@
 #include <linux/slab.h>
 #include <linux/workqueue.h>
 
-#include "../unwind/rules.h"
 #include "space.h"
 
 /* Past this, a process forgets the mappings that the walk in hand has not touched. */
@@ -32,6 +31,7 @@ struct sysprof_space {
 	struct mmu_interval_notifier	notifier;
 	struct sysprof_layout __rcu	*layout;
 	struct sysprof_origin		*origin;
+	unsigned long			generated_key;
 	struct rcu_head			rcu;
 };
 
@@ -40,6 +40,7 @@ static DEFINE_SPINLOCK(spaces_lock);
 static DEFINE_HASHTABLE(spaces, 10);
 static bool spaces_open;
 static u32 last_id;
+static u32 last_serial;
 
 static LLIST_HEAD(retired_spaces);
 
@@ -75,7 +76,7 @@ static void space_free(struct sysprof_space *space)
 
 	mmu_interval_notifier_remove(&space->notifier);
 	for (i = 0; layout && i < layout->nr; i++)
-		kfree_rcu(layout->ranges[i].mapping, rcu);
+		sysprof_mapping_free(layout->ranges[i].mapping);
 	if (layout)
 		kvfree_rcu(layout, rcu);
 	kfree_rcu(space->origin, rcu);
@@ -108,17 +109,11 @@ static void space_retire(struct sysprof_space *space)
 
 static void mark_stale(const struct sysprof_layout *layout, unsigned long start, unsigned long end)
 {
-	const struct sysprof_range *near;
+	const struct sysprof_range *range = sysprof_layout_search(layout, start);
 
-	near = sysprof_layout_search(layout, start - min(start, layout->reach));
-	for (; near < layout->ranges + layout->nr; near++) {
-		struct sysprof_mapping *map = near->mapping;
-
-		if (near->start - min(near->start, layout->reach) >= end)
-			break;
-		if (start < map->watch_end && end > map->watch_start)
-			WRITE_ONCE(map->stale, true);
-	}
+	for (; range < layout->ranges + layout->nr && range->start < end; range++)
+		if (start < range->mapping->end && end > range->mapping->start)
+			WRITE_ONCE(range->mapping->stale, true);
 }
 
 static bool space_invalidate(struct mmu_interval_notifier *notifier,
@@ -200,6 +195,7 @@ static int space_create(struct sysprof_access *access)
 		return err == -EINTR ? -EAGAIN : err;
 	}
 	space->origin = no_free_ptr(origin);
+	space->generated_key = sysprof_new_key();
 	/* The notifier is not called until the invalidations under way have ended. */
 	mmu_interval_read_begin(&space->notifier);
 
@@ -256,19 +252,6 @@ static bool layout_must_shed(const struct sysprof_layout *old, const unsigned lo
 	       (old->size > MAX_LAYOUT_SIZE && bitmap_weight(in_use, old->nr_slots) < old->nr);
 }
 
-static void layout_measure(struct sysprof_layout *layout)
-{
-	const struct sysprof_range *range;
-
-	for (range = layout->ranges; range < layout->ranges + layout->nr; range++) {
-		const struct sysprof_mapping *map = range->mapping;
-
-		layout->size += map->size;
-		layout->reach = max3(layout->reach, map->start - map->watch_start,
-				     map->watch_end - map->end);
-	}
-}
-
 static void layout_replace(struct sysprof_space *space, struct sysprof_layout *old,
 			   struct sysprof_layout *layout, struct sysprof_mapping *map,
 			   const unsigned long *in_use)
@@ -295,7 +278,12 @@ static void layout_replace(struct sysprof_space *space, struct sysprof_layout *o
 		layout->ranges[i] = layout->ranges[i - 1];
 	layout->ranges[i] = new;
 
-	layout_measure(layout);
+	for (i = 0; i < layout->nr; i++)
+		layout->size += layout->ranges[i].mapping->size;
+	if (map->source == SYSPROF_SOURCE_GENERATED)
+		map->key = space->generated_key;
+	last_serial = last_serial % (BIT(SYSPROF_SERIAL_BITS) - 1) + 1;
+	layout->serial = last_serial;
 	layout->origin = space->origin;
 	if (same_id) {
 		layout->id = old->id;
@@ -308,7 +296,7 @@ static void layout_replace(struct sysprof_space *space, struct sysprof_layout *o
 
 	rcu_assign_pointer(space->layout, layout);
 	for_each_set_bit(i, dropped, nr_old)
-		kfree_rcu(old->ranges[i].mapping, rcu);
+		sysprof_mapping_free(old->ranges[i].mapping);
 	kvfree_rcu(old, rcu);
 }
 
@@ -358,10 +346,9 @@ int sysprof_space_learn(struct sysprof_access *access, const struct sysprof_fram
 	bool known;
 	int err;
 
-	map = sysprof_mapping_create(access, addr, &file);
+	map = sysprof_mapping_create(access, state, &file);
 	if (IS_ERR(map))
 		return PTR_ERR(map);
-	sysprof_rules_open(map, file, state, access);
 	err = -EBUSY;
 	if (access->blocked)
 		goto free;
@@ -392,16 +379,16 @@ int sysprof_space_learn(struct sysprof_access *access, const struct sysprof_fram
 		 * notifier sees the new layout, or we see its anon_vma.
 		 */
 		smp_mb();
-		if (map->inode && vma_lookup(current->mm, addr)->anon_vma)
+		if (map->source == SYSPROF_SOURCE_FILE && vma_lookup(current->mm, addr)->anon_vma)
 			WRITE_ONCE(map->stale, true);
 		layout = NULL;
-		map = NULL;
 		err = 0;
 	}
 	rcu_read_unlock();
 	mmap_read_unlock(current->mm);
 free:
-	kfree(map);
+	if (err)
+		sysprof_mapping_free(map);
 	return err;
 }
 
@@ -410,6 +397,7 @@ free:
  */
 void sysprof_spaces_open(void)
 {
+	sysprof_objects_open();
 	spin_lock(&spaces_lock);
 	spaces_open = true;
 	spin_unlock(&spaces_lock);
@@ -433,4 +421,5 @@ void sysprof_spaces_close(void)
 	}
 	spin_unlock(&spaces_lock);
 	flush_delayed_work(&free_work);
+	sysprof_objects_close();
 }

@@ -1,230 +1,111 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Asks the architecture's rule finder, and caches what it says.
+ * Asks the architecture's rule finder about user code, and caches what it says.
  *
- * Rules come from memory that the process controls. They are keyed by a
- * mapping of one address space, so no process can plant a rule for another,
- * and are kept only if all that the finder read is watched for changes.
+ * A rule is kept under the key of what the finder read. A file's key is used only
+ * for what was read from the page cache, at addresses that are the file's own, so
+ * nothing that a process does to its memory can plant a rule for another.
  */
-#include <linux/mm.h>
-#include <linux/slab.h>
-
+#include "../mm/reader.h"
 #include "rules.h"
 
-/* Enough for a rule finder's first look at a mapping. */
-#define OPEN_BUDGET	(1 << 20)
+/* How much generated code around an address vouches for its rule, and where that begins. */
+#define CHECKED_BYTES	64
+#define CHECKED_BEFORE	24
 
-DEFINE_PER_CPU(struct sysprof_rule_set *, sysprof_rule_cache);
+/*
+ * A JIT replaces code without notice. So its rules are not cached by address, but by
+ * a hash of the address and of the code there. Returns 0 if that cannot be read.
+ */
+static unsigned long generated_place(const struct sysprof_mapping *map,
+				     const struct sysprof_frame *frame)
+{
+	unsigned long from = clamp(round_down(frame->pc - CHECKED_BEFORE, sizeof(long)),
+				   map->start, map->end - CHECKED_BYTES);
+	unsigned long words[CHECKED_BYTES / sizeof(long)];
+	unsigned long hash = frame->pc << 1 | frame->interrupted;
+	unsigned int i;
 
-struct code_reader {
-	struct sysprof_code		code;
-	const struct sysprof_mapping	*map;
-	struct sysprof_access		*access;
-	struct file			*file;
-	bool				failed;
-	bool				unwatched;
+	if (copy_from_user_nofault(words, (const void __user *)from, sizeof(words)))
+		return 0;
+	for (i = 0; i < ARRAY_SIZE(words); i++) {
+		hash *= GOLDEN_RATIO_PRIME;
+		hash ^= (hash >> BITS_PER_LONG / 2) ^ words[i];
+	}
+	return hash;
+}
+
+/* As sysprof_rules_lookup(), for a mapping of generated code. */
+bool sysprof_rules_lookup_generated(const struct sysprof_mapping *map,
+				    const struct sysprof_frame *frame,
+				    struct sysprof_answer *answer)
+{
+	unsigned long place = generated_place(map, frame);
+
+	return place && sysprof_cache_lookup(map->key, place, false, answer);
+}
+
+struct search {
+	struct sysprof_reader	reader;
+	unsigned long		key;
 };
 
-static int code_read(struct sysprof_code *code, unsigned long addr, void *buf, size_t len)
+static bool known_rule(struct sysprof_code *code, unsigned long pc, bool interrupted,
+		       struct sysprof_rule *rule)
 {
-	struct code_reader *reader = container_of(code, struct code_reader, code);
-	const void __user *from = (const void __user *)addr;
-	unsigned long page;
-
-	if (addr < reader->map->watch_start || addr + len > reader->map->watch_end)
-		reader->unwatched = true;
-	/* A search can be long, and reads all the way. */
-	if (code->may_sleep)
-		cond_resched();
-	if (!copy_from_user_nofault(buf, from, len))
-		return 0;
-
-	if (code->may_sleep && access_ok(from, len)) {
-		for (page = addr & PAGE_MASK; page < addr + len; page += PAGE_SIZE)
-			if (!sysprof_fault_in(reader->access, page))
-				break;
-		if (!copy_from_user_nofault(buf, from, len))
-			return 0;
-	}
-	reader->failed = true;
-	return -EFAULT;
+	return sysprof_cache_known(container_of(code, struct search, reader.code)->key, pc,
+				   interrupted, rule);
 }
 
-static int code_read_file(struct sysprof_code *code, u64 offset, void *buf, size_t len)
+/* Would asking again, with more time or with the missing pages, be of any use? */
+static bool is_provisional(enum sysprof_stop stop)
 {
-	struct code_reader *reader = container_of(code, struct code_reader, code);
-	int err = sysprof_read_file(reader->access, reader->file, offset, buf, len);
-
-	reader->failed |= err == -EIO;
-	return err;
-}
-
-static void reader_init(struct code_reader *reader, const struct sysprof_mapping *map,
-			const struct sysprof_frame *state, struct sysprof_access *access,
-			int budget)
-{
-	*reader = (struct code_reader){
-		.code = {
-			.read		= code_read,
-			.start		= map->start,
-			.end		= map->end,
-			.image		= map->image,
-			.budget		= budget,
-			.word		= state->word,
-			.abi		= state->abi,
-			.may_sleep	= access,
-		},
-		.map	= map,
-		.access	= access,
-	};
-}
-
-/**
- * sysprof_rules_open - let the rule finder look at a new mapping
- * @map: the mapping, not yet published
- * @file: the mapped file, or NULL
- * @state: the walk that met it
- * @access: that walk's
- *
- * Context: Process. May sleep.
- */
-void sysprof_rules_open(struct sysprof_mapping *map, struct file *file,
-			const struct sysprof_frame *state, struct sysprof_access *access)
-{
-	struct code_reader reader;
-
-	if (!SYSPROF_HAVE_FINDER)
-		return;
-	reader_init(&reader, map, state, access, OPEN_BUDGET);
-	reader.file = file;
-	reader.code.read_file = file ? code_read_file : NULL;
-	sysprof_open_tables(&map->tables, &reader.code);
-	map->unread = reader.failed;
-}
-
-static void rule_keep(const struct sysprof_cached_rule *rule, unsigned long pc)
-{
-	struct sysprof_rule_set *cache;
-	struct sysprof_cached_rule *ways;
-	unsigned int i;
-
-	guard(irqsave)();
-	cache = READ_ONCE(*this_cpu_ptr(&sysprof_rule_cache));
-	if (!cache)
-		return;
-	if (rule->key & 1)
-		pc >>= rule->extent < SYSPROF_SHORT_RUN ? SYSPROF_SMALL_BITS : SYSPROF_BLOCK_BITS;
-	/* First in, first out: a hit then writes nothing. */
-	ways = sysprof_rule_ways(cache, rule->key, pc);
-	for (i = SYSPROF_RULE_WAYS - 1; i; i--)
-		ways[i] = ways[i - 1];
-	ways[0] = *rule;
-}
-
-static bool is_plain_load(unsigned int how, s32 off)
-{
-	return how == (SYSPROF_BASE_CFA | SYSPROF_LOAD) && off < 0 && off > -SYSPROF_PLAIN_REACH &&
-	       IS_ALIGNED(off, sizeof(long));
-}
-
-static bool is_plain(const struct sysprof_rule *rule)
-{
-	unsigned int i;
-
-	for (i = 0; i < SYSPROF_NR_FP; i++)
-		if (!is_plain_load(rule->fp[i], rule->fp_off[i]) &&
-		    (rule->fp[i] != SYSPROF_BASE_FP0 + i || rule->fp_off[i]))
-			return false;
-	return !rule->flags && !rule->cfa_add && is_plain_load(rule->ra, rule->ra_off) &&
-	       (rule->cfa == SYSPROF_BASE_SP || rule->cfa == SYSPROF_BASE_FP0) && rule->cfa_off > 0 &&
-	       IS_ALIGNED(rule->cfa_off, sizeof(long));
+	return stop == SYSPROF_UNREADABLE || stop == SYSPROF_BUDGET || stop == SYSPROF_UNFINISHED;
 }
 
 /**
  * sysprof_rules_find - work out a rule, and cache it if that is safe
- * @map: the mapping that holds @state->pc; with @access, the caller's own copy
- * @state: the frame
- * @access: the means to fault pages in; NULL where nothing may sleep
+ * @map: the mapping that holds @frame->pc; with @access, the caller's own copy
+ * @frame: the frame
+ * @access: the means to bring pages in; NULL where nothing may sleep
  * @budget: the work left for this sample
- * @found: the answer
+ * @answer: the result
  *
- * Context: Any, in the sampled task's address space. May sleep if there is @access.
+ * Context: Any, in the sampled task's address space. May sleep if there is @access;
+ * otherwise interrupts are off.
  * Return: False if only a call that may sleep can answer.
  */
-bool sysprof_rules_find(const struct sysprof_mapping *map, const struct sysprof_frame *state,
-			struct sysprof_access *access, int *budget, struct sysprof_cached_rule *found)
+bool sysprof_rules_find(const struct sysprof_mapping *map, const struct sysprof_frame *frame,
+			struct sysprof_access *access, int *budget, struct sysprof_answer *answer)
 {
-	const unsigned long block = state->interrupted ? BIT(SYSPROF_BLOCK_BITS) - 1 : 0;
-	const unsigned long pc = state->pc;
+	const unsigned long pc = frame->pc + map->delta;
 	struct sysprof_span span = { pc, pc };
-	struct code_reader reader;
-	enum sysprof_stop stop;
+	struct search search __uninitialized;
+	struct sysprof_code *code = &search.reader.code;
+	unsigned long place = 0;
 
 	if (!SYSPROF_HAVE_FINDER)
 		return false;
-	reader_init(&reader, map, state, access, *budget);
-	stop = map->unread ? SYSPROF_UNREADABLE :
-			     sysprof_find_rule(&reader.code, &map->tables, pc, state->interrupted,
-					       &found->rule, &span);
-	*budget = reader.code.budget;
-	found->stop = stop;
-	found->plain = false;
-
-	if (reader.failed || stop == SYSPROF_UNREADABLE || stop == SYSPROF_BUDGET ||
-	    stop == SYSPROF_UNFINISHED)
+	if (map->source == SYSPROF_SOURCE_GENERATED)
+		place = generated_place(map, frame);
+	*answer = (struct sysprof_answer){ .stop = SYSPROF_UNREADABLE };
+	search.key = map->key;
+	if (sysprof_reader_open(&search.reader, map, frame, access)) {
+		if (map->key && map->source != SYSPROF_SOURCE_GENERATED)
+			code->known = known_rule;
+		code->budget = *budget;
+		answer->stop = sysprof_find_rule(code, search.reader.tables, pc, frame->interrupted,
+						 &answer->rule, &span);
+		*budget = code->budget;
+	}
+	if (!sysprof_reader_close(&search.reader) || is_provisional(answer->stop))
 		return access;
 
-	if (map->key && !reader.unwatched) {
-		found->key = map->key + state->interrupted;
-		found->first = max(span.first, pc & ~block);
-		found->extent = min(span.last, pc | block) - found->first;
-		found->plain = !stop && is_plain(&found->rule);
-		rule_keep(found, pc);
-		/* The fast path needs the cache, so only cached rules may use it. */
-		found->plain = false;
-	}
+	if (!map->key)
+		return true;
+	if (map->source != SYSPROF_SOURCE_GENERATED)
+		sysprof_cache_insert(map->key, pc, frame->interrupted, &span, answer);
+	else if (place && place == generated_place(map, frame))
+		sysprof_cache_insert(map->key, place, false, &span, answer);
 	return true;
-}
-
-/**
- * sysprof_rules_alloc - give each CPU an empty cache
- *
- * Context: Process. May sleep.
- * Return: 0, or -ENOMEM.
- */
-int sysprof_rules_alloc(void)
-{
-	struct sysprof_rule_set *cache;
-	int cpu;
-
-	if (!SYSPROF_HAVE_FINDER)
-		return 0;
-	for_each_possible_cpu(cpu) {
-		cache = kvzalloc_node(sizeof(*cache) << SYSPROF_RULE_SET_BITS, GFP_KERNEL,
-				      cpu_to_node(cpu));
-		if (!cache) {
-			sysprof_rules_free();
-			return -ENOMEM;
-		}
-		/* Task work of an earlier session may still be running. */
-		smp_store_release(per_cpu_ptr(&sysprof_rule_cache, cpu), cache);
-	}
-	return 0;
-}
-
-/**
- * sysprof_rules_free - take the caches away
- *
- * Context: Process. May sleep.
- */
-void sysprof_rules_free(void)
-{
-	struct sysprof_rule_set *cache;
-	int cpu;
-
-	for_each_possible_cpu(cpu) {
-		cache = xchg(per_cpu_ptr(&sysprof_rule_cache, cpu), NULL);
-		if (cache)
-			kvfree_rcu_mightsleep(cache);
-	}
 }

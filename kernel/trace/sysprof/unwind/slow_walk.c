@@ -38,7 +38,8 @@ struct sysprof_slow_walk *sysprof_slow_walk_alloc(const struct sysprof_walk_opti
 	return slow;
 }
 
-static enum sysprof_stop learn_mapping(struct sysprof_slow_walk *slow, struct sysprof_access *access)
+static enum sysprof_stop learn_mapping(struct sysprof_slow_walk *slow,
+				       struct sysprof_access *access)
 {
 	switch (sysprof_space_learn(access, &slow->walk.state, slow->layout_id,
 				    slow->user.touched)) {
@@ -62,7 +63,8 @@ static enum sysprof_stop supply_need(struct sysprof_slow_walk *slow, struct sysp
 		return learn_mapping(slow, access);
 	case SYSPROF_NEED_RULE:
 		walk->given = sysprof_rules_find(&slow->map, &walk->state, access, &slow->budget,
-						 &walk->rule);
+						 &walk->answer);
+		sysprof_object_put(slow->map.object);
 		return SYSPROF_OK;
 	case SYSPROF_NEED_PAGE:
 		return sysprof_fault_in(access, walk->fault) ? SYSPROF_OK : SYSPROF_UNREADABLE;
@@ -87,7 +89,10 @@ static bool refresh_layout(struct sysprof_slow_walk *slow)
 	return !before || before == slow->layout_id;
 }
 
-/* The search sleeps, so it gets a copy. Returns false if the mapping has just gone. */
+/*
+ * The search sleeps, so it gets a copy, with a reference to the object. Returns false
+ * if the mapping has just gone.
+ */
 static bool copy_mapping(struct sysprof_slow_walk *slow)
 {
 	const struct sysprof_range *range = sysprof_layout_find(slow->user.layout,
@@ -96,6 +101,8 @@ static bool copy_mapping(struct sysprof_slow_walk *slow)
 	if (!range)
 		return false;
 	slow->map = *range->mapping;
+	if (slow->map.object && !refcount_inc_not_zero(&slow->map.object->users))
+		return false;
 	/* This walk ends here, and the next one reads the headers again. */
 	if (slow->map.unread)
 		WRITE_ONCE(range->mapping->stale, true);

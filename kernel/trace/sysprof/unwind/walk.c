@@ -9,7 +9,6 @@
  */
 #include <linux/uprobes.h>
 
-#include "fast_path.h"
 #include "walk.h"
 
 static enum sysprof_stop wait_for(struct sysprof_walk *walk, enum sysprof_need need)
@@ -56,151 +55,180 @@ static enum sysprof_stop undo_uprobes(struct sysprof_walk *walk, unsigned long t
 }
 #endif
 
-static enum sysprof_stop enter_mapping(struct sysprof_walk *walk,
-				       const struct sysprof_mapping **map)
+/* Where the frame is that returns to a caller with this stack pointer. */
+static unsigned long frame_place(const struct sysprof_frame *frame, unsigned long sp)
+{
+	return sp - (SYSPROF_FRAME_POINTER ? min(sp, 2UL * frame->word) : 0);
+}
+
+/* Walks by frame pointer and by rules may run side by side, in two instances. */
+static u32 recent_owner(const struct sysprof_walk *walk)
+{
+	BUILD_BUG_ON(BIT(SYSPROF_SERIAL_BITS + 1) > SYSPROF_OWNER_KERNEL);
+	return walk->out->layout->serial << 1 | walk->by_frame_pointer;
+}
+
+static enum sysprof_stop find_range(struct sysprof_walk *walk, const struct sysprof_range **range)
 {
 	const struct sysprof_layout *layout = walk->out->layout;
-	const struct sysprof_range *range;
 	enum sysprof_stop stop;
 
 	if (walk->state.pc < PAGE_SIZE || walk->state.pc >= walk->state.limit)
 		return SYSPROF_BAD_ADDRESS;
-	range = layout ? sysprof_layout_find(layout, walk->state.pc) : NULL;
-	if (range && unlikely(range->mapping->uprobes)) {
-		stop = undo_uprobes(walk, range->mapping->start);
+	*range = layout ? sysprof_layout_find(layout, walk->state.pc) : NULL;
+	if (*range && unlikely((*range)->mapping->uprobes)) {
+		stop = undo_uprobes(walk, (*range)->mapping->start);
 		if (stop)
 			return stop;
-		range = sysprof_layout_find(layout, walk->state.pc);
+		*range = sysprof_layout_find(layout, walk->state.pc);
 	}
-	if (!range)
+	if (!*range)
 		return wait_for(walk, SYSPROF_NEED_MAPPING);
-	__set_bit(range->slot, walk->out->touched);
-	*map = range->mapping;
+	__set_bit((*range)->slot, walk->out->touched);
 	return SYSPROF_OK;
 }
 
-#define FRAME_POINTER_RULE(size) {							\
-	.rule = {									\
-		.cfa = SYSPROF_BASE_FP0,			.cfa_off = 2 * (size),		\
-		.ra = SYSPROF_BASE_CFA | SYSPROF_LOAD,	.ra_off = -(size),		\
-		.fp[0] = SYSPROF_BASE_CFA | SYSPROF_LOAD,	.fp_off[0] = -2 * (size),	\
-		.fp[1] = SYSPROF_BASE_UNKNOWN,		.flags = SYSPROF_RULE_CHAIN,	\
-	},										\
+/* Lets later samples replay this step. A step's mark is the bit of its range. */
+static void remember_step(struct sysprof_walk *walk, const struct sysprof_range *range)
+{
+	size_t index = range - walk->out->layout->ranges;
+
+	if (walk->recent && index < BITS_PER_LONG && !range->mapping->uprobes)
+		sysprof_remember(walk->recent, recent_owner(walk), &walk->state, &walk->answer,
+				 BIT(index));
 }
 
-static const struct sysprof_cached_rule narrow_chain = FRAME_POINTER_RULE(4);
-static const struct sysprof_cached_rule wide_chain = FRAME_POINTER_RULE(8);
-
-static const struct sysprof_cached_rule *find_rule(struct sysprof_walk *walk,
-						   const struct sysprof_mapping *map)
+/* Sets @walk->answer. Returns false if that takes a context that may sleep. */
+static bool find_answer(struct sysprof_walk *walk, const struct sysprof_range *range)
 {
-	struct sysprof_rule_set *cache = walk->cache;
-	const struct sysprof_frame *state = &walk->state;
-	const struct sysprof_cached_rule *rule;
+	const struct sysprof_mapping *map = range->mapping;
+	const struct sysprof_frame *frame = &walk->state;
 
 	if (walk->given)
-		return &walk->rule;
-	if (map->key && cache) {
-		if (state->interrupted)
-			rule = sysprof_rule_lookup(cache, map->key + 1, state->pc);
-		else
-			rule = sysprof_rule_lookup_return(cache, map->key, state->pc);
-		if (rule)
-			return rule;
+		return true;
+	if (SYSPROF_FRAME_POINTER && walk->by_frame_pointer) {
+		walk->answer = (struct sysprof_answer){ .rule = sysprof_chain_rule(frame->word) };
+		walk->answer.rule.flags |= SYSPROF_RULE_CHAIN;
+		remember_step(walk, range);
+		return true;
 	}
-	if (walk->budget > 0 && sysprof_rules_find(map, state, NULL, &walk->budget, &walk->rule))
-		return &walk->rule;
-	return NULL;
+	if (sysprof_rules_lookup(map, frame, &walk->answer)) {
+		/* Generated code can change without notice, so each sample checks it. */
+		if (map->source != SYSPROF_SOURCE_GENERATED)
+			remember_step(walk, range);
+		return true;
+	}
+	return walk->budget > 0 &&
+	       sysprof_rules_find(map, frame, NULL, &walk->budget, &walk->answer);
 }
 
-static __always_inline bool load_stack(const struct sysprof_frame *state,
-				       unsigned long addr, unsigned long *val)
+static __always_inline bool load_stack(const struct sysprof_frame *frame, unsigned long addr,
+				       unsigned long *val)
 {
-	if (likely(sysprof_load_user(state, addr, val)))
+	if (likely(sysprof_load_user(frame, addr, val)))
 		return true;
-	container_of(state, struct sysprof_walk, state)->fault = addr;
+	container_of(frame, struct sysprof_walk, state)->fault = addr;
 	return false;
 }
 
-/* Where the frame is that returns to a caller with this stack pointer. */
-static unsigned long frame_place(const struct sysprof_frame *state)
+/* Goes back to where the fast path was first taken, to do without it from there. */
+static void undo_replays(struct sysprof_walk *walk)
 {
-	return state->sp - (SYSPROF_FRAME_POINTER ? min(state->sp, 2UL * state->word) : 0);
+	walk->state = walk->before;
+	walk->out->stack.nr = walk->nr_before;
+	walk->given = false;
+	walk->replayed = false;
+	walk->no_replay = true;
 }
 
-static __always_inline void record_frame(struct sysprof_walk *walk)
+/* Records the frame and moves to its caller, or does neither and waits. */
+static enum sysprof_stop step(struct sysprof_walk *walk)
 {
 	struct sysprof_user_stack *out = walk->out;
+	const struct sysprof_range *range;
+	unsigned int nr = out->stack.nr;
+	enum sysprof_stop stop = find_range(walk, &range);
 
-	if (out->places)
-		out->places[out->stack.nr] = frame_place(&walk->state);
-	out->stack.frames[out->stack.nr++] = walk->state.pc;
-}
-
-/* Records the frame and steps to its caller, or does neither and waits. */
-static __always_inline enum sysprof_stop step(struct sysprof_walk *walk,
-					      const struct sysprof_cached_rule *rule)
-{
-	struct sysprof_stack *stack = &walk->out->stack;
-	enum sysprof_stop stop;
-
-	if (rule->stop == SYSPROF_BAD_ADDRESS)
-		return SYSPROF_BAD_ADDRESS;
-	if (stack->nr == walk->max)
-		return SYSPROF_DEPTH;
-	record_frame(walk);
-	if (rule->stop)
-		return rule->stop;
+	if (stop)
+		return stop;
+	if (!find_answer(walk, range))
+		return wait_for(walk, SYSPROF_NEED_RULE);
+	if (out->places && nr < walk->max)
+		out->places[nr] = frame_place(&walk->state, walk->state.sp);
 
 	walk->fault = 0;
-	stop = sysprof_apply_rule(&walk->state, &rule->rule, load_stack, sysprof_read_reg);
+	stop = sysprof_step(&walk->state, &walk->answer, out->stack.frames, &out->stack.nr,
+			    walk->max, load_stack, sysprof_read_reg);
 	if (likely(!stop)) {
 		walk->given = false;
-	} else if (walk->fault >= PAGE_SIZE) {
-		stack->nr--;
+		return SYSPROF_OK;
+	}
+	if (walk->fault >= PAGE_SIZE) {
+		out->stack.nr = nr;
 		return wait_for(walk, SYSPROF_NEED_PAGE);
-	} else if (stop == SYSPROF_NO_RULE && walk->state.regs_partial && !walk->regs_final) {
-		stack->nr--;
+	}
+	if (stop != SYSPROF_NO_RULE || walk->answer.stop)
+		return stop;
+
+	/* The rule needs a register that is unknown. */
+	if (walk->replayed) {
+		undo_replays(walk);
+		return SYSPROF_OK;
+	}
+	if (walk->state.regs_partial && !walk->regs_final) {
+		out->stack.nr = nr;
 		return wait_for(walk, SYSPROF_NEED_TASK);
 	}
 	return stop;
 }
 
-static bool in_mapping(const struct sysprof_walk *walk, const struct sysprof_mapping *map)
+static __always_inline bool read_stack(unsigned long addr, unsigned long *val)
 {
-	return walk->state.pc >= map->start && walk->state.pc < map->end;
+	return !get_user(*val, (const unsigned long __user *)addr);
 }
 
-/* Each of these two goes on until the walk ends, waits, or leaves the mapping. */
-static __always_inline enum sysprof_stop cross_by_chain(struct sysprof_walk *walk,
-							const struct sysprof_mapping *map)
+static noinline enum sysprof_stop replay_with_places(struct sysprof_walk *walk,
+						     unsigned long *marks)
 {
+	struct sysprof_user_stack *out = walk->out;
+	unsigned int i = out->stack.nr;
 	enum sysprof_stop stop;
 
-	do {
-		if (may_run(walk) && run_chain(walk, map) && !in_mapping(walk, map))
-			return SYSPROF_OK;
-		/* Apart, so that each rule is a constant to the compiler. */
-		stop = walk->state.word == 8 ? step(walk, &wide_chain) : step(walk, &narrow_chain);
-	} while (!stop && in_mapping(walk, map));
+	stop = sysprof_replay(walk->recent, recent_owner(walk), &walk->state, out->stack.frames,
+			      out->places, &out->stack.nr, walk->max, marks, read_stack);
+	for (; i < out->stack.nr; i++)
+		out->places[i] = frame_place(&walk->state, out->places[i]);
 	return stop;
 }
 
-static __always_inline enum sysprof_stop cross_by_rules(struct sysprof_walk *walk,
-							const struct sysprof_mapping *map)
+/* Takes the fast path for as far as it goes, and then checks the mappings that it crossed. */
+static noinline enum sysprof_stop replay(struct sysprof_walk *walk)
 {
-	const struct sysprof_cached_rule *rule;
+	struct sysprof_user_stack *out = walk->out;
 	enum sysprof_stop stop;
+	unsigned long marks;
 
-	do {
-		rule = find_rule(walk, map);
-		if (!rule)
-			return wait_for(walk, SYSPROF_NEED_RULE);
-		if (rule->plain && may_run(walk) && run_plain(walk, map, rule))
-			stop = SYSPROF_OK;
-		else
-			stop = step(walk, rule);
-	} while (!stop && in_mapping(walk, map));
+	if (!walk->replayed) {
+		walk->before = walk->state;
+		walk->nr_before = out->stack.nr;
+	}
+	if (unlikely(out->places))
+		stop = replay_with_places(walk, &marks);
+	else
+		stop = sysprof_replay(walk->recent, recent_owner(walk), &walk->state,
+				      out->stack.frames, NULL, &out->stack.nr, walk->max, &marks,
+				      read_stack);
+	if (marks)
+		walk->replayed = true;
+	for (; marks; marks &= marks - 1) {
+		const struct sysprof_range *range = &out->layout->ranges[__ffs(marks)];
+
+		if (unlikely(!sysprof_mapping_current(range->mapping))) {
+			undo_replays(walk);
+			return SYSPROF_OK;
+		}
+		__set_bit(range->slot, out->touched);
+	}
 	return stop;
 }
 
@@ -213,8 +241,7 @@ static __always_inline enum sysprof_stop cross_by_rules(struct sysprof_walk *wal
  */
 bool sysprof_walk_run(struct sysprof_walk *walk)
 {
-	const struct sysprof_mapping *map;
-	enum sysprof_stop stop;
+	enum sysprof_stop stop = SYSPROF_OK;
 
 	walk->need = SYSPROF_NEED_NOTHING;
 	if (!sysprof_user_accessible()) {
@@ -222,17 +249,13 @@ bool sysprof_walk_run(struct sysprof_walk *walk)
 		return false;
 	}
 
-	/* Read once: another CPU may be taking it away, and frees it after a grace period. */
-	walk->cache = READ_ONCE(*this_cpu_ptr(&sysprof_rule_cache));
+	walk->recent = walk->out->layout && walk->state.word == sizeof(long) ?
+		       sysprof_recent_table() : NULL;
 	pagefault_disable();
 	do {
-		stop = enter_mapping(walk, &map);
-		if (stop)
-			break;
-		if (SYSPROF_FRAME_POINTER && walk->by_frame_pointer)
-			stop = cross_by_chain(walk, map);
-		else
-			stop = cross_by_rules(walk, map);
+		if (!walk->state.interrupted && walk->recent && !walk->given && !walk->no_replay)
+			stop = replay(walk);
+		stop = stop ?: step(walk);
 	} while (!stop);
 	pagefault_enable();
 
@@ -255,7 +278,10 @@ void sysprof_walk_give_up(struct sysprof_walk *walk, enum sysprof_stop stop)
 	struct sysprof_stack *stack = &walk->out->stack;
 
 	if (stack->nr < walk->max && walk->state.pc < walk->state.limit &&
-	    (!stack->nr || walk->need == SYSPROF_NEED_PAGE))
-		record_frame(walk);
+	    (!stack->nr || walk->need == SYSPROF_NEED_PAGE)) {
+		if (walk->out->places)
+			walk->out->places[stack->nr] = frame_place(&walk->state, walk->state.sp);
+		stack->frames[stack->nr++] = walk->state.pc;
+	}
 	stack->stop = stop;
 }

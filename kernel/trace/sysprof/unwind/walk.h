@@ -8,9 +8,6 @@
 #include "rules.h"
 #include "stack.h"
 
-/* The work that an interrupt may spend on finding rules, for one sample. */
-#define SYSPROF_INTERRUPT_BUDGET	2048
-
 /* What a walk that may not sleep is waiting for. */
 enum sysprof_need {
 	SYSPROF_NEED_NOTHING,
@@ -25,31 +22,39 @@ enum sysprof_need {
  * @state: the next frame to record
  * @out: the frames so far
  * @task: whose stack it is
- * @cache: this CPU's rules, while the walk runs; NULL if there are none
+ * @recent: this CPU's recent steps, while the walk runs; NULL if they are of no use
  * @max: the depth limit
  * @by_frame_pointer: use no rule finder
  * @in_task: this is the task's own context, not an interrupt or the worker
  * @regs_final: waiting for the task would bring no more registers
- * @given: @rule is the answer for @state
+ * @given: @answer is the one for @state
+ * @replayed: the fast path has been taken, which does not follow every register
+ * @no_replay: it has been undone, and is not to be taken again
  * @need: why the walk returned before its end
  * @fault: the stack address that could not be read
  * @budget: the work left for finding rules without sleeping
- * @rule: a rule that the cache may not hold
+ * @nr_before: the frames that had been recorded at @before
+ * @before: where the fast path was first taken, if @replayed
+ * @answer: the rule in hand
  */
 struct sysprof_walk {
-	struct sysprof_frame	state;
+	struct sysprof_frame		state;
 	struct sysprof_user_stack	*out;
 	struct task_struct		*task;
-	struct sysprof_rule_set		*cache;
+	struct sysprof_recent		*recent;
 	unsigned int			max;
 	bool				by_frame_pointer;
 	bool				in_task;
 	bool				regs_final;
 	bool				given;
+	bool				replayed;
+	bool				no_replay;
 	enum sysprof_need		need;
 	unsigned long			fault;
 	int				budget;
-	struct sysprof_cached_rule		rule;
+	unsigned int			nr_before;
+	struct sysprof_frame		before;
+	struct sysprof_answer		answer;
 };
 
 /**
@@ -64,6 +69,8 @@ static __always_inline void sysprof_walk_start(struct sysprof_walk *walk, int bu
 	struct sysprof_user_stack *out = walk->out;
 
 	walk->given = false;
+	walk->replayed = false;
+	walk->no_replay = false;
 	walk->need = SYSPROF_NEED_NOTHING;
 	walk->budget = budget;
 	out->stack.nr = 0;

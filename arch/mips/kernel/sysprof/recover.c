@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Recovers the user's frame registers inside a system call.
+ *
+ * A system call leaves s8 and s1 in their registers, and kernel functions save
+ * them as they need to. So their values in the frame of the entry code, which a
+ * walk of the kernel stack ends at, are the program's.
+ */
+#include <linux/sched/task_stack.h>
+#include <linux/sysprof.h>
+
+#include <asm/ptrace.h>
+#include <asm/regdef.h>
+#include <asm/unistd.h>
+
+#include "kernel.h"
+
+/* A system call is not this deep, so a walk that is has lost its way. */
+#define MAX_FRAMES	128
+
+/* The walk for the sample has just cached the rules that this one needs. */
+#define SEARCH_BUDGET	32
+
+/* The numbers that each ABI has for its system calls. */
+#define NR_ABI_SYSCALLS	1000
+
+/*
+ * v0 has the call's number until its result takes that place. A new thread and
+ * sigreturn() leave the kernel with other values in s8 and s1 than the program's.
+ */
+static bool syscall_under_way(struct task_struct *task)
+{
+	unsigned long number = task_pt_regs(task)->regs[GPR_V0];
+
+	return number >= __NR_O32_Linux && number < __NR_N32_Linux + NR_ABI_SYSCALLS;
+}
+
+void sysprof_arch_recover_regs(struct task_struct *task, struct pt_regs *regs,
+			       struct sysprof_frame *state)
+{
+	unsigned long ignored;
+	struct sysprof_kernel_walk walk = { .pcs = &ignored, .max = 1, .budget = SEARCH_BUDGET };
+	enum sysprof_stop stop;
+	unsigned int i;
+
+	if (!state->regs_partial || state->fp_known || !syscall_under_way(task))
+		return;
+	stop = sysprof_kernel_start(&walk, task, regs, false);
+	for (i = 0; i < MAX_FRAMES && !stop; i++) {
+		walk.nr = 0;
+		stop = sysprof_kernel_step(&walk);
+	}
+	if (stop != SYSPROF_ROOT)
+		return;
+	memcpy(state->fp, walk.frame.fp, sizeof(state->fp));
+	state->fp_known = walk.frame.fp_known;
+}

@@ -1,0 +1,227 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The step that user and kernel walks are made of, and the one fast path beside it.
+ *
+ * Most frames of a sample were in an earlier sample too. So each CPU notes the
+ * shape of the simple frames that it has stepped out of, by return address, and
+ * replays those steps without looking for a mapping or a rule. A replay reads
+ * the stack as it is now: it reuses only what follows from the code.
+ *
+ * Memory is read only through callbacks, so this also builds on a host, where
+ * the fast path is fuzzed against the step.
+ */
+#ifndef _LINUX_SYSPROF_STEP_H
+#define _LINUX_SYSPROF_STEP_H
+
+#include <linux/hash.h>
+#include <linux/kernel.h>
+#include <linux/sysprof_rule.h>
+
+/**
+ * struct sysprof_answer - what a rule finder has said of an address
+ * @rule: how to step out of its frame
+ * @stop: why there is no @rule, or %SYSPROF_OK
+ */
+struct sysprof_answer {
+	struct sysprof_rule	rule;
+	u8			stop;
+};
+
+/**
+ * sysprof_step - record a frame, and move to its caller
+ * @frame: the frame; unchanged unless the step succeeds
+ * @answer: the rule for @frame->pc
+ * @pcs: the addresses so far
+ * @nr: how many there are
+ * @max: the room in @pcs
+ * @load: reads the stack
+ * @reg: reads the other registers of an interrupted frame
+ *
+ * Context: Any in which the callbacks may be called.
+ * Return: %SYSPROF_OK, or why the walk ends.
+ */
+static __always_inline enum sysprof_stop
+sysprof_step(struct sysprof_frame *frame, const struct sysprof_answer *answer, unsigned long *pcs,
+	     unsigned int *nr, unsigned int max, sysprof_load_fn load, sysprof_reg_fn reg)
+{
+	if (answer->stop == SYSPROF_BAD_ADDRESS)
+		return SYSPROF_BAD_ADDRESS;
+	if (*nr == max)
+		return SYSPROF_DEPTH;
+	pcs[(*nr)++] = frame->pc;
+	if (answer->stop)
+		return answer->stop;
+	return sysprof_apply_rule(frame, &answer->rule, load, reg);
+}
+
+#define SYSPROF_RECENT_BITS	(BITS_PER_LONG == 64 ? 11 : 10)
+
+/* In the low bits of a size, which is a multiple of the word size. */
+#define SYSPROF_RECENT_ON_FP	BIT(0)	/* the size counts from the first frame register */
+#define SYSPROF_RECENT_ROOT	BIT(1)	/* there is no caller */
+
+/**
+ * struct sysprof_recent - a step that this CPU has made from a return address
+ * @pc: the address
+ * @mark: the walker's own; a replay returns the union of those that it used
+ * @owner: whose address it is; 0 if unused. A walker takes a new number when
+ *	its addresses change their meaning.
+ * @size: from the stack pointer up to the caller's, with SYSPROF_RECENT_*
+ * @ra_off: from there to the return address
+ * @fp_off: from there to the caller's first frame register; 0 if that is untouched
+ */
+struct sysprof_recent {
+	unsigned long	pc;
+	unsigned long	mark;
+	u32		owner;
+	u16		size;
+	s8		ra_off;
+	s8		fp_off;
+};
+
+static __always_inline unsigned int sysprof_recent_index(u32 owner, unsigned long pc)
+{
+	/* The owner sets apart forked processes, whose addresses are the same. */
+	return hash_32(pc + owner, SYSPROF_RECENT_BITS);
+}
+
+/* Is the value loaded from an aligned slot inside the frame, near its top? */
+static __always_inline bool sysprof_is_frame_slot(const struct sysprof_rule *rule, u8 how, s32 off)
+{
+	return how == (SYSPROF_BASE_CFA | SYSPROF_LOAD) && off < 0 && off == (s8)off &&
+	       -off <= rule->cfa_off && IS_ALIGNED(off, sizeof(long));
+}
+
+static __always_inline bool sysprof_can_replay(const struct sysprof_rule *rule)
+{
+	bool keeps_fp = rule->fp[0] == SYSPROF_BASE_FP0 && !rule->fp_off[0];
+
+	/* A chain ends at a null frame pointer, which a replay leaves to the step. */
+	if (rule->flags && (rule->flags != SYSPROF_RULE_CHAIN || rule->cfa != SYSPROF_BASE_FP0))
+		return false;
+	return (rule->cfa == SYSPROF_BASE_SP || rule->cfa == SYSPROF_BASE_FP0) && !rule->cfa_add &&
+	       rule->cfa_off == (u16)rule->cfa_off && IS_ALIGNED(rule->cfa_off, sizeof(long)) &&
+	       sysprof_is_frame_slot(rule, rule->ra, rule->ra_off) &&
+	       (keeps_fp || sysprof_is_frame_slot(rule, rule->fp[0], rule->fp_off[0]));
+}
+
+/**
+ * sysprof_remember - note a step for later replays, if it is simple enough
+ * @table: this CPU's
+ * @owner: see &struct sysprof_recent
+ * @frame: a frame whose pointers have the kernel's size
+ * @answer: its rule, which holds for as long as @owner does
+ * @mark: see &struct sysprof_recent
+ *
+ * Context: Interrupts off.
+ */
+static __always_inline void sysprof_remember(struct sysprof_recent *table, u32 owner,
+					     const struct sysprof_frame *frame,
+					     const struct sysprof_answer *answer,
+					     unsigned long mark)
+{
+	const struct sysprof_rule *rule = &answer->rule;
+	struct sysprof_recent step = { .pc = frame->pc, .mark = mark, .owner = owner };
+
+	if (frame->interrupted)
+		return;
+	if (answer->stop == SYSPROF_ROOT) {
+		step.size = SYSPROF_RECENT_ROOT;
+	} else if (!answer->stop && sysprof_can_replay(rule)) {
+		step.size = rule->cfa_off;
+		if (rule->cfa == SYSPROF_BASE_FP0)
+			step.size |= SYSPROF_RECENT_ON_FP;
+		step.ra_off = rule->ra_off;
+		step.fp_off = rule->fp_off[0];
+	} else {
+		return;
+	}
+	table[sysprof_recent_index(owner, frame->pc)] = step;
+}
+
+/* Reads an aligned word that lies between a frame's stack pointer and its limit. */
+typedef bool (*sysprof_read_word_fn)(unsigned long addr, unsigned long *val);
+
+/**
+ * sysprof_replay - make the steps from @frame on that this CPU remembers
+ * @table: this CPU's
+ * @owner: see &struct sysprof_recent; not 0
+ * @frame: a caller's frame, whose pointers have the kernel's size. If it moves,
+ *	all frame registers but the first become unknown.
+ * @pcs: the addresses so far
+ * @sps: the stack pointer that goes with each; or NULL
+ * @nr: how many there are
+ * @max: the room in @pcs
+ * @marks: set to the union of the steps' marks
+ * @read: reads the stack
+ *
+ * At anything unusual, a fault included, this leaves @frame unrecorded, and
+ * sysprof_step() decides what it means.
+ *
+ * Context: Interrupts off.
+ * Return: %SYSPROF_ROOT, or %SYSPROF_OK if the walk goes on at @frame.
+ */
+static __always_inline enum sysprof_stop
+sysprof_replay(const struct sysprof_recent *table, u32 owner, struct sysprof_frame *frame,
+	       unsigned long *pcs, unsigned long *sps, unsigned int *nr, unsigned int max,
+	       unsigned long *marks, sysprof_read_word_fn read)
+{
+	unsigned long pc = frame->pc, sp = frame->sp, limit = frame->limit, seen = 0;
+	unsigned long *next = pcs + *nr, *end = pcs + max;
+	enum sysprof_stop stop = SYSPROF_OK;
+	/* The frame register is often saved and seldom needed, so only its place is noted. */
+	unsigned long fp_at = 0;
+
+	*marks = 0;
+	if (sp > limit || !IS_ALIGNED(sp, sizeof(long)))
+		return SYSPROF_OK;
+
+	while (likely(next < end)) {
+		const struct sysprof_recent *step = &table[sysprof_recent_index(owner, pc)];
+		unsigned long size = step->size, cfa = sp + size, caller;
+
+		if (unlikely(step->pc != pc || step->owner != owner))
+			break;
+		if (unlikely(size & (SYSPROF_RECENT_ON_FP | SYSPROF_RECENT_ROOT))) {
+			unsigned long fp = frame->fp[0];
+
+			if (size == SYSPROF_RECENT_ROOT) {
+				if (sps)
+					sps[next - pcs] = sp;
+				*next++ = pc;
+				seen |= step->mark;
+				stop = SYSPROF_ROOT;
+				break;
+			}
+			if (fp_at ? !read(fp_at, &fp) : !(frame->fp_known & BIT(0)))
+				break;
+			if (!fp || fp < sp || fp > limit || !IS_ALIGNED(fp, sizeof(long)))
+				break;
+			cfa = fp + size - SYSPROF_RECENT_ON_FP;
+		}
+		if (unlikely(cfa > limit || !read(cfa + step->ra_off, &caller)))
+			break;
+		if (step->fp_off)
+			fp_at = cfa + step->fp_off;
+		seen |= step->mark;
+		if (sps)
+			sps[next - pcs] = sp;
+		*next++ = pc;
+		pc = caller;
+		sp = cfa;
+	}
+
+	*nr = next - pcs;
+	*marks = seen;
+	if (!stop && sp != frame->sp) {
+		frame->pc = pc;
+		frame->sp = sp;
+		if (fp_at)
+			frame->fp_known = read(fp_at, &frame->fp[0]) ? BIT(0) : 0;
+		else
+			frame->fp_known &= BIT(0);
+	}
+	return stop;
+}
+
+#endif /* _LINUX_SYSPROF_STEP_H */

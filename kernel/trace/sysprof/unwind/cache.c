@@ -1,0 +1,225 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The rule cache: one table of a fixed size, for all CPUs, processes and instances.
+ *
+ * Nobody waits here. Each set has a sequence count, which is odd while the set
+ * is written. A reader that meets a writer takes that for a miss, and a writer
+ * that meets another drops its rule.
+ */
+#include <linux/log2.h>
+#include <linux/mm.h>
+#include <linux/rcupdate.h>
+#include <linux/slab.h>
+#include <linux/sysprof_cache.h>
+#include <linux/sysprof_unwind.h>
+
+/* The bit of an address, if any, that chooses between instruction sets. */
+#ifndef SYSPROF_PC_MODE
+#define SYSPROF_PC_MODE	0
+#endif
+
+#define WAYS_BITS	2
+#define WAYS		BIT(WAYS_BITS)
+/* More CPUs run more code, up to a point. */
+#define MAX_CPU_BITS	4
+
+/*
+ * The interrupted addresses of a block often share a rule, so they share a set. But
+ * a prologue has a rule for each instruction, which would overfill that set. A rule
+ * for a short span therefore goes into the set of a much smaller block.
+ */
+#define BLOCK_BITS	8
+#define SMALL_BITS	(SYSPROF_PC_MODE ? 5 : 2)
+#define SHORT_SPAN	32
+
+/**
+ * struct cache_entry - the answer for a span of addresses
+ * @tag: from make_tag(); 0 if unused
+ * @first: the lowest address
+ * @extent: the highest address less @first
+ * @answer: the rule
+ */
+struct cache_entry {
+	unsigned long		tag;
+	unsigned long		first;
+	u32			extent;
+	struct sysprof_answer	answer;
+};
+
+struct cache_set {
+	unsigned int		seq;
+	struct cache_entry	ways[WAYS];
+};
+
+struct rule_cache {
+	unsigned int		bits;
+	struct cache_set	sets[];
+};
+
+static struct rule_cache __rcu *rule_cache __read_mostly;
+
+DEFINE_PER_CPU(struct sysprof_recent *, sysprof_recent_steps);
+
+/* The same bytes have other rules in another instruction set, and as a return address. */
+static unsigned long make_tag(unsigned long key, unsigned long pc, bool interrupted)
+{
+	return key << 2 | (pc & SYSPROF_PC_MODE) << 1 | interrupted;
+}
+
+static struct cache_set *find_set(struct rule_cache *cache, unsigned long tag, unsigned long block)
+{
+	return &cache->sets[hash_32(block + __hash_32(tag), cache->bits)];
+}
+
+static __always_inline bool search_set(const struct cache_set *set, unsigned long tag,
+				       unsigned long pc, struct sysprof_answer *answer)
+{
+	/* Pairs with the release in sysprof_cache_insert(). */
+	unsigned int seq = smp_load_acquire(&set->seq);
+	const struct cache_entry *way;
+
+	for (way = set->ways; way < set->ways + WAYS; way++) {
+		/* What a writer has torn fails the check of the count. */
+		if (data_race(way->tag != tag || pc - way->first > way->extent))
+			continue;
+		*answer = data_race(way->answer); /* Likewise. */
+		/* Read the entry before checking that it was not being written. */
+		smp_rmb();
+		return READ_ONCE(set->seq) == (seq & ~1);
+	}
+	return false;
+}
+
+/**
+ * sysprof_cache_lookup - look for a cached rule
+ * @key: the code that @pc is in; not 0
+ * @pc: the address
+ * @interrupted: execution stopped there; otherwise it is a return address
+ * @answer: the result; may be written even if there is none
+ *
+ * Context: Under RCU, or with interrupts off.
+ * Return: True if the rule was found.
+ */
+bool sysprof_cache_lookup(unsigned long key, unsigned long pc, bool interrupted,
+			  struct sysprof_answer *answer)
+{
+	struct rule_cache *cache = rcu_dereference_check(rule_cache, rcu_read_lock_any_held());
+	unsigned long tag = make_tag(key, pc, interrupted);
+
+	if (!cache)
+		return false;
+	if (search_set(find_set(cache, tag, interrupted ? pc >> BLOCK_BITS : pc), tag, pc, answer))
+		return true;
+	return interrupted && search_set(find_set(cache, tag, pc >> SMALL_BITS), tag, pc, answer);
+}
+
+/**
+ * sysprof_cache_known - look for a cached rule that a search can build on
+ * @key: the code that @pc is in; not 0
+ * @pc: the address
+ * @interrupted: execution stopped there; otherwise it is a return address
+ * @rule: the result
+ *
+ * Context: Any.
+ * Return: True if there is such a rule, and it has no flags.
+ */
+bool sysprof_cache_known(unsigned long key, unsigned long pc, bool interrupted,
+			 struct sysprof_rule *rule)
+{
+	struct sysprof_answer answer;
+
+	guard(rcu)();
+	if (!sysprof_cache_lookup(key, pc, interrupted, &answer) || answer.stop ||
+	    answer.rule.flags)
+		return false;
+	*rule = answer.rule;
+	return true;
+}
+
+/**
+ * sysprof_cache_insert - cache a rule, in place of the oldest of its set
+ * @key: the code that @pc is in; not 0
+ * @pc: the address
+ * @interrupted: execution stopped there; otherwise it is a return address
+ * @span: the addresses around an interrupted @pc that have the same answer
+ * @answer: the rule
+ *
+ * Context: Any.
+ */
+void sysprof_cache_insert(unsigned long key, unsigned long pc, bool interrupted,
+			  const struct sysprof_span *span, const struct sysprof_answer *answer)
+{
+	struct cache_entry new = { make_tag(key, pc, interrupted), pc, 0, *answer };
+	unsigned long block = pc;
+	struct rule_cache *cache;
+	struct cache_set *set;
+	unsigned int seq;
+
+	if (interrupted) {
+		new.first = max(span->first, round_down(pc, BIT(BLOCK_BITS)));
+		new.extent = min(span->last, pc | (BIT(BLOCK_BITS) - 1)) - new.first;
+		block >>= new.extent < SHORT_SPAN ? SMALL_BITS : BLOCK_BITS;
+	}
+
+	guard(irqsave)();
+	cache = rcu_dereference_sched(rule_cache);
+	if (!cache)
+		return;
+	set = find_set(cache, new.tag, block);
+	seq = READ_ONCE(set->seq) & ~1;
+	if (cmpxchg(&set->seq, seq, seq + 1) != seq)
+		return;
+	set->ways[seq / 2 % WAYS] = new;
+	/* Pairs with the acquire in search_set(). */
+	smp_store_release(&set->seq, seq + 2);
+}
+
+/**
+ * sysprof_cache_alloc - make an empty cache, and each CPU's table of recent steps
+ *
+ * Context: Process, one caller at a time. May sleep.
+ * Return: 0, or -ENOMEM.
+ */
+int sysprof_cache_alloc(void)
+{
+	unsigned int bits = CONFIG_SYSPROF_RULE_CACHE_SHIFT - WAYS_BITS +
+			    min_t(unsigned int, order_base_2(num_possible_cpus()), MAX_CPU_BITS);
+	struct sysprof_recent *table;
+	struct rule_cache *cache;
+	int cpu;
+
+	cache = kvzalloc(struct_size(cache, sets, BIT(bits)), GFP_KERNEL);
+	if (!cache)
+		return -ENOMEM;
+	cache->bits = bits;
+	rcu_assign_pointer(rule_cache, cache);
+
+	for_each_possible_cpu(cpu) {
+		table = kvzalloc_node(sizeof(*table) << SYSPROF_RECENT_BITS, GFP_KERNEL,
+				      cpu_to_node(cpu));
+		if (!table) {
+			sysprof_cache_free();
+			return -ENOMEM;
+		}
+		/* Task work of an earlier session may still be walking. */
+		smp_store_release(per_cpu_ptr(&sysprof_recent_steps, cpu), table);
+	}
+	return 0;
+}
+
+/**
+ * sysprof_cache_free - undo sysprof_cache_alloc()
+ *
+ * Context: Process, one caller at a time. May sleep.
+ */
+void sysprof_cache_free(void)
+{
+	struct sysprof_recent *table;
+	int cpu;
+
+	kvfree_rcu_mightsleep(rcu_replace_pointer(rule_cache, NULL, true));
+	for_each_possible_cpu(cpu) {
+		table = xchg(per_cpu_ptr(&sysprof_recent_steps, cpu), NULL);
+		kvfree_rcu_mightsleep(table);
+	}
+}
