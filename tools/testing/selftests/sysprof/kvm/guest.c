@@ -55,6 +55,33 @@ static __frame __attribute__((__optimize__("omit-frame-pointer"))) void frameles
 		leaf();
 }
 
+#ifdef __x86_64__
+/*
+ * A system call of Linux with page-table isolation: it saves the user's registers,
+ * and runs on under tables whose top level forbids executing the user's code.
+ */
+void system_call(uint64_t kernel_offset);
+asm(".text; .type system_call, @function\n"
+	"system_call:\n"
+	"	mov %rsp, %rax\n"
+	"	push $0x2b; push %rax; pushf; push $0x33; push $2f\n"	/* ss to ip */
+	"	sub $11 * 8, %rsp; push %rbp; sub $4 * 8, %rsp\n"	/* orig_ax to r15 */
+	"	add %rdi, %rsp; lea 1f(%rdi), %rax; jmp *%rax\n"
+	"1:	mov %cr3, %rax; btsq $63, (%rax, %rdi); mov %rax, %cr3\n"
+	"	xor %ebp, %ebp; call outer_a; hlt\n"
+	"2:	ret; .size system_call, . - system_call");
+
+static __frame void isolated(void)
+{
+	system_call(SECOND_MAPPING);
+	keep_frame();
+}
+#else
+static void isolated(void)
+{
+}
+#endif
+
 #ifdef __i386__
 __attribute__((__regparm__(1)))
 #endif
@@ -68,6 +95,8 @@ __frame void run(enum job job)
 		outer_c();
 	if (job == CHAIN_D)
 		outer_d();
+	if (job == ISOLATED)
+		isolated();
 	if (job == DEEP)
 		recurse(600);
 	while (job == NO_FRAME_POINTER)

@@ -112,6 +112,15 @@ TEST_BOTH(bad_chains_end_with_a_reason)
 	check_min(vm_stat(vm, "unreadable"), 20);
 }
 
+TEST(page_table_isolation_does_not_hide_the_user_stack)
+{
+	struct trace *trace;
+
+	start_vm("4,0,i");
+	trace = sample_guests("guest_kernel", 50);
+	check_min(count_samples(trace, "root: * * * *", "root: system_call isolated" ROOT), 30);
+}
+
 TEST(the_walk_sets_no_accessed_bit)
 {
 	pid_t vm = start_vm("4,0,t");

@@ -9,12 +9,14 @@
 #define STACK_SIZE	0x10000
 /* The top of a page that the guest points its frame pointer at, and never touches. */
 #define UNTOUCHED	0x300fe0
+/* With four levels, the second top-level entry maps all of it again. */
+#define SECOND_MAPPING	(1ULL << 39)
 
 /* What a vCPU does. Its letter is on vmm's command line, and in ax at the start. */
 enum job {
 	CHAIN_A = 'a', CHAIN_B, CHAIN_C, CHAIN_D,
 	DEEP = 'e', LOOPING = 'l', UNMAPPED = 'u', FORGED = 'f', INTO_UNTOUCHED = 't',
-	NO_FRAME_POINTER = 'n',
+	NO_FRAME_POINTER = 'n', ISOLATED = 'i',
 };
 
 #endif /* SYSPROF_KVM_LAYOUT_H */

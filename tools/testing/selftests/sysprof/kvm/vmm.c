@@ -34,6 +34,7 @@
 #define CR0_PG		0x80000000
 #define CR4_PAE		0x20
 #define EFER_LONG	0x500
+#define EFER_NX		0x800
 
 static int kvm, vm, levels, ring;
 static uint64_t entry, root;
@@ -74,6 +75,8 @@ static void map_memory(void)
 		table = next;
 	}
 	root = below;
+	if (levels == 4)
+		((uint64_t *)(memory + root))[1] = *(uint64_t *)(memory + root);
 }
 
 /* The linker lays the file out as it is to be loaded. */
@@ -113,7 +116,7 @@ static void *run_vcpu(void *arg)
 	sregs.cr0 = CR0_PE | (levels ? CR0_PG : 0);
 	sregs.cr3 = levels ? root : 0;
 	sregs.cr4 = levels >= 3 ? CR4_PAE : 0;
-	sregs.efer = levels == 4 ? EFER_LONG : 0;
+	sregs.efer = levels == 4 ? EFER_LONG | EFER_NX : 0;
 	call(vcpu, KVM_SET_SREGS, &sregs);
 	call(vcpu, KVM_SET_REGS, &regs);
 	while (ioctl(vcpu, KVM_RUN, 0))

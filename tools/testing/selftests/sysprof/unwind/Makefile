@@ -10,8 +10,8 @@ endif
 ifeq ($(SYSPROF_TARGET),router)
 builds := O2 mips16e
 else
-TEST_GEN_PROGS := changes
-TEST_GEN_FILES := small_plugin.so large_plugin.so
+TEST_GEN_PROGS := changes files
+TEST_GEN_FILES := small_plugin.so large_plugin.so subject-patchelf
 endif
 TEST_GEN_PROGS += shapes
 TEST_GEN_FILES += $(builds:%=subject-%)
@@ -30,6 +30,10 @@ flags-o32 := -mabi=32
 flags-mips16e := -Os -mips16
 $(OUTPUT)/subject-%: subject.c
 	$(CC) $(CFLAGS) $(LDFLAGS) $(flags-$*) -o $@ $<
+
+$(OUTPUT)/subject-patchelf: subject.c
+	$(CC) $(CFLAGS) $(LDFLAGS) -no-pie -o $@ $<
+	patchelf --set-rpath /$$(printf %0600d 0) $@
 
 $(OUTPUT)/small_plugin.so: CFLAGS += -DFRAME=256
 $(OUTPUT)/large_plugin.so: CFLAGS += -DFRAME=1024
