@@ -39,23 +39,23 @@ job_sqlite3() {
 
 job_perl() {
 	install_programs /usr/bin/perl
-	job='/perl work.pl 36'
+	job='/perl work.pl 21'
 }
 
 job_python3() {
 	install_programs /usr/bin/python3
-	(cd /usr/lib/python3.11 && cp -a --parents -t $root "$PWD"/os.py "$PWD"/json "$PWD"/re \
-		"$PWD"/collections "$PWD"/encodings/__init__.py "$PWD"/encodings/aliases.py \
-		"$PWD"/encodings/utf_8.py "$PWD"/enum.py "$PWD"/types.py "$PWD"/operator.py \
-		"$PWD"/functools.py "$PWD"/keyword.py "$PWD"/reprlib.py "$PWD"/copyreg.py)
-	job='PYTHONHOME=/usr /python3 -S -X utf8 work.py 16'
+	mkdir -p $root/usr/lib/python3.11/encodings
+	(cd /usr/lib/python3.11 && cp -r --parents -t $root/usr/lib/python3.11 os.py json re \
+		collections encodings/__init__.py encodings/aliases.py encodings/utf_8.py enum.py \
+		types.py operator.py functools.py keyword.py reprlib.py copyreg.py)
+	job='PYTHONHOME=/usr /python3 -S -X utf8 work.py 5'
 	# Once, so that the modules are compiled.
 	chroot $root /sh -c "${job% *} 0"
 }
 
 job_cc1() {
 	install_programs "$(gcc -print-prog-name=cc1)"
-	seq 24 | awk '{
+	seq 16 | awk '{
 		printf "long f%d(long *a, const char *s, int n)\n{\n\tlong sum = %d;\n", $1, $1
 		printf "\tfor (int i = 0; i < n; i++)\n\t\tswitch (s[i] %% %d) {\n", $1 + 4
 		printf "\t\tcase 0: sum += a[i] * %d; break;\n", $1
@@ -80,11 +80,11 @@ job_short_dynamic() {
 # job_short_static TIMES
 job_short_static() {
 	cp /bin/busybox $root
-	job="/busybox awk 'BEGIN { while (i++ < 600) s = sprintf(\"%x %s\", i, substr(s, 1, 9)) }'"
+	job="/busybox awk 'BEGIN { while (i++ < 400) s = sprintf(\"%x %s\", i, substr(s, 1, 9)) }'"
 	repeat_job "$1"
 }
 
 job_ping_pong() {
 	cp ping-pong $root
-	job='/ping-pong 30000'
+	job='/ping-pong 60000'
 }

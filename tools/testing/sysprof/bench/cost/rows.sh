@@ -60,17 +60,17 @@ row_sqlite3() {
 
 row_perl() {
 	job_perl
-	against_perf_as_deep 9
+	against_perf_as_deep 10
 }
 
 row_python3() {
 	job_python3
-	against_perf_as_deep 16
+	against_perf_as_deep 25
 }
 
 row_cc1() {
 	job_cc1
-	against_perf_as_deep 16
+	against_perf_as_deep 20
 }
 
 row_frames32() {
