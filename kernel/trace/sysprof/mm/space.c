@@ -15,6 +15,7 @@
 #include <linux/mm.h>
 #include <linux/mmu_notifier.h>
 #include <linux/sched/signal.h>
+#include <linux/sched/stat.h>
 #include <linux/slab.h>
 #include <linux/workqueue.h>
 
@@ -164,8 +165,11 @@ static int register_notifier(struct sysprof_space *space, struct sysprof_access 
 	/*
 	 * Registering takes only locks, but gives up at any pending signal, and task
 	 * work runs just before signals are delivered. A worker has none.
+	 *
+	 * One of the locks is global. A task that lost a crowded CPU while holding it
+	 * would stop every other new process for seconds. A worker soon gets it back.
 	 */
-	if (signal_pending(current)) {
+	if (signal_pending(current) || (access->may_wait && !single_task_running())) {
 		INIT_WORK_ONSTACK(&job.work, register_for_task);
 		queue_work(system_highpri_wq, &job.work);
 		flush_work(&job.work);

@@ -96,6 +96,7 @@ fill_ccache() {
 		"sloppiness = $(echo file_stat_matches{,_ctime} include_file_{c,m}time locale)" \
 		>"$root/etc/ccache.conf"
 	echo 'export DEBIAN_KERNEL_USE_CCACHE=1' >"$root/etc/profile.d/ccache.sh"
+	rm -rf "$warm"
 	cp -a "$root" "$warm"
 	echo update_initramfs=no >"$warm/etc/initramfs-tools/update-initramfs.conf"
 	root=$warm in_root sh -lc 'apt-get -qq install linux-headers-6.12-cloud-amd64 &&
@@ -185,10 +186,16 @@ under_secure_boot_a_rejected_signature_is_explained_and_an_enrolled_key_works() 
 		printf "%s\n" mok_signing_key=/root/owner.key mok_certificate=/root/owner.der \
 			>/etc/dkms/framework.conf.d/owner.conf
 		dpkg-reconfigure sysprof-dkms 2>&1 | sed "s/^/enrolled: /"
-		record' secure
+		record
+		echo confidentiality >/sys/kernel/security/lockdown
+		/usr/share/sysprof-dkms/explain-lockdown "$(modinfo -n sysprof)" 2>&1 |
+			sed "s/^/package: /"
+		sysprof-trace record true 2>&1 | sed "s/^/tool: /"' secure
 	expect_match "$scratch/output" 'Secure boot enabled'
 	expect_match "$scratch/output" '^package: .*mokutil --import /var/lib/dkms/mok.pub'
 	expect_match "$scratch/output" '^tool: .*mokutil'
+	expect_match "$scratch/output" '^package: .*lockdown=integrity'
+	expect_match "$scratch/output" '^tool: .*locked down'
 	! grep '^enrolled: .*mokutil' "$scratch/output" || fail 'a false alarm'
 	expect_profile
 }
