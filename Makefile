@@ -3,6 +3,7 @@
 define HELP
 make demo [TARGET=t]          boot Debian's kernel with the module, and profile sqlite3
 make test [TARGETS=...|all]   the host tests, then the booted ones; ONLY=REGEX picks some
+make test FULL=1              the same, and the module gets every test that the tracer does
 make kernel [TARGET=t]        one guest kernel: $(ALL_TARGETS)
 make tools                    build/bin/sysprof-trace
 make install [PREFIX=DIR]     install it, its plugin and its manual page; takes DESTDIR
@@ -27,7 +28,7 @@ test: TARGETS := x86_64 stock mipsel
 accuracy bench: TARGETS := x86_64 stock mipsel mips64el router
 stress: TARGETS := debug mipsel
 fuzz: TARGETS :=
-delivery: TARGETS := x86_64 stock-backports
+delivery: TARGETS := x86_64 stock-6.1 stock-backports
 
 # What is set on our command line means something else to kbuild and kselftest.
 MAKEOVERRIDES :=

@@ -37,10 +37,9 @@ echo_and_cat_give_whole_stacks() {
 	expect_stacks folded "$whole" 50
 }
 
-# trace_cmd_records OPTION...
 trace_cmd_records() {
 	cd "$scratch" || exit
-	trace-cmd record "$@" -e sysprof \
+	trace-cmd record -e sysprof \
 		lua5.4 -e 'local sum = 0; for i = 1, 3e6 do sum = sum + i % 7 end'
 	trace-cmd report >report.txt
 	expect_match report.txt 'sysprof_mapping: .* path="?/usr/bin/lua5.4'
@@ -48,13 +47,6 @@ trace_cmd_records() {
 	! grep -m 3 'FAILED TO PARSE\|UNKNOWN' report.txt || fail 'it cannot print an event'
 	fold trace.dat
 	expect_stacks folded "$whole" 50
-	trace-cmd reset
-	echo 1 >$tracing/tracing_on
-}
-
-trace_cmd_does_so_in_an_instance() {
-	trace_cmd_records -B profile
-	expect_match report.txt '^profile:'
 }
 
 # The process that was sampled lives on, and its address space changes afterwards.
@@ -80,5 +72,5 @@ rmmod_says_why_it_refuses() {
 	expect_eq period "$(cat "$(controls)/sysprof_sample_period")" 2500
 }
 
-run_tests echo_and_cat_give_whole_stacks trace_cmd_records trace_cmd_does_so_in_an_instance \
+run_tests echo_and_cat_give_whole_stacks trace_cmd_records \
 	none_of_its_code_runs_while_it_is_idle rmmod_says_why_it_refuses
