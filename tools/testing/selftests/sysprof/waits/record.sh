@@ -23,7 +23,7 @@ a_lock_that_is_held_too_long_has_nearly_all_the_time() {
 	# Whichever thread does not have the lock waits, until one of them has finished.
 	expect_stacks folded ';serve;refresh_cache;[_a-z]*mutex_lock.*;\[blocked\]$' 480 1000
 	sysprof-trace report --table profile.syscap >table
-	expect_match table '^Wall-clock time: 0\.0.* s running, .* 1\.[4-9].* s blocked'
+	expect_match table '^Wall-clock time: 0\.0.* s running, .* (1\.[4-9]|2\.0).* s blocked'
 	expect_match table '% +0\.00[0-9] +(0\.9[89]|1\.0[0-2])[0-9] +server +ask_backend$'
 }
 

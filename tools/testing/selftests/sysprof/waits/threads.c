@@ -129,6 +129,7 @@ TEST(thousands_of_sleeping_threads_take_a_sample_or_two_each)
 
 static struct life {
 	pid_t		tid;
+	bool		over;
 	uint64_t	born;
 	uint64_t	died;
 } *lives;
@@ -144,6 +145,7 @@ static __frame void *take_turns(void *arg)
 		usleep(500 + 300 * turn);
 	}
 	life->died = now_ns();
+	__atomic_store_n(&life->over, true, __ATOMIC_RELEASE);
 	return NULL;
 }
 
@@ -154,7 +156,7 @@ static __frame void start_turns(void)
 		start_thread(take_turns, &lives[i]);
 	}
 	for (int i = 0; i < NR_BUSY; i++)
-		while (!__atomic_load_n(&lives[i].died, __ATOMIC_RELAXED))
+		while (!__atomic_load_n(&lives[i].over, __ATOMIC_ACQUIRE))
 			sleep_ms(100);
 }
 
