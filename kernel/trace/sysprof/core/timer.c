@@ -91,10 +91,14 @@ static noinline ktime_t end_slow_tick(struct sysprof_sampler *sampler,
 	u64 overrun = skip_periods(sampler, &next, end);
 	s64 rest = end - start - overrun * sampler->period;
 
-	sampler->stats.counts[SYSPROF_MISSED] += missed;
-	sampler->stats.counts[SYSPROF_TICKS] += missed;
 	/* The next tick follows at once, so it can stand for these itself. */
 	sampler->weight += overrun;
+	if (sampler->session->waits) {
+		sampler->weight += min_t(u64, missed, SYSPROF_MAX_WEIGHT / 4);
+	} else {
+		sampler->stats.counts[SYSPROF_MISSED] += missed;
+		sampler->stats.counts[SYSPROF_TICKS] += missed;
+	}
 	if (rest <= 0 || rest >= TICK_NSEC)
 		return next;
 	/*

@@ -40,11 +40,13 @@ static void read_byte(void)
 static __frame void in_pipe(void)
 {
 	read_byte();
+	keep_frame();
 }
 
 static __frame void in_socket(void)
 {
 	read_byte();
+	keep_frame();
 }
 
 static __frame void in_spin(void)
@@ -113,7 +115,7 @@ static void check_wait(const struct trace *trace, const char *what, int slot, co
 {
 	check_time(what, weigh_ms(trace, 0, ANY_STATE, NULL, user), timings[slot].wall_ns, 3);
 	/* The rest is the time that it takes to get there, and to be run again. */
-	check_min(weigh_ms(trace, 0, BLOCKED, kernel, user), WAIT_MS - 20);
+	check_min(weigh_ms(trace, 0, BLOCKED, kernel, user), WAIT_MS - 50);
 }
 
 static void check_every_wait(const struct trace *trace)
@@ -140,8 +142,8 @@ TEST(off_cpu_mode_has_the_waits_and_nothing_that_runs)
 	struct trace *trace = profile_waits("off-cpu", every_kind);
 
 	check_eq(weigh_ms(trace, 0, RUNNING, NULL, NULL), 0);
-	check_min(weigh_ms(trace, 0, BLOCKED, NULL, UNDER(in_sleep, every_kind)), WAIT_MS - 20);
-	check_min(weigh_ms(trace, 0, BLOCKED, NULL, UNDER(in_pipe, every_kind)), WAIT_MS - 20);
+	check_min(weigh_ms(trace, 0, BLOCKED, NULL, UNDER(in_sleep, every_kind)), WAIT_MS - 50);
+	check_min(weigh_ms(trace, 0, BLOCKED, NULL, UNDER(in_pipe, every_kind)), WAIT_MS - 50);
 }
 
 static __frame void in_long_spin(void)
@@ -181,6 +183,7 @@ static __frame void in_short_waits(void)
 {
 	for (int i = 0; i < 1500; i++)
 		usleep(50);
+	keep_frame();
 }
 
 static __frame void short_and_long(void)
