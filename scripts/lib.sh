@@ -114,7 +114,8 @@ build_module() (
 	# shellcheck disable=SC2016
 	"$top/scripts/module" --source "$root/module" &&
 		MAKEFLAGS='' unshare --map-root-user --mount sh -c \
-			'mount --rbind /dev "$0/dev" && exec /usr/sbin/chroot "$0" "$@"' "$root" \
+			'mount --rbind /dev "$0/dev" && mount --rbind /proc "$0/proc" &&
+			 exec /usr/sbin/chroot "$0" "$@"' "$root" \
 			make -s -j"$(nproc)" -C "/$(realpath --relative-to="$root" "$obj")" M=/module \
 			CONFIG_DEBUG_INFO_BTF_MODULES= &&
 		cp "$root/module/sysprof.ko" "$out"

@@ -36,6 +36,7 @@ DEFINE_FREE(kvfree, void *, kvfree(_T))
 
 #if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 15, 0)
 #include <linux/cred.h>
+#include <linux/hex.h>
 #include <linux/prandom.h>
 
 #define hrtimer_init(timer, clock, mode) hrtimer_setup(timer, hrtimer_dummy_timeout, clock, mode)
