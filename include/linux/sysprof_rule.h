@@ -69,6 +69,8 @@ enum {
 #define SYSPROF_RULE_SWITCH	BIT(3)
 /* The calls since the last interrupted frame have not changed the registers that the rule names. */
 #define SYSPROF_RULE_LIVE_REGS	BIT(4)
+/* The way to the caller is in the structures of Go's runtime; see sysprof_go_step(). */
+#define SYSPROF_RULE_GO		BIT(5)
 
 /* Where a system call's result is: ax on x86, and v0 on MIPS, which has no use for $0. */
 #define SYSPROF_REG_RESULT	0
@@ -85,6 +87,9 @@ enum {
  * @cfa_add: added to the caller's stack pointer after a load
  * @context_off: in a signal frame, where the interrupted registers are saved,
  *	counted from the stack pointer
+ * @go_way: with %SYSPROF_RULE_GO, an &enum sysprof_go_way
+ * @go_curg: for some of those, where a thread's structure has its goroutine
+ * @go_slots: for another, two offsets from the stack pointer
  */
 struct sysprof_rule {
 	s32	cfa_off;
@@ -94,8 +99,15 @@ struct sysprof_rule {
 	u8	ra;
 	u8	fp[SYSPROF_NR_FP];
 	u8	flags;
-	u8	cfa_add;
-	u16	context_off;
+	union {
+		u8	cfa_add;
+		u8	go_way;
+	};
+	union {
+		u16	context_off;
+		u16	go_curg;
+		u8	go_slots[2];
+	};
 };
 
 /**
@@ -200,6 +212,16 @@ typedef bool (*sysprof_load_fn)(const struct sysprof_frame *state,
 typedef bool (*sysprof_reg_fn)(const struct sysprof_frame *state,
 			       unsigned int reg, unsigned long *val);
 
+enum sysprof_stop sysprof_go_step(struct sysprof_frame *frame, const struct sysprof_rule *rule,
+				  sysprof_load_fn load, sysprof_reg_fn reg);
+
+/* The one way in which a step reads memory. */
+static __always_inline bool sysprof_load_word(const struct sysprof_frame *state, unsigned long addr,
+					      unsigned long *val, sysprof_load_fn load)
+{
+	return !(addr & (state->word - 1)) && addr < state->limit && load(state, addr, val);
+}
+
 static __always_inline enum sysprof_stop
 sysprof_rule_value(const struct sysprof_frame *state, const struct sysprof_rule *rule,
 		   unsigned long cfa, unsigned int how, s32 off, unsigned long *val,
@@ -227,9 +249,7 @@ sysprof_rule_value(const struct sysprof_frame *state, const struct sysprof_rule 
 		*val = addr;
 		return SYSPROF_OK;
 	}
-	if (addr & (state->word - 1) || addr >= state->limit || !load(state, addr, val))
-		return SYSPROF_UNREADABLE;
-	return SYSPROF_OK;
+	return sysprof_load_word(state, addr, val, load) ? SYSPROF_OK : SYSPROF_UNREADABLE;
 }
 
 /**
@@ -251,6 +271,8 @@ sysprof_apply_rule(struct sysprof_frame *state, const struct sysprof_rule *rule,
 	unsigned int i, known = 0;
 	enum sysprof_stop stop;
 
+	if (unlikely(rule->flags & SYSPROF_RULE_GO))
+		return sysprof_go_step(state, rule, load, reg);
 	/* In the innermost frame a null is as likely to be a scratch value. */
 	if (rule->flags & SYSPROF_RULE_CHAIN && state->fp_known & BIT(0) && !state->fp[0])
 		return state->interrupted ? SYSPROF_NO_RULE : SYSPROF_ROOT;

@@ -44,10 +44,33 @@ struct sysprof_eh_frame {
 };
 
 /**
+ * struct sysprof_pclntab - a Go program's table of functions
+ * @text: the address that those of the functions count from
+ * @funcs: the sorted index, from which the entries count too
+ * @names: the functions' names
+ * @values: their frame sizes, among other things
+ * @text_size: where the last function ends; 0 if there is no table
+ * @nr_funcs: the length of the index
+ * @quantum: the unit of code offsets in @values
+ * @id_offset: where an entry has its ID, which its flags follow
+ */
+struct sysprof_pclntab {
+	unsigned long	text;
+	unsigned long	funcs;
+	unsigned long	names;
+	unsigned long	values;
+	u32		text_size;
+	u32		nr_funcs;
+	u8		quantum;
+	u8		id_offset;
+};
+
+/**
  * struct sysprof_tables - what a rule finder knows of a file; all zero for other code
  * @end: the end of the loaded file, past which no table is read
  * @entry: the file's entry point, or 0
  * @eh_frame: its DWARF tables
+ * @go: Go's
  * @origin: an &enum sysprof_code_origin
  * @ptr_size: the size of an address in the file
  *
@@ -57,6 +80,7 @@ struct sysprof_tables {
 	unsigned long		end;
 	unsigned long		entry;
 	struct sysprof_eh_frame	eh_frame;
+	struct sysprof_pclntab	go;
 	u8			origin;
 	u8			ptr_size;
 };

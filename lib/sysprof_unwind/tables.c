@@ -5,6 +5,7 @@
 #include <linux/sysprof_tables.h>
 
 #include "eh_frame.h"
+#include "pclntab.h"
 
 /**
  * sysprof_open_tables - look at a file for the first time
@@ -39,6 +40,7 @@ void sysprof_open_tables(struct sysprof_tables *tables, struct sysprof_code *cod
 		return;
 
 	tables->origin = SYSPROF_ELF;
+	sysprof_pclntab_open(tables, &elf, bias);
 	if (sysprof_elf_entry(&elf))
 		tables->entry = bias + sysprof_elf_entry(&elf);
 }

@@ -19,10 +19,6 @@ static noinline const u8 *move_window(struct scan *scan, unsigned long addr, uns
 
 static __always_inline const u8 *bytes_at(struct scan *scan, unsigned long addr, unsigned int len)
 {
-	if (unlikely(!sysprof_spend(scan->code, 1))) {
-		scan->stop = SYSPROF_BUDGET;
-		return NULL;
-	}
 	if (unlikely(!sysprof_window_holds(&scan->window, addr, len)))
 		return move_window(scan, addr, len);
 	return sysprof_window_at(&scan->window, addr);
@@ -82,6 +78,10 @@ bool sysprof_decode(struct scan *scan, unsigned long pc, struct insn *insn)
 {
 	u32 word;
 
+	if (unlikely(!sysprof_spend(scan->code, 1))) {
+		scan->stop = SYSPROF_BUDGET;
+		return false;
+	}
 	insn->clobbers = 0;
 	insn->flow = FLOW_NEXT;
 	insn->reg = R_ZERO;

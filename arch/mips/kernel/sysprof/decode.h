@@ -34,7 +34,10 @@ static inline bool is_o32(const struct scan *scan)
 	return (scan->code->abi & SYSPROF_ABI_MASK) == SYSPROF_ABI_O32;
 }
 
-/* These return false outside the mapping, and if they have set @scan->stop. */
+/*
+ * These return false outside the mapping, and if they have set @scan->stop.
+ * Only decoding is paid for, so a loop of plain reads needs a bound of its own.
+ */
 bool sysprof_scan_half(struct scan *scan, unsigned long addr, u32 *half);
 bool sysprof_scan_word(struct scan *scan, unsigned long addr, u32 *word);
 bool sysprof_decode(struct scan *scan, unsigned long pc, struct insn *insn);

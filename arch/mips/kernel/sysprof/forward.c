@@ -12,6 +12,7 @@
  */
 #include "forward.h"
 #include "idioms.h"
+#include "skim.h"
 
 #define MAX_STEPS	1536
 #define MAX_FORKS	32
@@ -187,6 +188,7 @@ static void fork_to(struct search *search, unsigned long pc)
 			(struct saved_state){ search->values, search->entry, forks->nr };
 	}
 	forks->places[forks->nr++] = pc - forks->origin;
+	search->values.changed = 0;
 }
 
 static unsigned long next_fork(struct search *search)
@@ -199,8 +201,12 @@ static unsigned long next_fork(struct search *search)
 	state = &forks->states[forks->nr_states - 1];
 	search->values = state->values;
 	search->entry = state->entry;
-	if (--forks->nr == state->first)
+	search->values.changed = 0;
+	/* The next merge is with another state, so any register may differ. */
+	if (--forks->nr == state->first) {
 		forks->nr_states--;
+		search->values.changed = ~0U;
+	}
 	return forks->origin + forks->places[forks->nr];
 }
 
@@ -280,7 +286,10 @@ static unsigned long transfer(struct search *search, unsigned long pc, const str
 		exit_function(search, FOUND_RETURN, values->regs[R_RA]);
 		return 0;
 	}
-	if (insn->slot) {
+	if (insn->slot && !insn->likely && insn->flow != FLOW_JUMP_REG &&
+	    sysprof_skim(search->scan, values, next, 1)) {
+		next += sizeof(u32);
+	} else if (insn->slot) {
 		if (!sysprof_decode(search->scan, next, &slot) || slot.flow != FLOW_NEXT)
 			return insn->flow == FLOW_BRANCH ? insn->target : 0;
 		if (insn->likely && insn->flow == FLOW_BRANCH)
@@ -324,10 +333,14 @@ static noinline void follow_paths(struct search *search, unsigned long pc)
 {
 	enum found enough = search->guessing ? FOUND_PAST_TABLE : FOUND_RETURN;
 	u16 seen[1 << SEEN_BITS] = {};
+	unsigned int skimmed;
 	struct insn insn;
 
 	while (pc && search->steps > 0 && search->found < enough &&
 	       search->scan->stop != SYSPROF_BUDGET) {
+		skimmed = sysprof_skim(search->scan, &search->values, pc, UINT_MAX);
+		search->steps -= skimmed;
+		pc += skimmed * sizeof(u32);
 		if (!sysprof_decode(search->scan, pc, &insn) || insn.flow == FLOW_STOP ||
 		    !run(search, pc, &insn)) {
 			pc = 0;

@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Finding the rule that steps out of a MIPS frame, from the code alone.
+ * Finding the rule that steps out of a MIPS frame, mostly from the code alone.
  *
- * A return address must follow a call. Then these are tried in turn:
+ * Go's code has a table, which decides. Elsewhere a return address must follow a
+ * call, and then these are tried in turn:
  *
  *  1. following the code to its return, which answers nearly everywhere;
  *  2. the same from a few instructions earlier, which gets around a jump table
  *     by way of its bounds check;
- *  3. the roots of programs;
+ *  3. the roots of programs and of coroutines;
  *  4. following the code past an indirect jump, as in a threaded interpreter;
  *  5. the nearest prologue before it, for code that never returns; or if that
  *     makes no calls either, the start of its function.
@@ -19,6 +20,7 @@
 
 #include "backward.h"
 #include "forward.h"
+#include "go.h"
 #include "idioms.h"
 
 /* How far back a bounds check lies from its jump, in bytes. */
@@ -101,8 +103,8 @@ static bool scan_from_earlier(struct scan *scan, unsigned long pc, struct caller
 	return false;
 }
 
-static enum sysprof_stop find_caller(struct scan *scan, unsigned long pc, bool interrupted,
-				     struct caller *caller)
+static enum sysprof_stop find_caller(struct scan *scan, unsigned long entry, unsigned long pc,
+				     bool interrupted, struct caller *caller)
 {
 	enum found found = sysprof_scan_forward(scan, pc, interrupted, false, caller), guess;
 	struct caller earlier;
@@ -114,8 +116,9 @@ static enum sysprof_stop find_caller(struct scan *scan, unsigned long pc, bool i
 		return scan->stop;
 	if (interrupted && scan_from_earlier(scan, pc, caller))
 		return SYSPROF_OK;
-	if (sysprof_is_program_start(scan, pc - !interrupted))
-		return SYSPROF_ROOT;
+	if (sysprof_is_program_start(scan, entry, pc - !interrupted) ||
+	    sysprof_follows_context_end(scan, pc))
+		return scan->stop == SYSPROF_BUDGET ? SYSPROF_BUDGET : SYSPROF_ROOT;
 	if (found == FOUND_TAIL_CALL ||
 	    (found == FOUND_MID_PROLOGUE &&
 	     sysprof_scan_backward(scan, pc, interrupted, found, caller)))
@@ -178,22 +181,28 @@ enum sysprof_stop sysprof_find_rule(struct sysprof_code *code,
 				    struct sysprof_span *span)
 {
 	bool standard = !(pc & 1);
+	struct sysprof_span no_span;
 	struct caller caller;
 	enum sysprof_stop stop;
 	struct scan scan;
 	unsigned int i;
 
 	scan_init(&scan, code);
+	if (sysprof_go_rule(code, tables, &sysprof_go_abi, &scan, pc, interrupted, rule,
+			    span ?: &no_span, &stop))
+		return scan.stop ?: stop;
 	if (standard && sysprof_is_signal_return(&scan, pc, interrupted, rule))
 		return SYSPROF_OK;
-	if (!interrupted && !follows_call(&scan, pc))
-		return scan.stop ?: SYSPROF_BAD_ADDRESS;
+	if (!interrupted && !follows_call(&scan, pc)) {
+		stop = sysprof_is_context_end(&scan, pc) ? SYSPROF_ROOT : SYSPROF_BAD_ADDRESS;
+		return scan.stop ?: stop;
+	}
 	if (standard && sysprof_is_thread_start(&scan, pc))
-		return SYSPROF_ROOT;
+		return scan.stop == SYSPROF_BUDGET ? SYSPROF_BUDGET : SYSPROF_ROOT;
 	/* What lies around the address does not matter to the search. */
 	if (scan.stop == SYSPROF_UNREADABLE)
 		scan.stop = SYSPROF_OK;
-	stop = find_caller(&scan, pc, interrupted, &caller);
+	stop = find_caller(&scan, tables->entry, pc, interrupted, &caller);
 	if (stop)
 		return stop;
 
@@ -205,8 +214,6 @@ enum sysprof_stop sysprof_find_rule(struct sysprof_code *code,
 		value_to_rule(caller.fp[i], caller.sp, &rule->fp[i], &rule->fp_off[i]);
 	if (interrupted && standard && sysprof_is_after_clone(&scan, pc))
 		rule->flags = SYSPROF_RULE_CLONE;
-	else if (scan.stop == SYSPROF_BUDGET)
-		return SYSPROF_BUDGET;
 	else if (interrupted && span)
 		widen_span(&scan, pc, regs_used(&caller), span);
 	return SYSPROF_OK;

@@ -4,10 +4,6 @@
  * trampolines, the roots of threads and programs, and lazy binding. C libraries
  * and linkers write all of it in the standard encoding.
  */
-#include <uapi/linux/elf.h>
-
-#include <asm/byteorder.h>
-
 #include "idioms.h"
 
 #define I_TYPE(op, rs, rt, imm)	((u32)(op) << 26 | (rs) << 21 | (rt) << 16 | (imm))
@@ -20,26 +16,54 @@
 #define CLONE_RETURN_SIZE	4
 #define CLONE_TO_THREAD_START	24
 #define PROGRAM_START_SIZE	96
+#define CONTEXT_END_SIZE	13
+
+/*
+ * One kernel runs programs of three ABIs, but its headers describe only its own.
+ * These are the others' system calls and signal frames too; see kernel/signal*.c.
+ */
+#define NR_O32_SIGRETURN	4119
+#define NR_O32_RT_SIGRETURN	4193
+#define NR_N64_RT_SIGRETURN	5211
+#define NR_N32_RT_SIGRETURN	6211
+
+/* Room for four arguments and for a trampoline; with SA_SIGINFO, a siginfo follows. */
+#define FRAME_HEAD		(6 * sizeof(u32))
+#define RT_FRAME_HEAD		(FRAME_HEAD + 128)
+/* What a ucontext has before its sigcontext: flags, a link and a stack_t. */
+#define UCONTEXT_HEAD(word)	ALIGN(5 * (word), sizeof(u64))
+/* The offsets of sc_regs and sc_pc in a sigcontext. */
+#define SC_REGS_O32		16
+#define SC_PC_O32		8
+#define SC_REGS_NEW		0
+#define SC_PC_NEW		576
+
+#ifdef __KERNEL__
+#include <asm/sigcontext.h>
+
+static_assert(offsetof(struct sigcontext, sc_regs) ==
+	      (IS_ENABLED(CONFIG_32BIT) ? SC_REGS_O32 : SC_REGS_NEW));
+static_assert(offsetof(struct sigcontext, sc_pc) ==
+	      (IS_ENABLED(CONFIG_32BIT) ? SC_PC_O32 : SC_PC_NEW));
+#endif
 
 /**
- * struct signal_frame - how a system call finds its frame; see kernel/signal*.c
+ * struct signal_frame - how a system call finds its frame
  * @nr: the system call
  * @abi: whose it is
- * @regs: the offset of sc_regs
- * @pc: the offset of sc_pc
+ * @context: the offset of the sigcontext
  */
 struct signal_frame {
 	u16	nr;
 	u8	abi;
-	u16	regs;
-	u16	pc;
+	u16	context;
 };
 
 static const struct signal_frame signal_frames[] = {
-	{ 4119, SYSPROF_ABI_O32, 40, 32 },
-	{ 4193, SYSPROF_ABI_O32, 192, 184 },
-	{ 5211, SYSPROF_ABI_N64, 192, 768 },
-	{ 6211, SYSPROF_ABI_N32, 176, 752 },
+	{ NR_O32_SIGRETURN,	SYSPROF_ABI_O32, FRAME_HEAD },
+	{ NR_O32_RT_SIGRETURN,	SYSPROF_ABI_O32, RT_FRAME_HEAD + UCONTEXT_HEAD(4) },
+	{ NR_N64_RT_SIGRETURN,	SYSPROF_ABI_N64, RT_FRAME_HEAD + UCONTEXT_HEAD(8) },
+	{ NR_N32_RT_SIGRETURN,	SYSPROF_ABI_N32, RT_FRAME_HEAD + UCONTEXT_HEAD(4) },
 };
 
 /* The instruction @index places from @pc; 0, which is a NOP, if there is none. */
@@ -76,12 +100,12 @@ bool sysprof_is_signal_return(struct scan *scan, unsigned long pc, bool interrup
 	if (!frame)
 		return false;
 
-	regs = frame->regs + low;
+	regs = frame->context + (is_o32(scan) ? SC_REGS_O32 : SC_REGS_NEW) + low;
 	*rule = (struct sysprof_rule){
 		.cfa		= saved,
 		.cfa_off	= regs + R_SP * sizeof(u64),
 		.ra		= saved,
-		.ra_off		= frame->pc + low,
+		.ra_off		= frame->context + (is_o32(scan) ? SC_PC_O32 : SC_PC_NEW) + low,
 		.fp		= { saved, saved },
 		.fp_off		= { regs + R_S8 * sizeof(u64), regs + R_S1 * sizeof(u64) },
 		.flags		= SYSPROF_RULE_SIGNAL,
@@ -150,36 +174,29 @@ static bool is_move(u32 word, unsigned int to, unsigned int from)
 	       word == R_TYPE(from, R_ZERO, to, daddu_op);
 }
 
-static unsigned long entry_point(struct scan *scan)
+/* glibc's makecontext() has a function return to: move gp, s1; beqz s0 */
+bool sysprof_is_context_end(struct scan *scan, unsigned long pc)
 {
-	struct sysprof_code *code = scan->code;
-	bool wide = code->word == 8, big = code->abi & SYSPROF_ABI_BIG_ENDIAN;
-	unsigned long entry;
-	union {
-		Elf32_Ehdr narrow;
-		Elf64_Ehdr wide;
-	} header;
+	return is_move(word_at(scan, pc, 0), R_GP, R_S1) &&
+	       (word_at(scan, pc, 1) & ~U16_MAX) == I_TYPE(beq_op, R_S0, R_ZERO, 0);
+}
 
-	if (!code->image)
-		return 0;
-	if (code->read(code, code->image, &header, sizeof(header))) {
-		scan->stop = SYSPROF_UNREADABLE;
-		return 0;
+/* From there it goes on to the next context, or exits. */
+bool sysprof_follows_context_end(struct scan *scan, unsigned long pc)
+{
+	int index;
+
+	for (index = 0; index < CONTEXT_END_SIZE; index++) {
+		if (sysprof_is_context_end(scan, pc - index * 4L))
+			return true;
 	}
-	if (wide)
-		entry = big ? be64_to_cpup((void *)&header.wide.e_entry) :
-			      le64_to_cpup((void *)&header.wide.e_entry);
-	else
-		entry = big ? be32_to_cpup((void *)&header.narrow.e_entry) :
-			      le32_to_cpup((void *)&header.narrow.e_entry);
-	/* What is position-independent is linked at 0. */
-	return entry < code->image ? entry + code->image : entry;
+	return false;
 }
 
 /* The code at the entry point is a root for as long as it runs straight and saves no ra. */
-bool sysprof_is_program_start(struct scan *scan, unsigned long pc)
+bool sysprof_is_program_start(struct scan *scan, unsigned long entry, unsigned long pc)
 {
-	unsigned long at = entry_point(scan), end = at + PROGRAM_START_SIZE * 4;
+	unsigned long at = entry, end = at + PROGRAM_START_SIZE * 4;
 	struct insn insn;
 	int index;
 

@@ -16,6 +16,7 @@ void sysprof_values_start(struct values *values)
 	for (reg = 0; reg < NR_REGS; reg++)
 		values->regs[reg] = initial(reg);
 	values->known = ~0U;
+	values->changed = ~0U;
 	memset(values->stores, 0, sizeof(values->stores));
 }
 
@@ -24,12 +25,6 @@ static __always_inline void forget(struct values *values, u32 regs)
 	regs &= values->known & ~BIT(R_ZERO);
 	for (values->known &= ~regs; regs; regs &= regs - 1)
 		values->regs[__ffs(regs)] = UNKNOWN;
-}
-
-static __always_inline void set(struct values *values, unsigned int reg, struct value value)
-{
-	values->regs[reg] = value;
-	values->known = (values->known & ~BIT(reg)) | (u32)!same_value(value, UNKNOWN) << reg;
 }
 
 bool sysprof_values_merge(struct values *into, const struct values *values)
@@ -44,7 +39,7 @@ bool sysprof_values_merge(struct values *into, const struct values *values)
 		if (!is_known(ours->addr))
 			break;
 	}
-	for (regs = into->known & values->known; regs; regs &= regs - 1)
+	for (regs = into->known & values->known & values->changed; regs; regs &= regs - 1)
 		if (!same_value(into->regs[__ffs(regs)], values->regs[__ffs(regs)]))
 			differ |= regs & -regs;
 	forget(into, differ | ~values->known);
@@ -160,7 +155,7 @@ void sysprof_values_run(struct values *values, struct scan *scan, unsigned long 
 		if (op->kind == OP_STORE)
 			store(values, address(values, scan, op), op->dst);
 		else if (op->dst != R_ZERO)
-			set(values, op->dst, result(values, scan, pc, op));
+			values_set(values, op->dst, result(values, scan, pc, op));
 	}
 }
 

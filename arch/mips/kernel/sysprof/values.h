@@ -82,16 +82,25 @@ static inline struct value value_plus(struct value base, s32 imm)
  * struct values - the state of a path through the code
  * @regs: the registers
  * @known: has a bit for each register that is not %UNKNOWN, and may have more
+ * @changed: has a bit for each register that was set since the caller cleared this
  * @stores: what the path has saved on the stack; unused ones come last, with no address
  */
 struct values {
 	struct value	regs[NR_REGS];
 	u32		known;
+	u32		changed;
 	struct store {
 		struct value	addr;
 		struct value	value;
 	}		stores[MAX_STORES];
 };
+
+static __always_inline void values_set(struct values *values, unsigned int reg, struct value value)
+{
+	values->regs[reg] = value;
+	values->known = (values->known & ~BIT(reg)) | (u32)!same_value(value, UNKNOWN) << reg;
+	values->changed |= BIT(reg);
+}
 
 void sysprof_values_start(struct values *values);
 /* All but the flow of control. */
@@ -105,7 +114,10 @@ struct value sysprof_values_load(const struct values *values, struct value addr)
 /* Forget what a called function, or the kernel, need not preserve. */
 void sysprof_values_call(struct values *values);
 void sysprof_values_syscall(struct values *values);
-/* Keeps in @into the registers on which both agree, unless they differ in what they saved. */
+/*
+ * Keeps in @into the registers on which both agree, unless they differ in what they saved.
+ * Only those in @values->changed are compared.
+ */
 bool sysprof_values_merge(struct values *into, const struct values *values);
 
 /* The operation by which @insn saves @reg on the stack, or NULL. */

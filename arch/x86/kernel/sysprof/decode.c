@@ -53,7 +53,9 @@ bool sysprof_decode(struct sysprof_window *window, unsigned long addr, struct op
 		.imm	= insn.immediate.value,
 		.full	= insn.opnd_bytes == word,
 	};
-	if (insn.vex_prefix.nbytes || insn.opcode.nbytes > 2)
+	/* With the prefix 0xf3, the opcode of movd moves between vector registers. */
+	if (insn.vex_prefix.nbytes || insn.opcode.nbytes > 2 ||
+	    (insn.opcode.nbytes == 2 && op->code + OP2 == OP_MOVD_STORE && bytes[0] == 0xf3))
 		op->code = OP_OTHER;
 	else if (insn.opcode.nbytes == 2)
 		op->code += OP2;
@@ -73,6 +75,13 @@ bool sysprof_is_dead_end(const struct op *op)
 	if (!op->code)
 		return !op->reg && !op->base;
 	return op->code == OP_UD2 || (op->code < OP2 && memchr(codes, op->code, sizeof(codes)));
+}
+
+/* What assemblers fill gaps with. In 32-bit code that includes lea 0(%esi), %esi. */
+bool sysprof_is_padding(const struct op *op)
+{
+	return op->code == OP_NOP || op->code == OP_LONG_NOP ||
+	       (op->code == OP_LEA && op->base == op->reg && !op->disp);
 }
 
 bool sysprof_code_is(struct sysprof_window *window, unsigned long addr, const char *bytes,

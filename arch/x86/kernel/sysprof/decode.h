@@ -6,6 +6,7 @@
 #include <linux/sysprof_window.h>
 
 enum {
+	OP_ADD		= 0x01,
 	OP_CMP		= 0x39,
 	OP_CMP_LOAD	= 0x3b,
 	OP_PUSH		= 0x50,
@@ -37,8 +38,11 @@ enum {
 	OP_GROUP5	= 0xff,
 	/* Opcodes after the escape byte 0x0f */
 	OP2		= 0x100,
+	OP_SYSCALL	= OP2 + 0x05,
 	OP_UD2		= OP2 + 0x0b,
 	OP_LONG_NOP	= OP2 + 0x1f,
+	OP_CMOV		= OP2 + 0x40,
+	OP_MOVD_STORE	= OP2 + 0x7e,
 	OP_JCC		= OP2 + 0x80,
 	OP_MOVZX8	= OP2 + 0xb6,
 	OP_MOVZX16	= OP2 + 0xb7,
@@ -46,10 +50,14 @@ enum {
 };
 
 /* What the reg field selects in OP_ALU_IMM and in OP_GROUP5 */
-enum { ALU_ADD = 0, ALU_SUB = 5, ALU_CMP = 7 };
+enum { ALU_ADD = 0, ALU_AND = 4, ALU_SUB = 5, ALU_CMP = 7 };
 enum { GROUP5_CALL = 2, GROUP5_JMP = 4, GROUP5_JMP_FAR = 5, GROUP5_PUSH = 6 };
 
-enum { REG_BX = 3, REG_SP = 4, REG_BP = 5, REG_NONE = 16 };
+enum {
+	REG_CX = 1, REG_DX, REG_BX, REG_SP, REG_BP, REG_SI, REG_DI, REG_R8, REG_R9,
+	REG_R12 = 12, REG_R13, REG_R14, REG_R15, REG_NONE
+};
+
 enum { MOD_NO_DISP = 0, MOD_REGISTER = 3 };
 
 struct op {
@@ -67,6 +75,7 @@ struct op {
 
 bool sysprof_decode(struct sysprof_window *window, unsigned long addr, struct op *op);
 bool sysprof_is_dead_end(const struct op *op);
+bool sysprof_is_padding(const struct op *op);
 bool sysprof_code_is(struct sysprof_window *window, unsigned long addr, const char *bytes,
 		     unsigned int len);
 

@@ -51,6 +51,8 @@ static const struct idiom {
 	{ PATTERN(8, "\x48\x89\xdc\x48\x8b\x3c\x24"), 0, 0, IDIOM_ROOT, 0 },
 	/* The same: lea (%esp,%ebx,4), %esp; cmpl $0, (%esp) */
 	{ PATTERN(4, "\x8d\x24\x9c\x83\x3c\x24\0"), 0, 0, IDIOM_ROOT, 0 },
+	/* A Boost fiber starts at push %rbp; jmp *%rbx, and returns to xor %rdi, %rdi; call */
+	{ PATTERN(8, "\x55\xff\xe3\x48\x31\xff\xe8"), 0, 3, IDIOM_ROOT, 0 },
 };
 
 /* No pattern starts further before the address, or ends further after it. */

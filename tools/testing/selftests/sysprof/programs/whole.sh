@@ -73,8 +73,8 @@ a_build_of_many_short_processes_is_whole() {
 	expect_whole gcc -O2 -fPIC -shared -o all.so ./*.c
 }
 
-# It has next to no tables, and the caller of main() is not known for a root.
-musl_stacks_reach_main() {
+# It has next to no tables, and the caller of main() never returns.
+musl_is_whole() {
 	cd "$scratch" || exit
 	cat >sort.c <<-'EOF'
 		#include <stdio.h>
@@ -92,12 +92,7 @@ musl_stacks_reach_main() {
 		}
 	EOF
 	musl-gcc -O2 -o musl-sort sort.c
-	measure ./musl-sort
-	sysprof-trace record -q -- ./musl-sort
-	fold profile.syscap
-	reached=$((100 * $(count folded ';main(;|$)') / $(count folded .)))
-	echo "$reached% reach main"
-	expect_range 'percent that reach main' $reached 75
+	expect_whole ./musl-sort
 }
 
 perf_gets_user_stacks_with_the_tracer_off() {
@@ -110,6 +105,6 @@ set -- sqlite_is_whole lua_is_whole python_is_whole
 if [ "$machine" != x86_64 ]; then
 	set -- "$@" perf_gets_user_stacks_with_the_tracer_off
 elif [ -z "$QUICK" ]; then
-	set -- "$@" gzip_is_whole a_build_of_many_short_processes_is_whole musl_stacks_reach_main
+	set -- "$@" gzip_is_whole a_build_of_many_short_processes_is_whole musl_is_whole
 fi
 run_tests "$@"

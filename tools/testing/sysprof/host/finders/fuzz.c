@@ -10,9 +10,38 @@
 /* A finder notices that the budget is gone within one step of its work. */
 #define OVERDRAFT	512
 #define MAX_DEPTH	512
+#define CHANGES_STACK	(SYSPROF_RULE_SIGNAL | SYSPROF_RULE_SWITCH | SYSPROF_RULE_GO)
 
-long fuzz_walks, fuzz_steps;
+/* In the first byte of an input: the rest is Go's table, with no file around it. */
+#define BARE_GO_TABLE	0x80
+
+long fuzz_walks, fuzz_steps, fuzz_go_steps;
+struct fuzz_read fuzz_reads[FUZZ_READS];
 static struct memory memory;
+static typeof(memory.code.read) read_memory;
+
+static int note_read(struct sysprof_code *code, unsigned long addr, void *buf, size_t len)
+{
+	static unsigned int next;
+	int err = read_memory(code, addr, buf, len);
+
+	if (!err)
+		fuzz_reads[next++ % FUZZ_READS] = (struct fuzz_read){ addr - memory.base, len };
+	return err;
+}
+
+/* A fuzzer would not soon make up a whole program that leads to the table. */
+static void take_for_go_table(void)
+{
+	memory.tables = (struct sysprof_tables){
+		.end = memory.code.end, .origin = SYSPROF_ELF, .ptr_size = memory.code.word,
+		.go = {
+			.text = memory.base, .funcs = memory.base, .names = memory.base,
+			.values = memory.base, .text_size = memory.size, .nr_funcs = 4,
+			.quantum = 1, .id_offset = 20,
+		},
+	};
+}
 
 static unsigned long any_address(unsigned long number)
 {
@@ -24,7 +53,7 @@ static bool load(const struct sysprof_frame *state, unsigned long addr, unsigned
 {
 	u32 word;
 
-	if (memory.code.read(&memory.code, addr, &word, sizeof(word)))
+	if (read_memory(&memory.code, addr, &word, sizeof(word)))
 		return false;
 	*val = any_address(word);
 	return true;
@@ -58,8 +87,9 @@ static void walk(unsigned long pc, bool interrupted)
 					 &rule, &span);
 		assert(stop < SYSPROF_NR_STOPS && memory.code.budget >= -OVERDRAFT);
 		assert(span.first <= state.pc && state.pc <= span.last);
+		fuzz_go_steps += !stop && rule.flags & SYSPROF_RULE_GO;
 		stop = stop ?: sysprof_apply_rule(&state, &rule, load, reg);
-		assert(stop || rule.flags & SYSPROF_RULE_SIGNAL || state.sp >= sp);
+		assert(stop || rule.flags & CHANGES_STACK || state.sp >= sp);
 		fuzz_steps += !stop && !depth;
 	}
 }
@@ -75,7 +105,11 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	memory = (struct memory){};
 	memory_wrap(&memory, memcpy(malloc(size - HEADER), data + HEADER, size - HEADER),
 		    size - HEADER, FUZZ_BASE);
+	read_memory = memory.code.read;
+	memory.code.read = note_read;
 	fuzz_prepare(&memory, data[0]);
+	if (data[0] & BARE_GO_TABLE)
+		take_for_go_table();
 	walk(any_address(pc), true);
 	walk(any_address(pc), false);
 	free(memory.index);

@@ -18,4 +18,13 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size);
 /* How many walks there have been, and how many of them found a caller. */
 extern long fuzz_walks, fuzz_steps;
 
+/* How many steps have followed a rule for one of Go's switches of stack. */
+extern long fuzz_go_steps;
+
+/* Where in the input the last reads of code and tables were, as a ring. */
+#define FUZZ_READS	64
+extern struct fuzz_read {
+	size_t offset, len;
+} fuzz_reads[FUZZ_READS];
+
 #endif /* SYSPROF_TEST_FUZZ_H */

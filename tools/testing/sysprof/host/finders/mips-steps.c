@@ -148,7 +148,8 @@ static enum sysprof_stop find_rule(const struct sysprof_frame *state,
 		struct sysprof_rule	rule;
 		enum sysprof_stop	stop;
 	} cache[2][CACHE_SIZE];
-	static const struct sysprof_tables tables;
+	static struct sysprof_tables tables;
+	static unsigned long image;
 	unsigned long pc = state->pc;
 	struct cached *cached = &cache[state->interrupted][(state->interrupted ? pc / 16 : pc / 2) %
 							   CACHE_SIZE];
@@ -157,6 +158,11 @@ static enum sysprof_stop find_rule(const struct sysprof_frame *state,
 	if (!pc || pc < cached->span.first || pc > cached->span.last) {
 		if (!find_mapping(pc, &code))
 			return SYSPROF_BAD_ADDRESS;
+		if (code.image != image) {
+			image = code.image;
+			tables = (struct sysprof_tables){};
+			sysprof_open_tables(&tables, &code);
+		}
 		cached->span = (struct sysprof_span){ pc, pc };
 		cached->stop = sysprof_find_rule(&code, &tables, pc, state->interrupted,
 						 &cached->rule, &cached->span);

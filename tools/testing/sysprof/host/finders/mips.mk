@@ -66,11 +66,12 @@ step-dtc = $(foreach build,$(1),$(call steps,dtc,$(build)) -q -O dtb \
 
 quick-tables := octeon-O2 mips16e-Os micromips-Os
 quick-shapes := o32-O2 musl16-Os muslmicro-O2
-check-mips := $(addprefix $(O)/,mips-rules mips-steps mips-random $(quick-tables:%=dtc.%) \
-	$(quick-shapes:%=shapes.%))
+check-mips := $(addprefix $(O)/,mips-rules mips-steps mips-random go.mipsle \
+	$(quick-tables:%=dtc.%) $(quick-shapes:%=shapes.%))
 
 run-check-mips:
-	@status=0; $(O)/mips-random || status=1; $(call step-shapes,$(quick-shapes))	\
+	@status=0; $(O)/mips-random $(O)/go.mipsle || status=1;				\
+	$(call step-shapes,$(quick-shapes))						\
 	./mips-tables.py --tap $(O)/mips-rules 'o32 glibc=/usr/mipsel-linux-gnu/lib/libc.so.6' \
 		$(call programs,$(quick-tables)) && exit $$status
 

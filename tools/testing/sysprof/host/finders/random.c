@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Seeded property tests: fuzz.c's assertions hold for noise, and for a damaged real file. */
+/*
+ * Seeded property tests: fuzz.c's assertions hold for noise, and for damaged real files.
+ *
+ *	ARCH-random GO-PROGRAM
+ */
 #include <string.h>
 
 #include "fuzz.h"
@@ -7,6 +11,9 @@
 #define HEADER	4
 #define ROUNDS	6000
 #define NOISE	4096
+#define GO_ROUNDS	500
+/* The runtime's assembly lies just before the entry point. */
+#define GO_ASSEMBLY	16384
 
 static void fill(u8 *bytes, size_t size)
 {
@@ -26,16 +33,53 @@ static bool report(int number, const char *name)
 	return ok;
 }
 
-int main(void)
+/* The program is large, so the damage is aimed at what a walk of the sound one reads. */
+static bool damage_go_program(int number, const char *path)
+{
+	struct fuzz_read reads[FUZZ_READS];
+	struct memory file;
+	u8 *input;
+
+	memory_load(&file, path, FUZZ_BASE);
+	input = calloc(1, HEADER + file.size);
+	memcpy(input + HEADER, file.bytes, file.size);
+	fuzz_go_steps = 0;
+	for (int i = 0; i < GO_ROUNDS; i++) {
+		u32 pc = file.header.e_entry - file.base - random() % GO_ASSEMBLY / 4 * 4;
+
+		memcpy(input + 1, &pc, HEADER - 1);
+		LLVMFuzzerTestOneInput(input, HEADER + file.size);
+		memcpy(reads, fuzz_reads, sizeof(reads));
+		for (int damage = 1 + random() % 32; damage; damage--) {
+			const struct fuzz_read *read = &reads[random() % FUZZ_READS];
+
+			fill(input + HEADER + read->offset + random() % read->len, 1);
+		}
+		LLVMFuzzerTestOneInput(input, HEADER + file.size);
+		for (struct fuzz_read *read = reads; read < reads + FUZZ_READS; read++)
+			memcpy(input + HEADER + read->offset, file.bytes + read->offset, read->len);
+	}
+	free(input);
+	free(file.bytes);
+	elf_end(file.elf);
+	printf("# %ld steps between Go's stacks\n", fuzz_go_steps);
+	if (!fuzz_go_steps)
+		fuzz_steps = 0;
+	return report(number, "a_damaged_go_program_ends_the_walk_within_its_budget");
+}
+
+int main(int argc, char **argv)
 {
 	struct memory file;
 	u8 *input;
 	bool ok;
 
+	if (argc != 2)
+		errx(2, "usage: %s GO-PROGRAM", argv[0]);
 	srandom(1);
 	memory_load(&file, fuzz_seed_file, FUZZ_BASE);
 	input = malloc(HEADER + max(file.size, NOISE));
-	puts("1..2");
+	puts("1..3");
 	for (int i = 0; i < ROUNDS; i++) {
 		fill(input, HEADER + NOISE);
 		LLVMFuzzerTestOneInput(input, HEADER + NOISE - random() % 64);
@@ -53,6 +97,7 @@ int main(void)
 		LLVMFuzzerTestOneInput(input, HEADER + file.size);
 	}
 	ok &= report(2, "a_damaged_file_ends_the_walk_within_its_budget");
+	ok &= damage_go_program(3, argv[1]);
 	free(input);
 	free(file.bytes);
 	elf_end(file.elf);

@@ -8,99 +8,17 @@
  * program, and how many stops that takes depends on the machine.
  */
 #include <elfutils/libdwfl.h>
-#include <fcntl.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/ptrace.h>
-#include <sys/user.h>
 #include <sys/wait.h>
 
-#include "memory.h"
+#include "x86-process.h"
 
-#define MAX_DEPTH	512
-#define MAX_MAPPINGS	128
 #define MAX_SHOWN	3
 
-struct stack {
-	unsigned long	frames[MAX_DEPTH];
-	int		nr;
-	bool		whole;
-};
-
 static pid_t pid;
-static int memory_fd;
 static struct user_regs_struct regs;
-static struct memory mappings[MAX_MAPPINGS];
-static int nr_mappings;
-
-static int read_code(struct sysprof_code *code, unsigned long addr, void *buf, size_t len)
-{
-	return pread(memory_fd, buf, len, addr) == (ssize_t)len ? 0 : -1;
-}
-
-static bool load(const struct sysprof_frame *state, unsigned long addr, unsigned long *val)
-{
-	return !read_code(NULL, addr, val, sizeof(*val));
-}
-
-static bool reg(const struct sysprof_frame *state, unsigned int nr, unsigned long *val)
-{
-	const unsigned long values[] = {
-		regs.rax, regs.rdx, regs.rcx, regs.rbx, regs.rsi, regs.rdi, regs.rbp, regs.rsp,
-		regs.r8, regs.r9, regs.r10, regs.r11, regs.r12, regs.r13, regs.r14, regs.r15,
-	};
-
-	*val = values[nr % ARRAY_SIZE(values)];
-	return nr < ARRAY_SIZE(values) && !state->context;
-}
-
-static struct memory *find_mapping(unsigned long pc)
-{
-	unsigned long start, end, offset, image = 0;
-	struct memory *map;
-	char line[PATH_MAX];
-	FILE *maps;
-
-	for (map = mappings; map < mappings + nr_mappings; map++)
-		if (pc >= map->code.start && pc < map->code.end)
-			return map;
-	sprintf(line, "/proc/%d/maps", pid);
-	maps = fopen(line, "r");
-	for (map = NULL; !map && nr_mappings < MAX_MAPPINGS && fgets(line, sizeof(line), maps);) {
-		if (sscanf(line, "%lx-%lx %*s %lx", &start, &end, &offset) != 3)
-			continue;
-		image = offset ? image : start;
-		if (pc < start || pc >= end)
-			continue;
-		map = &mappings[nr_mappings++];
-		map->code = (struct sysprof_code){
-			.read = read_code, .start = start, .end = end, .image = image,
-			.budget = TASK_BUDGET, .word = sizeof(long), .may_sleep = true,
-		};
-		sysprof_open_tables(&map->tables, &map->code);
-	}
-	fclose(maps);
-	return map;
-}
-
-static void our_stack(struct stack *stack)
-{
-	struct sysprof_frame state = {
-		.pc = regs.rip, .sp = regs.rsp, .fp = { regs.rbp, regs.rbx }, .fp_known = 3,
-		.limit = LONG_MAX, .word = sizeof(long), .interrupted = true,
-	};
-	enum sysprof_stop stop = SYSPROF_OK;
-	struct sysprof_span span;
-	struct sysprof_rule rule;
-	struct memory *map;
-
-	for (stack->nr = 0; !stop && stack->nr < MAX_DEPTH && (map = find_mapping(state.pc));) {
-		stack->frames[stack->nr++] = state.pc;
-		stop = memory_rule(map, state.pc, state.interrupted, &rule, &span) ?:
-		       sysprof_apply_rule(&state, &rule, load, reg);
-	}
-	stack->whole = stop == SYSPROF_ROOT;
-}
 
 static int take_frame(Dwfl_Frame *frame, void *data)
 {
@@ -158,8 +76,8 @@ static void their_stack(struct stack *stack)
 	static Dwfl *dwfl;
 	static int known;
 
-	if (known != nr_mappings) {
-		known = nr_mappings;
+	if (known != process_nr_mappings) {
+		known = process_nr_mappings;
 		dwfl_end(dwfl);
 		dwfl = dwfl_begin(&callbacks);
 		if (dwfl_linux_proc_report(dwfl, pid) || dwfl_report_end(dwfl, NULL, NULL) ||
@@ -173,18 +91,8 @@ static void their_stack(struct stack *stack)
 
 static void start(char **argv)
 {
-	char path[64];
-
-	pid = fork();
-	if (!pid) {
-		dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
-		ptrace(PTRACE_TRACEME, 0, 0, 0);
-		execvp(argv[0], argv);
-		err(1, "%s", argv[0]);
-	}
+	pid = process_start(argv, true);
 	waitpid(pid, NULL, 0);
-	sprintf(path, "/proc/%d/mem", pid);
-	memory_fd = open(path, O_RDONLY);
 }
 
 /* On a busy machine, the signal can come before the program has had a CPU. */
@@ -214,7 +122,7 @@ int main(int argc, char **argv)
 		errx(2, "usage: x86-stacks POINTS PROGRAM [ARGUMENT...]");
 	start(argv + 2);
 	for (points = 0; compared < wanted && run_a_little(); points++) {
-		our_stack(&ours);
+		process_walk(&regs, &ours);
 		their_stack(&theirs);
 		compared += theirs.whole;
 		if (theirs.whole && (!ours.whole || ours.nr != theirs.nr ||

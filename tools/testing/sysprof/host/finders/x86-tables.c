@@ -17,6 +17,7 @@
 #define WHERE		0x10000000
 #define MAX_SHOWN	3
 #define MOST_UNSUPPORTED 0.1
+#define WITHOUT_INDEX_ONE_IN 1000
 #define UNDEFINED	1UL
 
 static unsigned int word, reg_sp, reg_pc, frame_regs[SYSPROF_NR_FP];
@@ -156,6 +157,20 @@ static enum verdict compare(Dwarf_Frame *frame, enum sysprof_stop stop,
 	return SAME;
 }
 
+/* The kernel may have no memory for the index of a static program. */
+static bool is_same_without_index(struct memory memory, enum sysprof_stop stop,
+				  const struct sysprof_rule *rule)
+{
+	struct sysprof_span span;
+	struct sysprof_rule slow;
+
+	if (!memory.index || random() % WITHOUT_INDEX_ONE_IN)
+		return true;
+	memory.tables.eh_frame.index = NULL;
+	return memory_rule(&memory, pc, true, &slow, &span) == stop &&
+	       (stop || !memcmp(rule, &slow, sizeof(slow)));
+}
+
 static bool measure(const char *path)
 {
 	struct sysprof_span span = {};
@@ -184,7 +199,8 @@ static bool measure(const char *path)
 		/* As the kernel's cache would, so that spans are measured too. */
 		if (pc > span.last)
 			stop = memory_rule(&memory, pc, true, &rule, &span);
-		verdict = compare(frame, stop, &rule);
+		verdict = is_same_without_index(memory, stop, &rule) ? compare(frame, stop, &rule) :
+								       DIFFERENT;
 		if (counts[verdict]++ < MAX_SHOWN && verdict == DIFFERENT)
 			printf("#   different at %lx\n", pc - memory.bias);
 		free(frame);
