@@ -37,6 +37,10 @@
 
 #include <asm/sysprof_unwind.h>
 
+#ifndef SYSPROF_PC_MODE
+#define SYSPROF_PC_MODE	0
+#endif
+
 /**
  * sysprof_find_rule - find the rule for an address
  * @code: the mapping that holds @pc

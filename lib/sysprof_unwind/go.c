@@ -241,6 +241,7 @@ static enum sysprof_stop switch_rule(struct search *s, enum sysprof_go_way way, 
 {
 	enum sysprof_stop stop;
 
+	/* A frame of no size has made no call of its own, so its link register is good. */
 	s->interrupted = true;
 	stop = plain_rule(s, size);
 	s->rule->flags = SYSPROF_RULE_GO | SYSPROF_RULE_LIVE_REGS;
@@ -413,9 +414,9 @@ bool sysprof_go_rule(struct sysprof_code *code, const struct sysprof_tables *tab
 	if (role == ROLE_ROOT) {
 		*stop = SYSPROF_ROOT;
 		*span = run;
-	} else if (role == ROLE_INJECTED && abi->link) {
+	} else if (role == ROLE_INJECTED) {
 		*stop = switch_rule(&s, GO_TO_INTERRUPTED, size);
-	} else if (role == ROLE_PLAIN || role == ROLE_INJECTED) {
+	} else if (role == ROLE_PLAIN) {
 		*stop = plain_rule(&s, size);
 		*span = run;
 	} else {

@@ -19,6 +19,12 @@ struct go_step {
 	enum sysprof_stop		stop;
 };
 
+/* Go has its goroutine in a frame register on just those CPUs that have a link register. */
+static bool has_link_register(const struct go_step *step)
+{
+	return step->rule->fp[1] == SYSPROF_BASE_FP0;
+}
+
 /* The first failure sticks, and every later read gives 0. */
 static unsigned long load_at(struct go_step *step, unsigned long addr)
 {
@@ -92,9 +98,9 @@ static enum sysprof_stop step_to_stopped(struct go_step *step)
 
 	frame->pc = pc;
 	frame->sp = sp;
-	frame->fp_known = step->rule->fp[1] == SYSPROF_BASE_FP0 ? BIT(0) : 0;
+	frame->fp_known = has_link_register(step) ? BIT(0) : 0;
 	frame->interrupted = false;
-	if (!(step->rule->ra & SYSPROF_LOAD))
+	if (has_link_register(step))
 		interrupt_with_link(frame, g + step->rule->ra_off);
 	return SYSPROF_OK;
 }
@@ -111,9 +117,24 @@ static enum sysprof_stop step_from_c(struct go_step *step)
 	stop = leave_frame_at(step, g ? load_field(step, g, GO_G_STACK_END) - depth : depth);
 
 	/* A thread notes only its latest callback, so an earlier one must not be looked up. */
-	if (!stop && step->rule->fp[1] == SYSPROF_BASE_FP0 && frame->fp[0] != g)
+	if (!stop && has_link_register(step) && frame->fp[0] != g)
 		frame->fp_known = 0;
 	return stop;
+}
+
+static enum sysprof_stop step_to_interrupted(struct go_step *step)
+{
+	struct sysprof_frame *frame = step->frame;
+	enum sysprof_stop stop = leave_frame_at(step, frame->sp);
+
+	if (stop)
+		return stop;
+	frame->interrupted = true;
+	if (has_link_register(step)) {
+		interrupt_with_link(frame, frame->sp);
+		frame->sp += frame->word;
+	}
+	return SYSPROF_OK;
 }
 
 /**
@@ -130,7 +151,6 @@ enum sysprof_stop sysprof_go_step(struct sysprof_frame *frame, const struct sysp
 				  sysprof_load_fn load, sysprof_reg_fn reg)
 {
 	struct go_step step = { .frame = frame, .rule = rule, .load = load, .reg = reg };
-	enum sysprof_stop stop;
 	unsigned long g;
 
 	switch (rule->go_way) {
@@ -145,12 +165,7 @@ enum sysprof_stop sysprof_go_step(struct sysprof_frame *frame, const struct sysp
 	case GO_FROM_C:
 		return step_from_c(&step);
 	case GO_TO_INTERRUPTED:
-		stop = leave_frame_at(&step, frame->sp);
-		if (!stop) {
-			interrupt_with_link(frame, frame->sp);
-			frame->sp += frame->word;
-		}
-		return stop;
+		return step_to_interrupted(&step);
 	}
 	return SYSPROF_NO_RULE;
 }

@@ -21,8 +21,8 @@ enum {
  *	of its link register, if there is one.
  * @GO_TO_THREAD: the frame is where the thread's own stack was left
  * @GO_FROM_C: the two @go_slots hold a g, and the frame's depth in its stack
- * @GO_TO_INTERRUPTED: the frame is here, but the caller was interrupted, and its
- *	link register lies between the two
+ * @GO_TO_INTERRUPTED: the frame is here, but the caller was interrupted. Its
+ *	link register, if there is one, lies between the two.
  *
  * The rest of the rule is for stepping out of the frame once it is found, except
  * that @fp[1] names the register that holds a g.

@@ -48,7 +48,7 @@ struct forks {
  * @interrupted: registers other than the callee-saved ones can be read
  * @guessing: paths go on after an indirect jump
  * @framed: the path had made a frame by the latest such jump
- * @steps: instructions left
+ * @steps: how many more instructions may be decoded
  * @entry: how things stood before the path made a frame, if its @entry.sp is known
  * @values: the path's state
  * @forks: see there
@@ -333,14 +333,11 @@ static noinline void follow_paths(struct search *search, unsigned long pc)
 {
 	enum found enough = search->guessing ? FOUND_PAST_TABLE : FOUND_RETURN;
 	u16 seen[1 << SEEN_BITS] = {};
-	unsigned int skimmed;
 	struct insn insn;
 
 	while (pc && search->steps > 0 && search->found < enough &&
 	       search->scan->stop != SYSPROF_BUDGET) {
-		skimmed = sysprof_skim(search->scan, &search->values, pc, UINT_MAX);
-		search->steps -= skimmed;
-		pc += skimmed * sizeof(u32);
+		pc += sysprof_skim(search->scan, &search->values, pc, UINT_MAX) * sizeof(u32);
 		if (!sysprof_decode(search->scan, pc, &insn) || insn.flow == FLOW_STOP ||
 		    !run(search, pc, &insn)) {
 			pc = 0;

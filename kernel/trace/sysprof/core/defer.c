@@ -52,10 +52,13 @@ static noinline void hand_over_to_worker(struct sysprof_attempt *attempt)
 static void walk_own_stack(struct sysprof_attempt *attempt, bool resuming)
 {
 	struct sysprof_frame *saved = &attempt->snapshot.frame, now;
+	struct pt_regs *regs = task_pt_regs(current);
 
+	/* Only a signal's frame moves the registers, and then all of them are there. */
+	resuming |= instruction_pointer(regs) != saved->pc;
+	sysprof_first_frame(&now, current, regs, resuming);
 	/* The interrupt may have recovered registers that the system call did not save. */
-	sysprof_first_frame(&now, current, task_pt_regs(current), resuming);
-	if (!now.regs_partial || now.pc != saved->pc || now.sp != saved->sp)
+	if (!now.regs_partial || now.sp != saved->sp)
 		*saved = now;
 	sysprof_attempt_run(attempt);
 }

@@ -13,11 +13,6 @@
 #include <linux/sysprof_cache.h>
 #include <linux/sysprof_unwind.h>
 
-/* The bit of an address, if any, that chooses between instruction sets. */
-#ifndef SYSPROF_PC_MODE
-#define SYSPROF_PC_MODE	0
-#endif
-
 #define WAYS_BITS	2
 #define WAYS		BIT(WAYS_BITS)
 /* More CPUs run more code, up to a point. */

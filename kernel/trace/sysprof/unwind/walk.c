@@ -146,6 +146,7 @@ static enum sysprof_stop step(struct sysprof_walk *walk)
 {
 	struct sysprof_user_stack *out = walk->out;
 	const struct sysprof_range *range;
+	bool interrupted = walk->state.interrupted;
 	unsigned int nr = out->stack.nr;
 	enum sysprof_stop stop = find_range(walk, &range);
 
@@ -159,6 +160,12 @@ static enum sysprof_stop step(struct sysprof_walk *walk)
 	walk->fault = 0;
 	stop = sysprof_step(&walk->state, &walk->answer, out->stack.frames, &out->stack.nr,
 			    walk->max, load_stack, sysprof_read_reg);
+	/*
+	 * A reader names a caller by the byte before its address. Where a signal has
+	 * interrupted a function's first instruction, that would be another function.
+	 */
+	if (unlikely(interrupted) && nr && out->stack.nr > nr)
+		out->stack.frames[nr] += 1 + SYSPROF_PC_MODE;
 	if (likely(!stop)) {
 		walk->given = false;
 		return SYSPROF_OK;
