@@ -29,7 +29,13 @@ static bool is_file_segment(const struct vm_area_struct *vma, const struct file 
 	struct file *file = vma->vm_file;
 
 	return file && file != own && S_ISREG(file_inode(file)->i_mode) &&
-	       !is_file_hugepages(file) && !(vma->vm_flags & VM_SHARED);
+	       !is_file_hugepages(file) && (vma->vm_flags & (VM_READ | VM_SHARED)) == VM_READ;
+}
+
+/* More of the copy, or the gap that a loader leaves between two segments. */
+static bool may_lie_between(struct vm_area_struct *vma)
+{
+	return vma->vm_flags & VM_EXEC || !vma_is_accessible(vma);
 }
 
 /* Takes a reference to the nearest file that is mapped below or above @addr. */
@@ -46,7 +52,7 @@ static bool find_neighbour(struct sysprof_access *access, unsigned long addr, bo
 		return false;
 	vma = vma_next(&vmi);
 	own = vma ? vma->vm_file : NULL;
-	for (i = 0; i < MAX_DISTANCE && vma && vma->vm_flags & VM_EXEC && !found->file; i++) {
+	for (i = 0; i < MAX_DISTANCE && vma && may_lie_between(vma) && !found->file; i++) {
 		vma = above ? vma_next(&vmi) : vma_prev(&vmi);
 		if (vma && is_file_segment(vma, own))
 			*found = (struct neighbour){
