@@ -29,6 +29,7 @@ struct layouts {
 	struct {
 		int type, tid, space, start, end, offset, major, minor, inode;
 		int build_id, build_id_len, path;
+		int word;	/* the size of @start and @end */
 	} mapping;
 };
 
@@ -83,6 +84,7 @@ static void find_layouts(struct layouts *at, struct tep_handle *tep)
 	at->mapping.space = field_offset(event, "space");
 	at->mapping.start = field_offset(event, "start");
 	at->mapping.end = field_offset(event, "end");
+	at->mapping.word = tep_get_header_page_size(tep);
 	at->mapping.offset = field_offset(event, "offset");
 	at->mapping.major = field_offset(event, "major");
 	at->mapping.minor = field_offset(event, "minor");
@@ -189,8 +191,8 @@ static struct traced_mapping read_mapping(struct holder *holder, const u8 *entry
 	return (struct traced_mapping){
 		.path		= intern_bytes(strings, path, path_len),
 		.build_id	= intern(strings, build_id),
-		.start		= native_number(entry + at->mapping.start, sizeof(long)),
-		.end		= native_number(entry + at->mapping.end, sizeof(long)),
+		.start		= native_number(entry + at->mapping.start, at->mapping.word),
+		.end		= native_number(entry + at->mapping.end, at->mapping.word),
 		.offset		= native_number(entry + at->mapping.offset, sizeof(u64)),
 		.inode		= native_number(entry + at->mapping.inode, sizeof(u64)),
 		.dev		= makedev(native_number(entry + at->mapping.major, sizeof(u32)),

@@ -6,7 +6,9 @@
 #ifndef SYSPROF_TRACE_JOURNAL_H
 #define SYSPROF_TRACE_JOURNAL_H
 
-#include "record/pages.h"
+#include <event-parse.h>
+
+#include "record/page-part.h"
 
 #define NR_METADATA_TYPES	5
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reads a ring buffer in place where it can be mapped, and by copying elsewhere. */
 #include <errno.h>
-#include <kbuffer.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
@@ -34,7 +33,8 @@ void pages_open(struct pages *pages, u32 cpu, int fd, struct tep_handle *tep)
 {
 	struct buffer_meta *meta = MAP_FAILED;
 
-	*pages = (struct pages){ .cpu = cpu, .fd = fd, .kbuffer = tep_kbuffer(tep) };
+	*pages = (struct pages){ .fd = fd, .rest.cpu = cpu };
+	pages->word = tep_get_header_page_size(tep);
 	pages->page_size = tep_get_sub_buffer_size(tep);
 	if (MAY_MAP && fd >= 0)
 		meta = mmap(NULL, sizeof(*meta), PROT_READ, MAP_SHARED, fd, 0);
@@ -55,13 +55,6 @@ void pages_close(struct pages *pages)
 	if (pages->meta)
 		munmap(pages->meta, pages->size);
 	free(pages->copy);
-	kbuffer_free(pages->kbuffer);
-}
-
-static void begin_page(struct pages *pages)
-{
-	pages->scanned = 0;
-	pages->done = 0;
 }
 
 static int next_in_place(struct pages *pages)
@@ -70,12 +63,16 @@ static int next_in_place(struct pages *pages)
 
 	if (ioctl(pages->fd, GET_READER))
 		return -1;
-	/* The tracer may have gone on writing in the page that we had. */
-	if (meta->reader_id != pages->id)
-		begin_page(pages);
-	pages->id = meta->reader_id;
+	/* Otherwise, the tracer may have gone on writing in the page that we had. */
+	if (meta->reader_id != pages->id || !pages->len) {
+		size_t offset = meta->meta_page_size + (size_t)meta->subbuf_size * meta->reader_id;
+
+		pages->rest = page_part_of(pages->rest.cpu, (const u8 *)meta + offset, pages->word);
+		pages->id = meta->reader_id;
+		pages->len = 0;
+	}
+	pages->rest.len = meta->reader_read - pages->len;
 	pages->len = meta->reader_read;
-	pages->page = (u8 *)meta + meta->meta_page_size + (size_t)meta->subbuf_size * pages->id;
 	return 0;
 }
 
@@ -83,61 +80,31 @@ static int next_copy(struct pages *pages)
 {
 	ssize_t got;
 
-	pages->copy = pages->copy ?: xcalloc(1, pages->page_size + PAGE_SLACK);
+	pages->copy = pages->copy ?: xmalloc(pages->page_size);
 	got = read(pages->fd, pages->copy, pages->page_size);
 	if (got <= 0)
 		return !got || errno == EAGAIN || errno == EINTR ? 0 : -1;
-	kbuffer_load_subbuffer(pages->kbuffer, pages->copy);
-	pages->page = pages->copy;
-	begin_page(pages);
-	pages->len = kbuffer_subbuffer_size(pages->kbuffer);
+	pages->rest = page_part_of(pages->rest.cpu, pages->copy, pages->word);
 	return 0;
-}
-
-/* An entry's time counts from the one before it, so the walk always begins at the first. */
-static void scan_page(struct pages *pages, u64 limit, entry_fn fn, void *data,
-		      struct page_part *part)
-{
-	struct kbuffer *kbuffer = pages->kbuffer;
-	const u8 *entry, *first, *from, *done, *end;
-	unsigned long long time;
-
-	kbuffer_load_subbuffer(kbuffer, pages->page);
-	first = pages->page + kbuffer_start_of_data(kbuffer);
-	from = first + pages->done;
-	done = from;
-	end = first + pages->len;
-	part->time = kbuffer_subbuf_timestamp(kbuffer, pages->page);
-	for (entry = kbuffer_read_event(kbuffer, &time); entry && entry < end;
-	     entry = kbuffer_next_event(kbuffer, &time)) {
-		int size;
-
-		if (entry < from) {
-			part->time = time;
-			continue;
-		}
-		if (time >= limit)
-			break;
-		size = kbuffer_event_size(kbuffer);
-		fn(data, pages->cpu, time, entry, size);
-		done = entry + size;
-	}
-	if (!entry || entry >= end)
-		pages->scanned = pages->len;
-	pages->done = done - first;
-	part->bytes = from;
-	part->len = done - from;
 }
 
 int pages_read(struct pages *pages, u64 limit, entry_fn fn, void *data, struct page_part *part)
 {
-	*part = (struct page_part){ .cpu = pages->cpu };
+	struct page_part *rest = &pages->rest;
+
+	part->len = 0;
 	if (pages->fd < 0)
 		return 0;
-	if (pages->scanned == pages->len && (pages->meta ? next_in_place(pages) : next_copy(pages)))
+	if (!rest->len && (pages->meta ? next_in_place(pages) : next_copy(pages)))
 		return -1;
-	if (pages->scanned == pages->len)
+	if (!rest->len)
 		return 0;
-	scan_page(pages, limit, fn, data, part);
-	return pages->scanned == pages->len;
+	*part = *rest;
+	if (!page_part_take(rest, limit, fn, data)) {
+		part->len = 0;
+		errno = EBADMSG;
+		return -1;
+	}
+	part->len -= rest->len;
+	return !rest->len;
 }

@@ -5,51 +5,30 @@
 
 #include <event-parse.h>
 
-#include "util/util.h"
-
-#define NO_LIMIT	UINT64_MAX
-/* kbuffer may read this far past a page's last entry. */
-#define PAGE_SLACK	16
-
-/* Takes one entry of this machine's ring buffer. */
-typedef void (*entry_fn)(void *data, u32 cpu, u64 time, const u8 *entry, size_t size);
-
-/* Consecutive entries of a page. The first one's time counts from @time. */
-struct page_part {
-	u32		cpu;
-	u32		len;
-	u64		time;
-	const u8	*bytes;
-};
+#include "record/page-part.h"
 
 /**
  * struct pages - a reader of one CPU's pages
- * @cpu: the CPU
  * @fd: its trace_pipe_raw, which does not block; or -1
+ * @word: the bytes in a long of the kernel's
  * @page_size: the bytes in a page, its header included
  * @meta: the kernel's description of the mapped buffer; NULL if pages are copied
  * @size: the bytes mapped at @meta
  * @id: the mapped page that was read last
  * @copy: room for a page
- * @page: the page that was read last, mapped or copied
- * @len: the bytes of entries in it
- * @done: where the last entry that was handed on ends
- * @scanned: equals @len once every entry has been handed on
- * @kbuffer: for walking the entries
+ * @len: the bytes of entries in the page that was read last
+ * @rest: those that have not been handed on
  */
 struct pages {
-	u32			cpu;
 	int			fd;
+	unsigned int		word;
 	size_t			page_size;
 	struct buffer_meta	*meta;
 	size_t			size;
 	u32			id;
 	void			*copy;
-	void			*page;
 	u32			len;
-	u32			done;
-	u32			scanned;
-	struct kbuffer		*kbuffer;
+	struct page_part	rest;
 };
 
 /* @fd stays the caller's. */

@@ -12,6 +12,7 @@
 #include "record/decoder.h"
 #include "record/family.h"
 #include "record/holder.h"
+#include "record/pages.h"
 #include "record/recording.h"
 #include "record/stopper.h"
 
@@ -391,8 +392,7 @@ static int decode_spool(struct recording *recording, struct spool *spool,
 {
 	struct spool_reader reader = { decode_entry, decode_file, between_pages, recording };
 
-	return spool_read(spool, recording->description.tep, &reader) ?:
-	       decoder_flush(&recording->decoder);
+	return spool_read(spool, &reader) ?: decoder_flush(&recording->decoder);
 }
 
 int recording_replace_spool(struct recording *recording, struct spool *spool)
@@ -425,7 +425,7 @@ void recording_replace_source(struct recording *recording, struct source *source
 	resolver_inherit(decoder->sink.resolver, old);
 	decoder_replay_metadata(decoder, holder_take_entry, recording->holder);
 	reader.data = recording->holder;
-	if (spool_read(recording->spool, recording->description.tep, &reader))
+	if (spool_read(recording->spool, &reader))
 		recording_fail(recording);
 	resolver_inherit(decoder->sink.resolver, NULL);
 }

@@ -4,7 +4,6 @@
  * mapped. libarchive would copy it once more, at the expense of the profiled work.
  */
 #include <errno.h>
-#include <kbuffer.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/uio.h>
@@ -32,16 +31,11 @@ struct tar_header {
 	char	unused[247];
 };
 
-/* The kernel's struct buffer_data_page, without its data. */
-struct page_header {
-	u64		time;
-	unsigned long	len;
-} __attribute((__packed__));
-
 struct spool {
 	struct syscap_file	file;
 	u64			size;		/* of the members that were written whole */
 	u64			nr_pages;
+	unsigned int		word;		/* the kernel's */
 	bool			failed;
 };
 
@@ -84,20 +78,40 @@ static void put_octal(char *field, size_t size, u64 value)
 	field[size - 1] = '\0';
 }
 
-static void fill_header(struct tar_header *header, size_t size)
+/* Returns the end of the digits. This takes a tenth of the time of sprintf(). */
+static char *put_decimal(char *to, u64 value)
 {
-	unsigned int sum = 0;
-
-	put_octal(header->size, sizeof(header->size), size);
-	for (size_t at = 0; at < sizeof(*header); at++)
-		sum += ((const u8 *)header)[at];
-	put_octal(header->checksum, sizeof(header->checksum) - 1, sum);
+	if (value >= 10)
+		to = put_decimal(to, value / 10);
+	*to = '0' + value % 10;
+	return to + 1;
 }
 
 static const struct tar_header blank_header = {
 	.mode = "0000600", .uid = "0000000", .gid = "0000000", .mtime = "00000000000",
 	.checksum = "        ", .type = REGTYPE, .magic = TMAGIC, .version = TVERSION,
 };
+
+static unsigned int sum_bytes(const void *bytes, size_t size)
+{
+	unsigned int sum = 0;
+
+	while (size--)
+		sum += ((const u8 *)bytes)[size];
+	return sum;
+}
+
+/* @header is a blank one with a name. */
+static void fill_header(struct tar_header *header, size_t size)
+{
+	static unsigned int blank_sum;
+
+	blank_sum = blank_sum ?: sum_bytes(&blank_header, sizeof(blank_header));
+	put_octal(header->size, sizeof(header->size), size);
+	put_octal(header->checksum, sizeof(header->checksum) - 1,
+		  blank_sum + sum_bytes(header->name, strlen(header->name)) +
+		  sum_bytes(header->size, sizeof(header->size)));
+}
 
 /* After a short write, the next one says why. */
 static int write_pieces(int fd, const struct iovec *pieces, int nr)
@@ -147,6 +161,7 @@ int spool_add_file(struct spool *spool, const struct described_file *file)
 
 int spool_add_description(struct spool *spool, const struct description *description)
 {
+	spool->word = tep_get_header_page_size(description->tep);
 	for (size_t i = 0; i < description->nr_files; i++) {
 		if (spool_add_file(spool, &description->files[i]))
 			return -1;
@@ -156,35 +171,30 @@ int spool_add_description(struct spool *spool, const struct description *descrip
 
 int spool_add_entries(struct spool *spool, const struct page_part *part)
 {
-	struct page_header page = { .time = part->time, .len = part->len };
 	struct tar_header header = blank_header;
+	u8 page[PAGE_HEADER_SIZE(sizeof(u64))];
+	char *name = put_decimal(stpcpy(header.name, "cpu"), part->cpu);
 
-	snprintf(header.name, sizeof(header.name), "cpu%u/%" PRIu64, part->cpu, spool->nr_pages++);
-	return add_member(spool, &header, &page, sizeof(page), part->bytes, part->len);
+	put_decimal(stpcpy(name, "/"), spool->nr_pages++);
+	page_part_header(part, page, spool->word);
+	return add_member(spool, &header, page, PAGE_HEADER_SIZE(spool->word), part->bytes,
+			  part->len);
 }
 
 /* The file belongs to the caller of sudo, so its lengths are checked as any input's are. */
-static bool read_page(struct kbuffer *kbuffer, u32 cpu, u8 *page, size_t size,
+static bool read_page(const struct spool *spool, u32 cpu, const u8 *page, size_t size,
 		      const struct spool_reader *reader)
 {
-	const u8 *entry, *first = page + sizeof(struct page_header), *end = page + size;
-	unsigned long long time;
+	struct page_part part;
 
-	if (first > end || ((struct page_header *)page)->len != (size_t)(end - first))
+	if (size < PAGE_HEADER_SIZE(spool->word))
 		return false;
-	kbuffer_load_subbuffer(kbuffer, page);
-	for (entry = kbuffer_read_event(kbuffer, &time); entry;
-	     entry = kbuffer_next_event(kbuffer, &time)) {
-		int len = kbuffer_event_size(kbuffer);
-
-		if (entry < first || len < (int)sizeof(u32) || len > end - entry)
-			return false;
-		reader->entry(reader->data, cpu, time, entry, len);
-	}
-	return true;
+	part = page_part_of(cpu, page, spool->word);
+	return part.len == size - PAGE_HEADER_SIZE(spool->word) &&
+	       page_part_take(&part, NO_LIMIT, reader->entry, reader->data);
 }
 
-static bool read_member(struct kbuffer *kbuffer, const struct described_file *member,
+static bool read_member(const struct spool *spool, const struct described_file *member,
 			const struct spool_reader *reader)
 {
 	const char *number = member->name + strlen("cpu");
@@ -195,12 +205,11 @@ static bool read_member(struct kbuffer *kbuffer, const struct described_file *me
 		return true;
 	}
 	return take_dec(&number, &cpu) && cpu < MAX_CPUS &&
-	       read_page(kbuffer, cpu, (u8 *)member->data, member->size, reader);
+	       read_page(spool, cpu, (u8 *)member->data, member->size, reader);
 }
 
-int spool_read(struct spool *spool, struct tep_handle *tep, const struct spool_reader *reader)
+int spool_read(struct spool *spool, const struct spool_reader *reader)
 {
-	struct kbuffer *kbuffer = tep_kbuffer(tep);
 	struct tar_header header;
 	struct described_file member = { .name = header.name };
 	int fd = spool->file.fd;
@@ -213,17 +222,16 @@ int spool_read(struct spool *spool, struct tep_handle *tep, const struct spool_r
 		member.size = strtoul(header.size, NULL, 8);
 		if (member.size > spool->size - at)
 			break;
-		member.data = xgrow(member.data, &room, member.size + PAGE_SLACK, 1);
+		member.data = xgrow(member.data, &room, member.size + 1, 1);
 		member.data[member.size] = '\0';
 		if (pread(fd, member.data, member.size, at + TAR_BLOCK) != (ssize_t)member.size ||
-		    !read_member(kbuffer, &member, reader))
+		    !read_member(spool, &member, reader))
 			break;
 		at += TAR_BLOCK + roundup(member.size, TAR_BLOCK);
 		if (reader->between_pages)
 			reader->between_pages(reader->data, at, spool->size);
 	}
 	free(member.data);
-	kbuffer_free(kbuffer);
 	if (at < spool->size)
 		return fail("cannot read %s back: it has been changed", spool->file.name);
 	return 0;

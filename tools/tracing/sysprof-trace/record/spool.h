@@ -7,7 +7,7 @@
 #define SYSPROF_TRACE_SPOOL_H
 
 #include "record/description.h"
-#include "record/pages.h"
+#include "record/page-part.h"
 
 struct spool;
 
@@ -25,13 +25,13 @@ struct spool *spool_create(const char *path);
 /* Gives the file its name. One that had that name becomes NAME.old. */
 int spool_install(struct spool *spool);
 
-/* After the first failure, these fail without a word. */
+/* The description comes first. After the first failure, these fail without a word. */
 int spool_add_description(struct spool *spool, const struct description *description);
 int spool_add_file(struct spool *spool, const struct described_file *file);
 int spool_add_entries(struct spool *spool, const struct page_part *part);
 
-/* Goes through all that was added whole. @tep has the format of a page. */
-int spool_read(struct spool *spool, struct tep_handle *tep, const struct spool_reader *reader);
+/* Goes through all that was added whole. */
+int spool_read(struct spool *spool, const struct spool_reader *reader);
 
 /* Leaves the file only if it was installed. @spool may be NULL. */
 void spool_close(struct spool *spool);

@@ -10,8 +10,12 @@
 
 void format_hex(char *to, const u8 *bytes, size_t len)
 {
-	for (size_t i = 0; i < len; i++)
-		to += sprintf(to, "%02x", bytes[i]);
+	static const char digits[] = "0123456789abcdef";
+
+	for (size_t i = 0; i < len; i++) {
+		*to++ = digits[bytes[i] >> 4];
+		*to++ = digits[bytes[i] & 15];
+	}
 	*to = '\0';
 }
 

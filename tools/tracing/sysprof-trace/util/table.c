@@ -19,7 +19,7 @@ void *arena_alloc(struct arena *arena, size_t size)
 	size = roundup(size ?: 1, sizeof(u64));
 	if (size > arena->left) {
 		size_t room = MAX(size, ARENA_BLOCK);
-		struct arena_block *block = xcalloc(1, sizeof(*block) + room);
+		struct arena_block *block = xmalloc(sizeof(*block) + room);
 
 		block->next = arena->blocks;
 		arena->blocks = block;
@@ -28,7 +28,7 @@ void *arena_alloc(struct arena *arena, size_t size)
 	}
 	arena->next += size;
 	arena->left -= size;
-	return arena->next - size;
+	return memset(arena->next - size, 0, size);
 }
 
 void *arena_copy(struct arena *arena, const void *data, size_t size)
