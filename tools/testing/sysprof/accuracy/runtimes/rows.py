@@ -25,8 +25,8 @@ THREAD = rf"{LIBC}|_*clone3?|__thread_start {LIBC}|start_thread"
 LOADER = r"ld[-.].*\+0x.*|_dl_start_user|__?start ld[-.].*\+0x.*|_dl_.* ..."
 CLOCK = "clock|.*@plt ..."
 # Before main() and after it.
-GLIBC = [LOADER, f"{MAIN} exit ...",
-         r"__?start __libc_start_main.* _init|__libc_csu_init|frame_dummy|_GLOBAL.*|.*atexit|_dl_.* ..."]
+STARTING = "_init|__libc_csu_init|frame_dummy|_GLOBAL.*|.*atexit|_dl_.*"
+GLIBC = [LOADER, f"{MAIN} exit ...", f"__?start __libc_start_main.* {STARTING} ..."]
 
 CHAIN = dict(own="main|outer|middle|inner|leaf", chains=[
     *GLIBC,
@@ -44,7 +44,7 @@ SWITCH = "_*swapcontext|jump_fcontext|.*@plt|_dl_.*|ld[-.].* ..."
 
 GO_MAIN = r"runtime\.goexit runtime\.main > main\.main"
 GO_RUNTIME = [
-    r"runtime\.goexit runtime\.(main|gcBgMarkWorker|gcenable.*|init.*|runfinq|forcegc.*) ...",
+    r"runtime\.goexit runtime\.(main|gcBgMark.*|gcenable.*|init.*|runfinq|forcegc.*) ...",
     r"[_rt0_.*] runtime\.rt0_go ...",
     r"[runtime\.clone] runtime\.mstart ...",
     # The scheduler, which runs for no goroutine. Go's own tracebacks begin here too.
@@ -88,6 +88,7 @@ ROWS = {
         rf"[{LIBC}|_*clone3?] [{LIBC}|start_thread] [threadentry] [crosscall.*] "
         r"runtime\.mstart ...",
         f"{THREAD} threadentry ...",
+        rf"{MAIN} main runtime\.rt0_go ...",
         rf"{GO_MAIN} [main\.outer] [main\._Cfunc_c_outer] ...",
         *(rf"{GO_MAIN} main\.outer main\._Cfunc_c_outer runtime\.cgocall runtime\.asmcgocall "
           rf"[_cgo_.*] c_outer {rest} ..." for rest in (
@@ -105,7 +106,7 @@ ROWS = {
        "--no-logfile-per-isolate --logfile=/tmp/v8.log work.js", has_map=True),
     "luajit": Row("luajit", "main|outer|middle", [
         *GLIBC,
-        f"{MAIN} > main luaL_.*|.*strtol.*|libluajit.*|.*@plt|_dl_.*|ld[-.].* ...",
+        f"{MAIN} > main luaL_.*|.*strtol.*|{LIBC}|libluajit.*|.*@plt|_dl_.*|ld[-.].* ...",
         f"{MAIN} > main outer {CLOCK}",
         f"{MAIN} > main outer middle lua_pcall|lua_pushvalue|.*@plt ...",
     ], may_be_cut=True),
@@ -127,11 +128,11 @@ ROWS = {
     "openssl": Row("openssl", r"main|job_\w+", [
         *GLIBC,
         rf"{MAIN} > main job_\w+ (EVP|BN|EC|CRYPTO)_.*|{CLOCK}",
-        f"{MAIN} > main EVP_(aes|cha|sha).*|.*strtol.*|.*@plt|_dl_.*|ld[-.].* ...",
+        f"{MAIN} > main EVP_(aes|cha|sha).*|{LIBC}|.*strtol.*|.*@plt|_dl_.*|ld[-.].* ...",
     ], mips=True, quick=True),
     "libjpeg-turbo": Row("jpeg", r"main|job_\w+", [
         *GLIBC,
-        rf"{MAIN} > main job_\w+ jpeg_.*|.*@plt|_dl_.*|ld[-.].* ...",
+        rf"{MAIN} > main job_\w+ jpeg_.*|libjpeg.*|.*@plt|_dl_.*|ld[-.].* ...",
         f"{MAIN} > main _dl_.*|ld[-.].*|{CLOCK}",
     ]),
     "bolt": Row("bolt-exec bolt-pie bolt-part", **CHAIN),

@@ -17,8 +17,8 @@
 #define ON_NEW_PAGE
 #endif
 
-void inner(void);
-void leaf(char *buffer);
+static void inner(void);
+static void leaf(char *buffer);
 
 ON_NEW_PAGE FRAME void middle(void)
 {
@@ -28,7 +28,7 @@ ON_NEW_PAGE FRAME void middle(void)
 	}
 }
 
-FRAME void inner(void)
+static FRAME void inner(void)
 {
 	char buffer[200];
 
@@ -37,7 +37,7 @@ FRAME void inner(void)
 	keep_frame();
 }
 
-ON_NEW_PAGE FRAME void leaf(char *buffer)
+static ON_NEW_PAGE FRAME void leaf(char *buffer)
 {
 	spin(4000);
 	*buffer = 0;

@@ -26,7 +26,7 @@ static FRAME void job_encode(void)
 	jpeg_set_defaults(&encoder);
 	jpeg_start_compress(&encoder, TRUE);
 	for (int y = 0; y < SIDE; y++)
-		jpeg_write_scanlines(&encoder, (JSAMPROW[]){ pixels[y] }, 1);
+		jpeg_write_scanlines(&encoder, (JSAMPROW[]) { pixels[y] }, 1);
 	jpeg_finish_compress(&encoder);
 	jpeg_destroy_compress(&encoder);
 }
@@ -41,7 +41,7 @@ static FRAME void job_decode(void)
 	jpeg_read_header(&decoder, TRUE);
 	jpeg_start_decompress(&decoder);
 	for (int y = 0; y < SIDE; y++)
-		jpeg_read_scanlines(&decoder, (JSAMPROW[]){ row }, 1);
+		jpeg_read_scanlines(&decoder, (JSAMPROW[]) { row }, 1);
 	jpeg_finish_decompress(&decoder);
 	jpeg_destroy_decompress(&decoder);
 }

@@ -10,7 +10,7 @@
 #define FRAME __attribute__((noipa))
 
 /* After a function's last call, so that the call does not become a jump. */
-#define keep_frame() __asm__ volatile("" ::: "memory")
+#define keep_frame() ({ asm volatile("" ::: "memory"); })
 
 #define repeat_for(ms) \
 	for (clock_t end = clock() + (ms) * (CLOCKS_PER_SEC / 1000); clock() < end;)
