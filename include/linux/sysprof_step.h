@@ -59,6 +59,8 @@ sysprof_step(struct sysprof_frame *frame, const struct sysprof_answer *answer, u
 /* In the low bits of a size, which is a multiple of the word size. */
 #define SYSPROF_RECENT_ON_FP	BIT(0)	/* the size counts from the first frame register */
 #define SYSPROF_RECENT_ROOT	BIT(1)	/* there is no caller */
+/* In place of an offset, which is a multiple of the word size too. */
+#define SYSPROF_RECENT_FP_LOST	1
 
 /**
  * struct sysprof_recent - a step that this CPU has made from a return address
@@ -68,7 +70,8 @@ sysprof_step(struct sysprof_frame *frame, const struct sysprof_answer *answer, u
  *	its addresses change their meaning.
  * @size: from the stack pointer up to the caller's, with SYSPROF_RECENT_*
  * @ra_off: from there to the return address
- * @fp_off: from there to the caller's first frame register; 0 if that is untouched
+ * @fp_off: from there to the caller's first frame register; 0 if that is
+ *	untouched, or %SYSPROF_RECENT_FP_LOST
  */
 struct sysprof_recent {
 	unsigned long	pc;
@@ -95,6 +98,7 @@ static __always_inline bool sysprof_is_frame_slot(const struct sysprof_rule *rul
 static __always_inline bool sysprof_can_replay(const struct sysprof_rule *rule)
 {
 	bool keeps_fp = rule->fp[0] == SYSPROF_BASE_FP0 && !rule->fp_off[0];
+	bool loses_fp = rule->fp[0] == SYSPROF_BASE_UNKNOWN;
 
 	/* A chain ends at a null frame pointer, which a replay leaves to the step. */
 	if (rule->flags && (rule->flags != SYSPROF_RULE_CHAIN || rule->cfa != SYSPROF_BASE_FP0))
@@ -102,7 +106,7 @@ static __always_inline bool sysprof_can_replay(const struct sysprof_rule *rule)
 	return (rule->cfa == SYSPROF_BASE_SP || rule->cfa == SYSPROF_BASE_FP0) && !rule->cfa_add &&
 	       rule->cfa_off == (u16)rule->cfa_off && IS_ALIGNED(rule->cfa_off, sizeof(long)) &&
 	       sysprof_is_frame_slot(rule, rule->ra, rule->ra_off) &&
-	       (keeps_fp || sysprof_is_frame_slot(rule, rule->fp[0], rule->fp_off[0]));
+	       (keeps_fp || loses_fp || sysprof_is_frame_slot(rule, rule->fp[0], rule->fp_off[0]));
 }
 
 /**
@@ -132,15 +136,23 @@ static __always_inline void sysprof_remember(struct sysprof_recent *table, u32 o
 		if (rule->cfa == SYSPROF_BASE_FP0)
 			step.size |= SYSPROF_RECENT_ON_FP;
 		step.ra_off = rule->ra_off;
-		step.fp_off = rule->fp_off[0];
+		step.fp_off = rule->fp[0] == SYSPROF_BASE_UNKNOWN ? SYSPROF_RECENT_FP_LOST :
+								    rule->fp_off[0];
 	} else {
 		return;
 	}
 	table[sysprof_recent_index(owner, frame->pc)] = step;
 }
 
-/* Reads an aligned word that lies between a frame's stack pointer and its limit. */
-typedef bool (*sysprof_read_word_fn)(unsigned long addr, unsigned long *val);
+/* Reads an aligned word that lies between a frame's stack pointer and its @limit. */
+typedef bool (*sysprof_read_word_fn)(unsigned long addr, unsigned long limit, unsigned long *val);
+
+/* Reads the frame register that a replayed step has saved at @at, unless that lost it. */
+static __always_inline bool sysprof_read_saved_fp(unsigned long at, unsigned long limit,
+						  unsigned long *fp, sysprof_read_word_fn read)
+{
+	return !(at & SYSPROF_RECENT_FP_LOST) && read(at, limit, fp);
+}
 
 /**
  * sysprof_replay - make the steps from @frame on that this CPU remembers
@@ -193,13 +205,14 @@ sysprof_replay(const struct sysprof_recent *table, u32 owner, struct sysprof_fra
 				stop = SYSPROF_ROOT;
 				break;
 			}
-			if (fp_at ? !read(fp_at, &fp) : !(frame->fp_known & BIT(0)))
+			if (fp_at ? !sysprof_read_saved_fp(fp_at, limit, &fp, read) :
+				    !(frame->fp_known & BIT(0)))
 				break;
 			if (!fp || fp < sp || fp > limit || !IS_ALIGNED(fp, sizeof(long)))
 				break;
 			cfa = fp + size - SYSPROF_RECENT_ON_FP;
 		}
-		if (unlikely(cfa > limit || !read(cfa + step->ra_off, &caller)))
+		if (unlikely(cfa > limit || !read(cfa + step->ra_off, limit, &caller)))
 			break;
 		if (step->fp_off)
 			fp_at = cfa + step->fp_off;
@@ -217,7 +230,7 @@ sysprof_replay(const struct sysprof_recent *table, u32 owner, struct sysprof_fra
 		frame->pc = pc;
 		frame->sp = sp;
 		if (fp_at)
-			frame->fp_known = read(fp_at, &frame->fp[0]) ? BIT(0) : 0;
+			frame->fp_known = sysprof_read_saved_fp(fp_at, limit, frame->fp, read);
 		else
 			frame->fp_known &= BIT(0);
 	}

@@ -26,6 +26,10 @@
  *			unsigned int reg, unsigned long *val)
  *	A sysprof_reg_fn. Called with page faults disabled.
  *
+ * unsigned long sysprof_mask_address(unsigned long addr, unsigned long limit)
+ *	Returns an address that is below a frame's @limit, and keeps it out of the
+ *	kernel under speculation, if get_user() does.
+ *
  * bool sysprof_user_accessible(void)
  *	False while an interrupt must not read user memory.
  */

@@ -52,6 +52,11 @@ static __always_inline void sysprof_first_frame(struct sysprof_frame *state,
 
 bool sysprof_read_reg(const struct sysprof_frame *state, unsigned int reg, unsigned long *val);
 
+static __always_inline unsigned long sysprof_mask_address(unsigned long addr, unsigned long limit)
+{
+	return addr;
+}
+
 /* The address space only ever changes with interrupts off. */
 static __always_inline bool sysprof_user_accessible(void)
 {

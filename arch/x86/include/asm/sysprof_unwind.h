@@ -3,6 +3,7 @@
 #ifndef _ASM_X86_SYSPROF_UNWIND_H
 #define _ASM_X86_SYSPROF_UNWIND_H
 
+#include <linux/nospec.h>
 #include <linux/sysprof_rule.h>
 
 #include <asm/processor.h>
@@ -56,6 +57,14 @@ static inline bool sysprof_read_reg(const struct sysprof_frame *state, unsigned 
 	return false;
 }
 #endif
+
+static __always_inline unsigned long sysprof_mask_address(unsigned long addr, unsigned long limit)
+{
+	/* User memory ends a page below a power of two, and that page is never mapped. */
+	if (IS_ENABLED(CONFIG_X86_64))
+		return addr & (limit | ~PAGE_MASK);
+	return array_index_nospec(addr, limit);
+}
 
 /* The loaded page tables are not the task's in a context switch or an EFI call. */
 static __always_inline bool sysprof_user_accessible(void)

@@ -237,7 +237,7 @@ static struct sysprof_object *find_object(const struct inode *inode,
 	hash_for_each_possible_safe(objects, object, next, node, id) {
 		if (object->version.inode_id != id)
 			continue;
-		if (!sysprof_version_holds(&object->version, inode)) {
+		if (!sysprof_file_unchanged(&object->version, inode)) {
 			evict_object(object);
 		} else if (object->word == frame->word && object->abi == frame->abi) {
 			list_move_tail(&object->lru, &objects_lru);
@@ -260,7 +260,7 @@ static struct sysprof_object *share_object(struct sysprof_object *new, const str
 		sysprof_object_put(new);
 		return old;
 	}
-	if (!objects_open || !sysprof_version_holds(&new->version, inode))
+	if (!objects_open || !sysprof_file_unchanged(&new->version, inode))
 		return new;
 	if (nr_objects == MAX_OBJECTS)
 		evict_object(list_first_entry(&objects_lru, struct sysprof_object, lru));

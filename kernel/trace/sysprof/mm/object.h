@@ -100,14 +100,13 @@ static inline bool sysprof_file_is_shut(const struct inode *inode)
 	return !inode_is_open_for_write(inode) && !mapping_writably_mapped(inode->i_mapping);
 }
 
-/* Is this still that inode, with those contents? */
-static inline bool sysprof_version_holds(const struct sysprof_version *version,
-					 const struct inode *inode)
+/* Does the inode that @version was read from still have those contents? */
+static inline bool sysprof_file_unchanged(const struct sysprof_version *version,
+					  const struct inode *inode)
 {
 	struct timespec64 ctime = inode_get_ctime(inode);
 
-	return atomic64_read(&inode->i_sequence) == version->inode_id &&
-	       sysprof_file_is_shut(inode) && timespec64_equal(&ctime, &version->ctime) &&
+	return sysprof_file_is_shut(inode) && timespec64_equal(&ctime, &version->ctime) &&
 	       i_size_read(inode) == version->size;
 }
 

@@ -40,58 +40,82 @@ static int read_file(struct sysprof_code *code, u64 offset, void *buf, size_t le
 	return err;
 }
 
-/* A search stays in a few pages, so the last one is kept at hand. */
-static bool hold_folio(struct sysprof_reader *reader, pgoff_t index)
+static void drop_page(struct sysprof_reader *reader)
 {
-	struct folio *folio = reader->folio;
+	if (!reader->folio)
+		return;
+	kunmap_local(reader->bytes);
+	folio_put(reader->folio);
+	reader->folio = NULL;
+	reader->filled = 0;
+}
 
-	if (folio && index - folio->index < folio_nr_pages(folio))
-		return true;
-	if (folio)
-		folio_put(folio);
+/* Keeps the page at @addr at hand, which is at @offset in the file, if it is in memory. */
+static bool hold_page(struct sysprof_reader *reader, unsigned long addr, u64 offset)
+{
+	drop_page(reader);
 	if (reader->access)
 		cond_resched();
-	reader->folio = sysprof_cached_folio(reader->inode->i_mapping, index);
-	return reader->folio;
+	reader->folio = sysprof_cached_folio(reader->inode->i_mapping, offset >> PAGE_SHIFT);
+	if (!reader->folio)
+		return false;
+	reader->bytes = kmap_local_folio(reader->folio, offset_in_folio(reader->folio, offset));
+	reader->first = addr;
+	reader->filled = min_t(u64, reader->object->version.size - offset, PAGE_SIZE);
+	return true;
 }
 
-/* @len bytes at @offset lie in one page. As in a mapping, those past the file's end are 0. */
-static int read_in_page(struct sysprof_reader *reader, u64 offset, void *buf, size_t len)
+/* @len bytes at @addr lie in one page. As in a mapping, those past the file's end are 0. */
+static bool read_in_page(struct sysprof_reader *reader, unsigned long addr, void *buf, size_t len)
 {
-	u64 size = reader->object->version.size;
+	const struct sysprof_load *load = sysprof_load_at(reader->object, addr);
+	u64 size = reader->object->version.size, offset, page;
 
-	if (unlikely(offset >= size || len > size - offset)) {
-		if (round_down(offset, PAGE_SIZE) >= size)
-			return -ENODATA;
+	if (!load)
+		return false;
+	offset = sysprof_load_offset(load, addr);
+	page = offset - offset_in_page(addr);
+	if (page >= size)
+		return false;
+	if (unlikely(offset + len > size)) {
 		memset(buf, 0, len);
-		if (offset >= size)
-			return 0;
-		len = size - offset;
+		len = size - min(offset, size);
 	}
-	if (likely(hold_folio(reader, offset >> PAGE_SHIFT))) {
-		memcpy_from_folio(buf, reader->folio, offset_in_folio(reader->folio, offset), len);
-		return 0;
+	if (likely(hold_page(reader, addr & PAGE_MASK, page))) {
+		memcpy(buf, reader->bytes + offset_in_page(addr), len);
+		return true;
 	}
 	if (reader->access)
-		return read_file(&reader->code, offset, buf, len);
+		return !len || !read_file(&reader->code, offset, buf, len);
 	reader->failed = true;
-	return -EIO;
+	return false;
 }
 
-static int read_object(struct sysprof_code *code, unsigned long addr, void *buf, size_t len)
+static noinline int read_pages(struct sysprof_reader *reader, unsigned long addr, void *buf,
+			       size_t len)
 {
-	struct sysprof_reader *reader = to_reader(code);
-
 	while (len) {
-		const struct sysprof_load *load = sysprof_load_at(reader->object, addr);
 		size_t part = min_t(size_t, len, PAGE_SIZE - offset_in_page(addr));
 
-		if (!load || read_in_page(reader, sysprof_load_offset(load, addr), buf, part))
+		/* Compilers copy a length that they know to be small by the byte. */
+		OPTIMIZER_HIDE_VAR(part);
+		if (!read_in_page(reader, addr, buf, part))
 			return -EFAULT;
 		addr += part;
 		buf += part;
 		len -= part;
 	}
+	return 0;
+}
+
+static int read_object(struct sysprof_code *code, unsigned long addr, void *buf, size_t len)
+{
+	struct sysprof_reader *reader = to_reader(code);
+	unsigned long at = addr - reader->first;
+
+	if (unlikely(at >= reader->filled || len > reader->filled - at))
+		return read_pages(reader, addr, buf, len);
+	memcpy(buf, reader->bytes + at, len);
 	return 0;
 }
 
@@ -216,11 +240,10 @@ bool sysprof_reader_close(struct sysprof_reader *reader)
 	if (reader->versioned) {
 		/* A writer opens the file, and sets its ctime, before it changes a byte. */
 		smp_rmb();
-		good &= reader->inode && sysprof_version_holds(&reader->object->version,
-							       reader->inode);
+		good &= reader->inode && sysprof_file_unchanged(&reader->object->version,
+								reader->inode);
 	}
-	if (reader->folio)
-		folio_put(reader->folio);
+	drop_page(reader);
 	if (reader->file)
 		fput(reader->file);
 	return good;

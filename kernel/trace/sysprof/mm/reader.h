@@ -14,6 +14,9 @@
  * @inode: the file to read; NULL to read the process
  * @file: a reference to it, if there is @access
  * @folio: a reference to the part that was read last, or NULL
+ * @bytes: the page of it that is mapped
+ * @first: the address of that page's first byte in @code
+ * @filled: how many of its bytes lie in the file; 0 without @folio
  * @delta: an address of @code less the process's
  * @failed: something could not be read that may be readable later
  * @versioned: what is read is worthless unless @inode still has @object's version
@@ -26,6 +29,9 @@ struct sysprof_reader {
 	struct inode			*inode;
 	struct file			*file;
 	struct folio			*folio;
+	const void			*bytes;
+	unsigned long			first;
+	unsigned long			filled;
 	unsigned long			delta;
 	bool				failed;
 	bool				versioned;

@@ -19,13 +19,17 @@
 #define MAX_CPU_BITS	4
 
 /*
- * The interrupted addresses of a block often share a rule, so they share a set. But
- * a prologue has a rule for each instruction, which would overfill that set. A rule
- * for a short span therefore goes into the set of a much smaller block.
+ * An entry is for a span of addresses, and is put into the sets of the blocks that the
+ * span covers. A prologue has a rule for each instruction, and an interpreter one for
+ * many pages. So that neither fills many ways, the block's size depends on the span's.
  */
-#define BLOCK_BITS	8
-#define SMALL_BITS	(SYSPROF_PC_MODE ? 5 : 2)
+#define SMALL_BITS	(SYSPROF_PC_MODE ? 5 : 3)
+#define MEDIUM_BITS	8
+#define LARGE_BITS	12
 #define SHORT_SPAN	32
+#define LONG_SPAN	512
+/* Only this many blocks on either side of the address that was asked for. */
+#define NEAR_BLOCKS	2UL
 
 /**
  * struct cache_entry - the answer for a span of addresses
@@ -61,7 +65,8 @@ static unsigned long make_tag(unsigned long key, unsigned long pc, bool interrup
 	return key << 2 | (pc & SYSPROF_PC_MODE) << 1 | interrupted;
 }
 
-static struct cache_set *find_set(struct rule_cache *cache, unsigned long tag, unsigned long block)
+static __always_inline struct cache_set *find_set(struct rule_cache *cache, unsigned long tag,
+						  unsigned long block)
 {
 	return &cache->sets[hash_32(block + __hash_32(tag), cache->bits)];
 }
@@ -69,11 +74,14 @@ static struct cache_set *find_set(struct rule_cache *cache, unsigned long tag, u
 static __always_inline bool search_set(const struct cache_set *set, unsigned long tag,
 				       unsigned long pc, struct sysprof_answer *answer)
 {
-	/* Pairs with the release in sysprof_cache_insert(). */
+	/* Pairs with the release in write_set(). */
 	unsigned int seq = smp_load_acquire(&set->seq);
-	const struct cache_entry *way;
+	unsigned int i;
 
-	for (way = set->ways; way < set->ways + WAYS; way++) {
+#pragma GCC unroll 4
+	for (i = 0; i < WAYS; i++) {
+		const struct cache_entry *way = &set->ways[i];
+
 		/* What a writer has torn fails the check of the count. */
 		if (data_race(way->tag != tag || pc - way->first > way->extent))
 			continue;
@@ -103,9 +111,9 @@ bool sysprof_cache_lookup(unsigned long key, unsigned long pc, bool interrupted,
 
 	if (!cache)
 		return false;
-	if (search_set(find_set(cache, tag, interrupted ? pc >> BLOCK_BITS : pc), tag, pc, answer))
-		return true;
-	return interrupted && search_set(find_set(cache, tag, pc >> SMALL_BITS), tag, pc, answer);
+	return search_set(find_set(cache, tag, pc >> MEDIUM_BITS), tag, pc, answer) ||
+	       search_set(find_set(cache, tag, pc >> SMALL_BITS), tag, pc, answer) ||
+	       search_set(find_set(cache, tag, pc >> LARGE_BITS), tag, pc, answer);
 }
 
 /**
@@ -131,12 +139,24 @@ bool sysprof_cache_known(unsigned long key, unsigned long pc, bool interrupted,
 	return true;
 }
 
+/* Takes the place of the oldest entry. */
+static void write_set(struct cache_set *set, const struct cache_entry *new)
+{
+	unsigned int seq = READ_ONCE(set->seq) & ~1;
+
+	if (cmpxchg(&set->seq, seq, seq + 1) != seq)
+		return;
+	set->ways[seq / 2 % WAYS] = *new;
+	/* Pairs with the acquire in search_set(). */
+	smp_store_release(&set->seq, seq + 2);
+}
+
 /**
- * sysprof_cache_insert - cache a rule, in place of the oldest of its set
+ * sysprof_cache_insert - cache a rule
  * @key: the code that @pc is in; not 0
  * @pc: the address
  * @interrupted: execution stopped there; otherwise it is a return address
- * @span: the addresses around an interrupted @pc that have the same answer
+ * @span: the addresses around @pc that have the same answer
  * @answer: the rule
  *
  * Context: Any.
@@ -144,29 +164,24 @@ bool sysprof_cache_known(unsigned long key, unsigned long pc, bool interrupted,
 void sysprof_cache_insert(unsigned long key, unsigned long pc, bool interrupted,
 			  const struct sysprof_span *span, const struct sysprof_answer *answer)
 {
-	struct cache_entry new = { make_tag(key, pc, interrupted), pc, 0, *answer };
-	unsigned long block = pc;
+	unsigned long length = span->last - span->first, block, last;
+	const struct cache_entry new = {
+		.tag	= make_tag(key, pc, interrupted),
+		.first	= span->first,
+		.extent	= min_t(unsigned long, length, U32_MAX),
+		.answer	= *answer,
+	};
+	unsigned int bits = length < SHORT_SPAN ? SMALL_BITS :
+			    length < LONG_SPAN ? MEDIUM_BITS : LARGE_BITS;
 	struct rule_cache *cache;
-	struct cache_set *set;
-	unsigned int seq;
 
-	if (interrupted) {
-		new.first = max(span->first, round_down(pc, BIT(BLOCK_BITS)));
-		new.extent = min(span->last, pc | (BIT(BLOCK_BITS) - 1)) - new.first;
-		block >>= new.extent < SHORT_SPAN ? SMALL_BITS : BLOCK_BITS;
-	}
+	block = (pc - min(pc - span->first, NEAR_BLOCKS << bits)) >> bits;
+	last = (pc + min(span->last - pc, NEAR_BLOCKS << bits)) >> bits;
 
 	guard(irqsave)();
 	cache = rcu_dereference_sched(rule_cache);
-	if (!cache)
-		return;
-	set = find_set(cache, new.tag, block);
-	seq = READ_ONCE(set->seq) & ~1;
-	if (cmpxchg(&set->seq, seq, seq + 1) != seq)
-		return;
-	set->ways[seq / 2 % WAYS] = new;
-	/* Pairs with the acquire in search_set(). */
-	smp_store_release(&set->seq, seq + 2);
+	for (; cache && block <= last; block++)
+		write_set(find_set(cache, new.tag, block), &new);
 }
 
 /**

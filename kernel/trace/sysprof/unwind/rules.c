@@ -103,9 +103,11 @@ bool sysprof_rules_find(const struct sysprof_mapping *map, const struct sysprof_
 
 	if (!map->key)
 		return true;
-	if (map->source != SYSPROF_SOURCE_GENERATED)
+	if (map->source != SYSPROF_SOURCE_GENERATED) {
 		sysprof_cache_insert(map->key, pc, frame->interrupted, &span, answer);
-	else if (place && place == generated_place(map, frame))
+	} else if (place && place == generated_place(map, frame)) {
+		span = (struct sysprof_span){ place, place };
 		sysprof_cache_insert(map->key, place, false, &span, answer);
+	}
 	return true;
 }

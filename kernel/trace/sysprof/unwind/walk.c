@@ -93,7 +93,8 @@ static void remember_step(struct sysprof_walk *walk, const struct sysprof_range 
 {
 	size_t index = range - walk->out->layout->ranges;
 
-	if (walk->recent && index < BITS_PER_LONG && !range->mapping->uprobes)
+	if (!walk->state.interrupted && walk->recent && index < BITS_PER_LONG &&
+	    !range->mapping->uprobes)
 		sysprof_remember(walk->recent, recent_owner(walk), &walk->state, &walk->answer,
 				 BIT(index));
 }
@@ -112,14 +113,14 @@ static bool find_answer(struct sysprof_walk *walk, const struct sysprof_range *r
 		remember_step(walk, range);
 		return true;
 	}
-	if (sysprof_rules_lookup(map, frame, &walk->answer)) {
-		/* Generated code can change without notice, so each sample checks it. */
-		if (map->source != SYSPROF_SOURCE_GENERATED)
-			remember_step(walk, range);
-		return true;
-	}
-	return walk->budget > 0 &&
-	       sysprof_rules_find(map, frame, NULL, &walk->budget, &walk->answer);
+	if (!sysprof_rules_lookup(map, frame, &walk->answer) &&
+	    (walk->budget <= 0 ||
+	     !sysprof_rules_find(map, frame, NULL, &walk->budget, &walk->answer)))
+		return false;
+	/* Writable and generated code can change without notice, so each sample checks it. */
+	if (map->key && map->source != SYSPROF_SOURCE_GENERATED)
+		remember_step(walk, range);
+	return true;
 }
 
 static __always_inline bool load_stack(const struct sysprof_frame *frame, unsigned long addr,
@@ -189,9 +190,30 @@ static enum sysprof_stop step(struct sysprof_walk *walk)
 	return stop;
 }
 
-static __always_inline bool read_stack(unsigned long addr, unsigned long *val)
+static __always_inline bool read_stack(unsigned long addr, unsigned long limit, unsigned long *val)
 {
-	return !get_user(*val, (const unsigned long __user *)addr);
+	addr = sysprof_mask_address(addr, limit);
+	unsafe_get_user(*val, (const unsigned long __user *)addr, fault);
+	return true;
+fault:
+	return false;
+}
+
+static __always_inline enum sysprof_stop replay_steps(struct sysprof_walk *walk,
+						      unsigned long *sps, unsigned long *marks)
+{
+	struct sysprof_frame *frame = &walk->state;
+	struct sysprof_stack *stack = &walk->out->stack;
+	u32 owner = recent_owner(walk);
+	enum sysprof_stop stop;
+
+	*marks = 0;
+	if (!user_read_access_begin((const void __user *)frame->sp, frame->limit - frame->sp))
+		return SYSPROF_OK;
+	stop = sysprof_replay(walk->recent, owner, frame, stack->frames, sps, &stack->nr, walk->max,
+			      marks, read_stack);
+	user_read_access_end();
+	return stop;
 }
 
 static noinline enum sysprof_stop replay_with_places(struct sysprof_walk *walk,
@@ -199,10 +221,8 @@ static noinline enum sysprof_stop replay_with_places(struct sysprof_walk *walk,
 {
 	struct sysprof_user_stack *out = walk->out;
 	unsigned int i = out->stack.nr;
-	enum sysprof_stop stop;
+	enum sysprof_stop stop = replay_steps(walk, out->places, marks);
 
-	stop = sysprof_replay(walk->recent, recent_owner(walk), &walk->state, out->stack.frames,
-			      out->places, &out->stack.nr, walk->max, marks, read_stack);
 	for (; i < out->stack.nr; i++)
 		out->places[i] = frame_place(&walk->state, out->places[i]);
 	return stop;
@@ -222,9 +242,7 @@ static noinline enum sysprof_stop replay(struct sysprof_walk *walk)
 	if (unlikely(out->places))
 		stop = replay_with_places(walk, &marks);
 	else
-		stop = sysprof_replay(walk->recent, recent_owner(walk), &walk->state,
-				      out->stack.frames, NULL, &out->stack.nr, walk->max, &marks,
-				      read_stack);
+		stop = replay_steps(walk, NULL, &marks);
 	if (marks)
 		walk->replayed = true;
 	for (; marks; marks &= marks - 1) {
