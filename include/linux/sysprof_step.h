@@ -59,6 +59,8 @@ sysprof_step(struct sysprof_frame *frame, const struct sysprof_answer *answer, u
 /* In the low bits of a size, which is a multiple of the word size. */
 #define SYSPROF_RECENT_ON_FP	BIT(0)	/* the size counts from the first frame register */
 #define SYSPROF_RECENT_ROOT	BIT(1)	/* there is no caller */
+/* In place of a size: the frame is as sysprof_chain_rule() says. */
+#define SYSPROF_RECENT_CHAIN	(SYSPROF_RECENT_ON_FP | SYSPROF_RECENT_ROOT)
 /* In place of an offset, which is a multiple of the word size too. */
 #define SYSPROF_RECENT_FP_LOST	1
 
@@ -126,6 +128,8 @@ static __always_inline void sysprof_remember(struct sysprof_recent *table, u32 o
 {
 	const struct sysprof_rule *rule = &answer->rule;
 	struct sysprof_recent step = { .pc = frame->pc, .mark = mark, .owner = owner };
+	const int word = sizeof(long);
+	unsigned int index;
 
 	if (frame->interrupted)
 		return;
@@ -138,10 +142,18 @@ static __always_inline void sysprof_remember(struct sysprof_recent *table, u32 o
 		step.ra_off = rule->ra_off;
 		step.fp_off = rule->fp[0] == SYSPROF_BASE_UNKNOWN ? SYSPROF_RECENT_FP_LOST :
 								    rule->fp_off[0];
+		if (step.size == (2 * word | SYSPROF_RECENT_ON_FP) && step.ra_off == -word &&
+		    step.fp_off == -2 * word)
+			step.size = SYSPROF_RECENT_CHAIN;
 	} else {
 		return;
 	}
-	table[sysprof_recent_index(owner, frame->pc)] = step;
+
+	/* Two frames of one stack may hash alike, and would then put each other out each time. */
+	index = sysprof_recent_index(owner, frame->pc);
+	if (table[index].owner == owner && table[index].pc != frame->pc)
+		table[index ^ 1] = table[index];
+	table[index] = step;
 }
 
 /* Reads an aligned word that lies between a frame's stack pointer and its @limit. */
@@ -152,6 +164,84 @@ static __always_inline bool sysprof_read_saved_fp(unsigned long at, unsigned lon
 						  unsigned long *fp, sysprof_read_word_fn read)
 {
 	return !(at & SYSPROF_RECENT_FP_LOST) && read(at, limit, fp);
+}
+
+/**
+ * struct sysprof_replay - a replay in progress
+ * @table: this CPU's recent steps
+ * @owner: see &struct sysprof_recent
+ * @limit: the end of the stack
+ * @end: the end of the room for addresses
+ * @pc: the frame that is next
+ * @sp: its stack pointer
+ * @fp_at: where its frame register is saved; 0 if no step has touched that. The
+ *	register is often saved and seldom needed, so it is read only then.
+ * @marks: those of the steps so far
+ * @next: where to record @pc
+ * @next_sp: where to record @sp, or NULL
+ */
+struct sysprof_replay {
+	const struct sysprof_recent *table;
+	u32		owner;
+	unsigned long	limit;
+	unsigned long	*end;
+	unsigned long	pc;
+	unsigned long	sp;
+	unsigned long	fp_at;
+	unsigned long	marks;
+	unsigned long	*next;
+	unsigned long	*next_sp;
+};
+
+static __always_inline void sysprof_replay_record(struct sysprof_replay *at,
+						  const struct sysprof_recent *step,
+						  unsigned long caller, unsigned long cfa,
+						  bool with_sps)
+{
+	at->marks |= step->mark;
+	if (with_sps)
+		*at->next_sp++ = at->sp;
+	*at->next++ = at->pc;
+	at->pc = caller;
+	at->sp = cfa;
+}
+
+/* Finds the step that is remembered for the next frame, if there is room to record that. */
+static __always_inline bool sysprof_replay_find(const struct sysprof_replay *at,
+						const struct sysprof_recent **step)
+{
+	unsigned int index = sysprof_recent_index(at->owner, at->pc);
+
+	if (unlikely(at->next >= at->end))
+		return false;
+	*step = &at->table[index];
+	if (likely((*step)->pc == at->pc && (*step)->owner == at->owner))
+		return true;
+	*step = &at->table[index ^ 1];
+	return (*step)->pc == at->pc && (*step)->owner == at->owner;
+}
+
+/*
+ * Follows frame pointers from @fp, for as long as each frame is known to hang on one.
+ * Returns false if the replay must end.
+ */
+static __always_inline bool sysprof_replay_chain(struct sysprof_replay *at,
+						 const struct sysprof_recent *step,
+						 unsigned long fp, bool with_sps,
+						 sysprof_read_word_fn read)
+{
+	const unsigned long word = sizeof(long);
+	unsigned long caller;
+
+	do {
+		if (unlikely(fp < at->sp || fp > at->limit - 2 * word || !IS_ALIGNED(fp, word) ||
+			     !read(fp + word, at->limit, &caller)))
+			return false;
+		at->fp_at = fp;
+		sysprof_replay_record(at, step, caller, fp + 2 * word, with_sps);
+	} while (likely(sysprof_replay_find(at, &step) && step->size == SYSPROF_RECENT_CHAIN &&
+			read(fp, at->limit, &fp)));
+	return true;
 }
 
 /**
@@ -178,59 +268,55 @@ sysprof_replay(const struct sysprof_recent *table, u32 owner, struct sysprof_fra
 	       unsigned long *pcs, unsigned long *sps, unsigned int *nr, unsigned int max,
 	       unsigned long *marks, sysprof_read_word_fn read)
 {
-	unsigned long pc = frame->pc, sp = frame->sp, limit = frame->limit, seen = 0;
-	unsigned long *next = pcs + *nr, *end = pcs + max;
+	const unsigned long limit = frame->limit, word = sizeof(long);
+	struct sysprof_replay at = {
+		.table = table, .owner = owner, .limit = limit, .end = pcs + max,
+		.pc = frame->pc, .sp = frame->sp,
+		.next = pcs + *nr, .next_sp = sps ? sps + *nr : NULL,
+	};
+	const struct sysprof_recent *step;
 	enum sysprof_stop stop = SYSPROF_OK;
-	/* The frame register is often saved and seldom needed, so only its place is noted. */
-	unsigned long fp_at = 0;
 
 	*marks = 0;
-	if (sp > limit || !IS_ALIGNED(sp, sizeof(long)))
+	if (at.sp < 2 * word || at.sp > limit || !IS_ALIGNED(at.sp, word))
 		return SYSPROF_OK;
 
-	while (likely(next < end)) {
-		const struct sysprof_recent *step = &table[sysprof_recent_index(owner, pc)];
-		unsigned long size = step->size, cfa = sp + size, caller;
+	while (sysprof_replay_find(&at, &step)) {
+		unsigned long size = step->size, cfa = at.sp + size, caller, fp;
 
-		if (unlikely(step->pc != pc || step->owner != owner))
-			break;
 		if (unlikely(size & (SYSPROF_RECENT_ON_FP | SYSPROF_RECENT_ROOT))) {
-			unsigned long fp = frame->fp[0];
-
 			if (size == SYSPROF_RECENT_ROOT) {
-				if (sps)
-					sps[next - pcs] = sp;
-				*next++ = pc;
-				seen |= step->mark;
+				sysprof_replay_record(&at, step, 0, 0, sps);
 				stop = SYSPROF_ROOT;
 				break;
 			}
-			if (fp_at ? !sysprof_read_saved_fp(fp_at, limit, &fp, read) :
-				    !(frame->fp_known & BIT(0)))
+			fp = frame->fp[0];
+			if (at.fp_at ? !sysprof_read_saved_fp(at.fp_at, limit, &fp, read) :
+				       !(frame->fp_known & BIT(0)))
 				break;
-			if (!fp || fp < sp || fp > limit || !IS_ALIGNED(fp, sizeof(long)))
+			if (size == SYSPROF_RECENT_CHAIN) {
+				if (!sysprof_replay_chain(&at, step, fp, sps, read))
+					break;
+				continue;
+			}
+			if (fp < at.sp || fp > limit || !IS_ALIGNED(fp, word))
 				break;
 			cfa = fp + size - SYSPROF_RECENT_ON_FP;
 		}
 		if (unlikely(cfa > limit || !read(cfa + step->ra_off, limit, &caller)))
 			break;
 		if (step->fp_off)
-			fp_at = cfa + step->fp_off;
-		seen |= step->mark;
-		if (sps)
-			sps[next - pcs] = sp;
-		*next++ = pc;
-		pc = caller;
-		sp = cfa;
+			at.fp_at = cfa + step->fp_off;
+		sysprof_replay_record(&at, step, caller, cfa, sps);
 	}
 
-	*nr = next - pcs;
-	*marks = seen;
-	if (!stop && sp != frame->sp) {
-		frame->pc = pc;
-		frame->sp = sp;
-		if (fp_at)
-			frame->fp_known = sysprof_read_saved_fp(fp_at, limit, frame->fp, read);
+	*nr = at.next - pcs;
+	*marks = at.marks;
+	if (!stop && at.sp != frame->sp) {
+		frame->pc = at.pc;
+		frame->sp = at.sp;
+		if (at.fp_at)
+			frame->fp_known = sysprof_read_saved_fp(at.fp_at, limit, frame->fp, read);
 		else
 			frame->fp_known &= BIT(0);
 	}

@@ -31,8 +31,9 @@ struct sysprof_fde_ref {
  * struct sysprof_eh_frame - a file's .eh_frame
  * @base: .eh_frame_hdr if there is a @table, or else the section; 0 if there is neither
  * @table: the address of the file's own search table, or 0
- * @index: in place of that, one made by sysprof_open_tables(); or NULL
- * @count: the length of either
+ * @index: every @stride-th entry of that, or a whole table in its place; or NULL
+ * @count: the length of the whole table
+ * @stride: see @index
  * @size: without a @table, the section's size
  */
 struct sysprof_eh_frame {
@@ -40,6 +41,7 @@ struct sysprof_eh_frame {
 	unsigned long			table;
 	const struct sysprof_fde_ref	*index;
 	u32				count;
+	u32				stride;
 	u32				size;
 };
 

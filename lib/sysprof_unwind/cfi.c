@@ -325,9 +325,6 @@ static void run_op(struct cfi *cfi, u8 op)
 	u8 how;
 
 	switch (op) {
-	case DW_CFA_advance_loc ... DW_CFA_advance_loc + DW_CFA_OPERAND:
-		advance(cfi, unit * (op & DW_CFA_OPERAND));
-		break;
 	case DW_CFA_advance_loc1:
 		advance(cfi, unit * sysprof_get_u8(c));
 		break;
@@ -396,11 +393,18 @@ static void run(struct cfi *cfi, unsigned long insns, unsigned long end)
 {
 	struct sysprof_cursor *c = cfi->c;
 	unsigned long loc;
+	u8 op;
 
 	sysprof_seek(c, insns, end);
 	while (c->pos < c->end && !cfi->done) {
 		loc = cfi->loc;
-		run_op(cfi, sysprof_get_u8(c));
+		op = sysprof_get_u8(c);
+		/* Every other instruction is this one. */
+		if ((op & ~DW_CFA_OPERAND) == DW_CFA_advance_loc) {
+			advance(cfi, cfi->cie->code_align * (op & DW_CFA_OPERAND));
+			continue;
+		}
+		run_op(cfi, op);
 		/* Half an instruction must not move the end of the span. */
 		if (c->stop)
 			cfi->loc = loc;

@@ -8,9 +8,6 @@
 /* Parsing four bytes of a table is about as much work as decoding an instruction. */
 #define WINDOW_COST	(SYSPROF_WINDOW_SIZE / 4)
 
-#define LEB_BITS	7
-#define LEB_MORE	0x80
-
 void sysprof_cursor_init(struct sysprof_cursor *c, struct sysprof_code *code, u8 ptr_size)
 {
 	sysprof_window_init(&c->window, code, 0, ULONG_MAX);
@@ -115,7 +112,7 @@ static __always_inline u64 get_leb(struct sysprof_cursor *c, bool is_signed)
 	return val;
 }
 
-u64 sysprof_get_uleb(struct sysprof_cursor *c)
+u64 sysprof_get_long_uleb(struct sysprof_cursor *c)
 {
 	return get_leb(c, false);
 }

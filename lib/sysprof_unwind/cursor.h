@@ -11,6 +11,9 @@
 
 #include <linux/sysprof_window.h>
 
+#define LEB_BITS	7
+#define LEB_MORE	0x80
+
 /**
  * struct sysprof_cursor - a place in a program's tables
  * @pos: the address of the next byte
@@ -34,15 +37,27 @@ void sysprof_skip(struct sysprof_cursor *c, u64 len);
 u8 sysprof_refill(struct sysprof_cursor *c);
 u32 sysprof_get_u32(struct sysprof_cursor *c);
 u16 sysprof_get_u16(struct sysprof_cursor *c);
-u64 sysprof_get_uleb(struct sysprof_cursor *c);
+u64 sysprof_get_long_uleb(struct sysprof_cursor *c);
 s64 sysprof_get_sleb(struct sysprof_cursor *c);
 u64 sysprof_get_u64(struct sysprof_cursor *c);
 
+static __always_inline bool sysprof_has_byte(const struct sysprof_cursor *c)
+{
+	return c->pos < c->end && sysprof_window_holds(&c->window, c->pos, 1);
+}
+
 static inline u8 sysprof_get_u8(struct sysprof_cursor *c)
 {
-	if (likely(c->pos < c->end && sysprof_window_holds(&c->window, c->pos, 1)))
+	if (likely(sysprof_has_byte(c)))
 		return *sysprof_window_at(&c->window, c->pos++);
 	return sysprof_refill(c);
+}
+
+static inline u64 sysprof_get_uleb(struct sysprof_cursor *c)
+{
+	if (likely(sysprof_has_byte(c) && !(*sysprof_window_at(&c->window, c->pos) & LEB_MORE)))
+		return *sysprof_window_at(&c->window, c->pos++);
+	return sysprof_get_long_uleb(c);
 }
 
 /* An address, or another number of that size. */

@@ -14,6 +14,10 @@
 
 #define EH_HDR_VERSION	1
 
+/* A search table of two pages or more has this many of its entries kept at hand. */
+#define LONG_TABLE	1024
+#define NR_SAMPLED	64
+
 /* How an address is encoded: a format in the low bits, and what it counts from. */
 enum {
 	DW_EH_PE_absptr		= 0x00,
@@ -179,18 +183,33 @@ static bool covers(const struct sysprof_fde *fde, unsigned long addr)
 	return addr - fde->start < fde->size;
 }
 
-static bool read_ref(struct sysprof_cursor *c, const struct sysprof_eh_frame *eh, u32 index,
+/* Entry @nr of the file's own search table. */
+static bool read_ref(struct sysprof_cursor *c, const struct sysprof_eh_frame *eh, u32 nr,
 		     struct sysprof_fde_ref *ref)
 {
 	struct sysprof_code *code = c->window.code;
 
 	if (!sysprof_spend(code, 1))
 		sysprof_fail(c, SYSPROF_BUDGET);
-	else if (eh->index)
-		*ref = eh->index[index];
-	else if (code->read(code, eh->table + index * sizeof(*ref), ref, sizeof(*ref)))
+	else if (code->read(code, eh->table + nr * sizeof(*ref), ref, sizeof(*ref)))
 		sysprof_fail(c, SYSPROF_UNREADABLE);
 	return !c->stop;
+}
+
+/* How many entries of the index begin at or before @addr. */
+static u32 search_index(const struct sysprof_eh_frame *eh, unsigned long addr)
+{
+	u32 low = 0, high = DIV_ROUND_UP(eh->count, eh->stride);
+
+	while (low < high) {
+		u32 mid = low + (high - low) / 2;
+
+		if (eh->base + eh->index[mid].start <= addr)
+			low = mid + 1;
+		else
+			high = mid;
+	}
+	return low;
 }
 
 static bool find_sorted(struct sysprof_cursor *c, const struct sysprof_tables *tables,
@@ -200,6 +219,15 @@ static bool find_sorted(struct sysprof_cursor *c, const struct sysprof_tables *t
 	struct sysprof_fde_ref probe = {}, best = {};
 	u32 low = 0, high = eh->count;
 
+	if (eh->index) {
+		u32 nr = search_index(eh, addr);
+
+		if (!nr)
+			return false;
+		best = eh->index[nr - 1];
+		low = (nr - 1) * eh->stride + 1;
+		high = low + min(eh->stride - 1, eh->count - low);
+	}
 	while (low < high) {
 		u32 mid = low + (high - low) / 2;
 
@@ -294,6 +322,27 @@ static void make_index(struct sysprof_cursor *c, struct sysprof_tables *tables)
 	sort(index, count, sizeof(*index), compare_refs, NULL);
 	eh->index = index;
 	eh->count = count;
+	eh->stride = 1;
+}
+
+/* Copies a few entries of a long search table, so that a search reads only a page or two. */
+static void sample_table(struct sysprof_cursor *c, struct sysprof_eh_frame *eh)
+{
+	u32 stride = DIV_ROUND_UP(eh->count, NR_SAMPLED), i;
+	struct sysprof_code *code = c->window.code;
+	struct sysprof_fde_ref *index;
+
+	if (eh->count < LONG_TABLE || !code->alloc)
+		return;
+	index = code->alloc(code, NR_SAMPLED * sizeof(*index));
+	if (!index)
+		return;
+	for (i = 0; i * stride < eh->count; i++) {
+		if (!read_ref(c, eh, i * stride, &index[i]))
+			return;
+	}
+	eh->index = index;
+	eh->stride = stride;
 }
 
 static bool open_section(struct sysprof_cursor *c, struct sysprof_tables *tables,
@@ -331,11 +380,12 @@ static bool open_hdr(struct sysprof_cursor *c, struct sysprof_tables *tables, un
 
 	count = sysprof_eh_address(c, count_encoding);
 	if (c->stop ||
-	    count > min_t(u64, (c->end - c->pos) / sizeof(struct sysprof_fde_ref), U32_MAX))
+	    count > min_t(u64, (c->end - c->pos) / sizeof(struct sysprof_fde_ref), S32_MAX))
 		return false;
 	tables->eh_frame.base = hdr;
 	tables->eh_frame.table = c->pos;
 	tables->eh_frame.count = count;
+	sample_table(c, &tables->eh_frame);
 	return true;
 }
 

@@ -8,6 +8,8 @@
 #if LINUX_VERSION_CODE < KERNEL_VERSION(6, 12, 0)
 #include <linux/cpu.h>
 #include <linux/highmem.h>
+#include <linux/hugetlb.h>
+#include <linux/magic.h>
 #include <linux/pagemap.h>
 #include <linux/ring_buffer.h>
 #include <linux/slab.h>
@@ -25,6 +27,7 @@ DEFINE_FREE(kvfree, void *, kvfree(_T))
 #define file_user_inode(file)			d_inode((file)->f_path.dentry)
 #define filemap_get_folio(mapping, index) \
 	(filemap_get_folio(mapping, index) ?: ERR_PTR(-ENOENT))
+#define is_file_hugepages(file)	(file_inode(file)->i_sb->s_magic == HUGETLBFS_MAGIC)
 /* For bytes that lie in one page. */
 #define memcpy_from_folio(to, folio, offset, len) \
 	memcpy_from_page(to, folio_page(folio, (offset) / PAGE_SIZE), offset_in_page(offset), len)

@@ -149,8 +149,8 @@ static bool use_known_rule(struct search *search, unsigned long pc, bool interru
 	struct caller caller;
 	unsigned int i;
 
-	if (!code->known || search->guessing || !code->known(code, pc, interrupted, &rule) ||
-	    rule.flags)
+	if (!code->known || search->guessing || !sysprof_spend(code, 1) ||
+	    !code->known(code, pc, interrupted, &rule) || rule.flags)
 		return false;
 
 	caller.sp = evaluate(values, UNKNOWN, rule.cfa, rule.cfa_off);

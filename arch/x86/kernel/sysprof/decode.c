@@ -66,15 +66,17 @@ bool sysprof_decode(struct sysprof_window *window, unsigned long addr, struct op
 /* Traps, far transfers, and stack operations that compilers do not use */
 bool sysprof_is_dead_end(const struct op *op)
 {
-	static const u8 codes[] = {
-		0x00, 0x06, 0x07, 0x0e, 0x16, 0x17, 0x1e, 0x1f, 0x60, 0x61, 0x9a,
-		0xc8, 0xca, 0xcb, 0xcc, 0xcf, 0xea, 0xf1, 0xf4,
-	};
-
-	/* Opcode 0 is a real addition, unless it is zeroes. */
-	if (!op->code)
+	switch (op->code) {
+	case 0x00:
+		/* It is a real addition, unless it is zeroes. */
 		return !op->reg && !op->base;
-	return op->code == OP_UD2 || (op->code < OP2 && memchr(codes, op->code, sizeof(codes)));
+	case 0x06: case 0x07: case 0x0e: case 0x16: case 0x17: case 0x1e: case 0x1f:
+	case 0x60: case 0x61: case 0x9a: case 0xc8: case 0xca: case 0xcb: case 0xcc:
+	case 0xcf: case 0xea: case 0xf1: case 0xf4: case OP_UD2:
+		return true;
+	default:
+		return false;
+	}
 }
 
 /* What assemblers fill gaps with. In 32-bit code that includes lea 0(%esi), %esi. */

@@ -22,9 +22,10 @@
  * An entry is for a span of addresses, and is put into the sets of the blocks that the
  * span covers. A prologue has a rule for each instruction, and an interpreter one for
  * many pages. So that neither fills many ways, the block's size depends on the span's.
+ * Rules that come from following the code have short spans, and need only two sizes.
  */
-#define SMALL_BITS	(SYSPROF_PC_MODE ? 5 : 3)
-#define MEDIUM_BITS	8
+#define SMALL_BITS	(SYSPROF_FRAME_POINTER ? 3 : 6)
+#define MEDIUM_BITS	(SYSPROF_FRAME_POINTER ? 8 : SMALL_BITS)
 #define LARGE_BITS	12
 #define SHORT_SPAN	32
 #define LONG_SPAN	512
@@ -112,7 +113,8 @@ bool sysprof_cache_lookup(unsigned long key, unsigned long pc, bool interrupted,
 	if (!cache)
 		return false;
 	return search_set(find_set(cache, tag, pc >> MEDIUM_BITS), tag, pc, answer) ||
-	       search_set(find_set(cache, tag, pc >> SMALL_BITS), tag, pc, answer) ||
+	       (SMALL_BITS < MEDIUM_BITS &&
+		search_set(find_set(cache, tag, pc >> SMALL_BITS), tag, pc, answer)) ||
 	       search_set(find_set(cache, tag, pc >> LARGE_BITS), tag, pc, answer);
 }
 
@@ -129,11 +131,15 @@ bool sysprof_cache_lookup(unsigned long key, unsigned long pc, bool interrupted,
 bool sysprof_cache_known(unsigned long key, unsigned long pc, bool interrupted,
 			 struct sysprof_rule *rule)
 {
+	unsigned long tag = make_tag(key, pc, interrupted);
 	struct sysprof_answer answer;
+	struct rule_cache *cache;
 
 	guard(rcu)();
-	if (!sysprof_cache_lookup(key, pc, interrupted, &answer) || answer.stop ||
-	    answer.rule.flags)
+	cache = rcu_dereference(rule_cache);
+	/* Most of these fail, so only the likeliest set is tried. */
+	if (!cache || !search_set(find_set(cache, tag, pc >> MEDIUM_BITS), tag, pc, &answer) ||
+	    answer.stop || answer.rule.flags)
 		return false;
 	*rule = answer.rule;
 	return true;

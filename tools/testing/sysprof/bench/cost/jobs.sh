@@ -13,7 +13,7 @@ install_programs() {
 	for program; do
 		cp -L "$program" $root
 		LD_TRACE_LOADED_OBJECTS=1 "$program" | grep -o '/[^ ]*' |
-			xargs cp -Lu --parents -t $root
+			xargs -r cp -Lu --parents -t $root
 	done
 }
 
@@ -79,6 +79,13 @@ job_short_dynamic() {
 
 # job_short_static TIMES
 job_short_static() {
+	cp /bin/bash-static $root
+	job="/bash-static -c 'for i in {1..100}; do printf -v s \"%x %.9s\" \$i \"\$s\"; done'"
+	repeat_job "$1"
+}
+
+# job_short_without_tables TIMES
+job_short_without_tables() {
 	cp /bin/busybox $root
 	job="/busybox awk 'BEGIN { while (i++ < 400) s = sprintf(\"%x %s\", i, substr(s, 1, 9)) }'"
 	repeat_job "$1"

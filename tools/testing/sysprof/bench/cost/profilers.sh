@@ -34,7 +34,7 @@ read_into_memory() {
 
 run_alone() {
 	# record keeps copies of programs that are new, which installed ones are not.
-	date -s '+1 hour' >/dev/null
+	date -s "@$(($(date +%s) + 3600))" >/dev/null
 	let_guest_idle
 	run_job
 	read -r alone _ <"$root/took"

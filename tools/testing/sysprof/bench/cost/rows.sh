@@ -88,7 +88,7 @@ row_dynamic() {
 	mips*)
 		job_short_dynamic 100
 		run_alone
-		measure perf with_perf_clock -g
+		measure perf with_perf_clock
 		measure_ours
 		;;
 	*)
@@ -100,6 +100,11 @@ row_dynamic() {
 
 row_static() {
 	job_short_static 300
+	against_perf_g
+}
+
+row_no_tables() {
+	job_short_without_tables 300
 	against_perf_g
 }
 

@@ -10,14 +10,18 @@ bench=$SYSPROF_TOP/tools/testing/sysprof/bench
 
 case $SYSPROF_TARGET in
 x86_64)
-	all='sqlite3 perl python3 cc1 frames32 frames120 dynamic static ping-pong classic idle
-	     irqs-off'
+	all='sqlite3 perl python3 cc1 frames32 frames120 dynamic static no-tables ping-pong
+	     classic idle irqs-off'
 	case ${PROFILERS:-module} in
 	*module*) set -- --module sysprof ;;
 	esac
 	;;
 stock) all=sqlite3 ;;
-*) all='sqlite3 dynamic classic irqs-off' ;;
+mipsel)
+	all='sqlite3 dynamic classic irqs-off'
+	# With the usual CPU's 16 TLB entries, a job's refills vary by more than profiling adds.
+	set -- --qemu -cpu --qemu P5600 --append ieee754=relaxed
+	;;
 esac
 
 # An instruction takes 2^SHIFT ns. A slow CPU gives as many ticks for less emulation. Rows
@@ -27,7 +31,7 @@ shift_for() {
 	*/irqs-off) echo 4 ;;
 	mips*) echo 2 ;;
 	*/ping-pong | */classic | */idle) echo 0 ;;
-	*/dynamic | */static) echo 1 ;;
+	*/dynamic | */static | */no-tables) echo 1 ;;
 	*) echo 2 ;;
 	esac
 }

@@ -171,7 +171,7 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	make_sound_stack();
 	while (input_left)
 		change_something(&slow);
-	memset(table, 0, 13 * sizeof(*table));
+	memset(table, 0, 14 * sizeof(*table));
 	remember_all(table, slow, foreign);
 
 	fast = slow;
