@@ -52,7 +52,7 @@ enum sysprof_stop sysprof_arch_walk_task(struct task_struct *task, unsigned long
 void sysprof_arch_recover_regs(struct task_struct *task, struct pt_regs *regs,
 			       struct sysprof_frame *state);
 
-/* The next three are for an architecture with SYSPROF_COPIES_STACKS. */
+/* The next four are for an architecture with SYSPROF_COPIES_STACKS. */
 
 /**
  * sysprof_arch_copy_stack - copy the kernel stack that a tick interrupted
@@ -79,6 +79,15 @@ unsigned int sysprof_arch_copy_stack(struct pt_regs *regs, bool softirq, unsigne
  */
 enum sysprof_stop sysprof_arch_walk_copy(unsigned long *words, unsigned long *frames,
 					 unsigned int *nr, struct sysprof_frame *last);
+
+/**
+ * sysprof_arch_recover_from_copy - sysprof_arch_recover_regs() by the rules that are cached
+ * @words: from sysprof_arch_copy_stack()
+ * @state: the task's innermost user frame, which lacks its frame registers
+ *
+ * Context: Interrupts off.
+ */
+void sysprof_arch_recover_from_copy(unsigned long *words, struct sysprof_frame *state);
 
 /**
  * sysprof_arch_learn_rule - find and cache the rule for a kernel frame

@@ -13,7 +13,7 @@
 #include <asm/regdef.h>
 #include <asm/unistd.h>
 
-#include "kernel.h"
+#include "recover.h"
 
 /* A system call is not this deep, so a walk that is has lost its way. */
 #define MAX_FRAMES	128
@@ -28,30 +28,39 @@
  * v0 has the call's number until its result takes that place. A new thread and
  * sigreturn() leave the kernel with other values in s8 and s1 than the program's.
  */
-static bool syscall_under_way(struct task_struct *task)
+bool sysprof_syscall_under_way(struct task_struct *task)
 {
 	unsigned long number = task_pt_regs(task)->regs[GPR_V0];
 
 	return number >= __NR_O32_Linux && number < __NR_N32_Linux + NR_ABI_SYSCALLS;
 }
 
+/* Ends @walk, and gives @state the frame registers that it finds at the top of the stack. */
+void sysprof_recover_from_walk(struct sysprof_kernel_walk *walk, struct sysprof_frame *state)
+{
+	enum sysprof_stop stop = SYSPROF_OK;
+	unsigned long ignored;
+	unsigned int i;
+
+	walk->pcs = &ignored;
+	walk->max = 1;
+	for (i = 0; i < MAX_FRAMES && !stop; i++) {
+		walk->nr = 0;
+		stop = sysprof_kernel_step(walk);
+	}
+	walk->pcs = NULL;
+	if (stop != SYSPROF_ROOT)
+		return;
+	memcpy(state->fp, walk->frame.fp, sizeof(state->fp));
+	state->fp_known = walk->frame.fp_known;
+}
+
 void sysprof_arch_recover_regs(struct task_struct *task, struct pt_regs *regs,
 			       struct sysprof_frame *state)
 {
-	unsigned long ignored;
-	struct sysprof_kernel_walk walk = { .pcs = &ignored, .max = 1, .budget = SEARCH_BUDGET };
-	enum sysprof_stop stop;
-	unsigned int i;
+	struct sysprof_kernel_walk walk = { .budget = SEARCH_BUDGET };
 
-	if (!state->regs_partial || state->fp_known || !syscall_under_way(task))
-		return;
-	stop = sysprof_kernel_start(&walk, task, regs, false);
-	for (i = 0; i < MAX_FRAMES && !stop; i++) {
-		walk.nr = 0;
-		stop = sysprof_kernel_step(&walk);
-	}
-	if (stop != SYSPROF_ROOT)
-		return;
-	memcpy(state->fp, walk.frame.fp, sizeof(state->fp));
-	state->fp_known = walk.frame.fp_known;
+	if (state->regs_partial && !state->fp_known && sysprof_syscall_under_way(task) &&
+	    !sysprof_kernel_start(&walk, task, regs, false))
+		sysprof_recover_from_walk(&walk, state);
 }

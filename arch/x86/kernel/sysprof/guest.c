@@ -12,6 +12,7 @@
  *
  * All that is read is the guest's to forge, and is only ever copied.
  */
+#include <linux/errno.h>
 #include <linux/mm.h>
 #include <linux/sizes.h>
 #include <linux/sysprof_unwind.h>

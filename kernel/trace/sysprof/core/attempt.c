@@ -73,6 +73,35 @@ static void deliver_result(void *data)
 	attempt->cost = 0;
 }
 
+/* Runs on the request's CPU. */
+static void recover_from_copy(void *data)
+{
+	struct sysprof_attempt *attempt = data;
+	struct sysprof_request *request = attempt->request;
+
+	attempt->needs_rule = false;
+	if (!request->sampler || request->serial != attempt->serial)
+		return;
+	attempt->needs_rule = sysprof_queue_needs_rule(request->sampler, &request->queue,
+						       &attempt->kernel_frame);
+	if (!attempt->needs_rule)
+		sysprof_queue_recover_regs(&request->queue, &attempt->snapshot.frame);
+}
+
+/* Those that a system call did not save may be in a kernel stack that is yet to be walked. */
+static void complete_registers(struct sysprof_attempt *attempt)
+{
+	const struct sysprof_frame *frame = &attempt->snapshot.frame;
+
+	if (!SYSPROF_COPIES_STACKS || !frame->regs_partial || frame->fp_known)
+		return;
+	while (!smp_call_function_single(attempt->cpu, recover_from_copy, attempt, true) &&
+	       attempt->needs_rule) {
+		sysprof_learn_rule(&attempt->kernel_frame);
+		cond_resched();
+	}
+}
+
 /* Called and returns under rcu_read_lock(). */
 static bool walk_stack(struct sysprof_attempt *attempt, struct sysprof_slow_walk *slow)
 {
@@ -116,6 +145,7 @@ void sysprof_attempt_run(struct sysprof_attempt *attempt)
 	u64 start = ktime_get_ns(), runtime = task_sched_runtime(current);
 	struct sysprof_slow_walk *slow = sysprof_slow_walk_alloc(&attempt->snapshot.options);
 
+	complete_registers(attempt);
 	rcu_read_lock();
 	if (slow && walk_stack(attempt, slow) && !stack_was_given_back(&attempt->snapshot))
 		attempt->user = &slow->user;

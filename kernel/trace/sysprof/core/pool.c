@@ -158,6 +158,21 @@ bool sysprof_queue_needs_rule(struct sysprof_sampler *sampler, struct sysprof_qu
 }
 
 /**
+ * sysprof_queue_recover_regs - take a task's frame registers from its oldest sample
+ * @queue: the task's samples, of which there is at least one
+ * @frame: its innermost user frame; unchanged unless that sample holds a copy
+ *
+ * Context: Interrupts off.
+ */
+void sysprof_queue_recover_regs(struct sysprof_queue *queue, struct sysprof_frame *frame)
+{
+	struct queued_sample *oldest = list_first_entry(&queue->samples, typeof(*oldest), list);
+
+	if (SYSPROF_COPIES_STACKS && holds_copy(oldest))
+		sysprof_arch_recover_from_copy(oldest->kernel, frame);
+}
+
+/**
  * sysprof_queue_deliver - write a task's oldest sample
  * @sampler: this CPU's
  * @queue: the task's samples, of which there is at least one

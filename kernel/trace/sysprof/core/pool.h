@@ -26,6 +26,7 @@ bool sysprof_queue_add(struct sysprof_sampler *sampler, struct sysprof_queue *qu
 		       const struct sysprof_sample *sample, unsigned int max_user);
 bool sysprof_queue_needs_rule(struct sysprof_sampler *sampler, struct sysprof_queue *queue,
 			      struct sysprof_frame *frame);
+void sysprof_queue_recover_regs(struct sysprof_queue *queue, struct sysprof_frame *frame);
 void sysprof_queue_deliver(struct sysprof_sampler *sampler, struct sysprof_queue *queue,
 			   struct task_struct *task, const struct sysprof_user_stack *user);
 

@@ -35,6 +35,6 @@ $(O)/%-fuzzer: FORCE
 $(O)/%: %.c input.h $(O)/tool/sysprof-trace
 	clang $(SANITIZE) -fsanitize=fuzzer -Wall -Wextra -Werror -D_GNU_SOURCE -I$(tool) -o $@ $< \
 		$$(find $(O)/tool -name '*.o' ! -name main.o) \
-		$$(pkg-config --libs $(LIBRARIES)) -liberty
+		$$(pkg-config --cflags --libs $(LIBRARIES)) -liberty
 
 .PHONY: check fuzz FORCE

@@ -64,9 +64,11 @@ static int create_thread(struct stopper *stopper)
 	pthread_attr_destroy(&attributes);
 	if (err)
 		return fail("cannot start a thread: %s", strerror(err));
-	/* SCHED_RESET_ON_FORK has kept our real-time priority from it. */
-	if (!sched_getparam(0, &priority) && priority.sched_priority)
+	/* It must get the CPU while we name an interval's samples, or the end would be late. */
+	if (!sched_getparam(0, &priority) && priority.sched_priority) {
+		priority.sched_priority++;
 		pthread_setschedparam(stopper->thread, SCHED_FIFO, &priority);
+	}
 	return 0;
 }
 

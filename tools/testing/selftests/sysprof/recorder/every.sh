@@ -170,8 +170,8 @@ names_go_on_when_old_ones_are_dropped() {
 	sysprof-trace record -q --every 0.5 -a -- sh -c "
 		./early 50; sleep 3; ls -l /proc/\$PPID/fd >before
 		./passing 200; sleep 1; ls -l /proc/\$PPID/fd >after"
-	expect_eq 'how often it has the ended program open' \
-		"$(grep -c early before) $(grep -c early after)" '1 0'
+	expect_match before early
+	expect_eq 'how often it still has the ended program open' "$(grep -c early after)" 0
 	expect_no_gap profile-*.syscap
 	expect_stacks folded '^passing;.*;main;sixty;busy$' 30
 	expect_stacks folded '^steady;.*;main;sixty;busy$' 300

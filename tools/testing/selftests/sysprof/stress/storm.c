@@ -21,6 +21,7 @@
 
 static struct totals {
 	long long	ticks, samples, deferred, waits, unloads;
+	bool		begun;
 } *totals;
 
 /* A reader keeps the tracer from being changed, and the module may be away just now. */
@@ -52,6 +53,7 @@ static void run_session(void)
 	try_write("sysprof_mode", round % 2 ? "cpu " : "wall", 4);
 	round++;
 	switch_sampler(true);
+	__atomic_store_n(&totals->begun, true, __ATOMIC_RELAXED);
 	sleep_ms(2000 + random() % 6000);
 	unloads = totals->unloads;
 	/* The module may be gone as soon as it stops. */
@@ -89,6 +91,10 @@ static _Noreturn void make_trouble(const struct trouble *trouble, uint64_t end)
 	long rounds = 0;
 
 	srandom(trouble - troubles + 1);
+	/* A short storm may have only one session, which must begin in wall mode. */
+	while (trouble->round != run_session && now_ns() < end &&
+	       !__atomic_load_n(&totals->begun, __ATOMIC_RELAXED))
+		sleep_ms(10);
 	do {
 		trouble->round();
 		rounds++;

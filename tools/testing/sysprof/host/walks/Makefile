@@ -23,11 +23,12 @@ check: $(O)/replay $(O)/guest
 fuzz: $(chosen)
 	@./run -max_total_time=$(FUZZ_SECONDS) $^
 
-$(O)/replay: replay.c $(headers)
-	$(CC) $(CFLAGS) -o $@ $<
+$(O)/replay: replay.c $(top)/lib/sysprof_unwind/go_step.c $(headers)
+	$(CC) $(CFLAGS) -o $@ $(filter %.c,$^)
 
-$(O)/guest: guest.c $(addprefix $(x86)/,guest.c guest_memory.c decode.c prologue.c scan.c) \
-	    $(top)/lib/sysprof_unwind/window.c $(O)/insn.o $(O)/inat.o $(headers)
+$(O)/guest: guest.c $(addprefix $(x86)/,guest.c guest_memory.c decode.c prologue.c scan.c values.c) \
+	    $(addprefix $(top)/lib/sysprof_unwind/,window.c go_step.c) $(O)/insn.o $(O)/inat.o \
+	    $(headers)
 	$(CC) $(CFLAGS) -o $@ $(filter %.c %.o,$^)
 
 $(O)/insn.o $(O)/inat.o:

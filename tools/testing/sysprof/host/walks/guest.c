@@ -48,7 +48,7 @@ bool get_user_page_fast_only(unsigned long addr, unsigned int flags, struct page
 {
 	assert(!flags && addr - HOST_BASE < sizeof(memory) && ++nr_pins <= MAX_PINS);
 	*page = &pages[(addr - HOST_BASE) / PAGE_SIZE];
-	(*page)->bytes = memory + addr - HOST_BASE;
+	(*page)->bytes = memory + (addr - HOST_BASE);
 	(*page)->pins++;
 	ASAN_UNPOISON_MEMORY_REGION((*page)->bytes, PAGE_SIZE);
 	return true;

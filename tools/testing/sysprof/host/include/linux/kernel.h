@@ -17,6 +17,7 @@
 #define S32_MAX		INT32_MAX
 #define S32_MIN		INT32_MIN
 
+#define DIV_ROUND_UP(n, d)	(((n) + (d) - 1) / (d))
 #define ARRAY_SIZE(a)		(sizeof(a) / sizeof((a)[0]))
 #define ALIGN_DOWN(x, a)	((x) & ~((typeof(x))(a) - 1))
 #define ALIGN(x, a)		ALIGN_DOWN((x) + (a) - 1, a)
