@@ -54,11 +54,11 @@ static void walk_own_stack(struct sysprof_attempt *attempt, bool resuming)
 	struct sysprof_frame *saved = &attempt->snapshot.frame, now;
 	struct pt_regs *regs = task_pt_regs(current);
 
-	/* Only a signal's frame moves the registers, and then all of them are there. */
-	resuming |= instruction_pointer(regs) != saved->pc;
+	/* Only a signal's frame moves the stack pointer, and then all registers are there. */
+	resuming |= user_stack_pointer(regs) != saved->sp;
 	sysprof_first_frame(&now, current, regs, resuming);
 	/* The interrupt may have recovered registers that the system call did not save. */
-	if (!now.regs_partial || now.sp != saved->sp)
+	if (!now.regs_partial)
 		*saved = now;
 	sysprof_attempt_run(attempt);
 }

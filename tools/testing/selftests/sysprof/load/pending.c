@@ -237,5 +237,7 @@ TEST(task_work_inside_a_system_call_trusts_no_stale_register)
 	check_min(near, 100);
 	check_min(far, 100);
 	check_eq(near + far, weigh_samples(trace, call, NULL));
+	/* A tick can also come before the entry code has moved the saved address past the call. */
+	check_eq(weigh_samples(trace, NULL, "no_progress: ..."), 0);
 }
 #endif
