@@ -8,6 +8,11 @@ src=$build/linux
 tarball=${KERNEL_TARBALL:-/usr/src/linux-source-6.12.tar.xz}
 configs=$top/tools/testing/sysprof/guest/configs
 
+# What checkpatch says of any file that defines the macros of ftrace's trace_entries.h.
+# shellcheck disable=SC2034
+entry_macro_complaints=COMPLEX_MACRO,MACRO_ARG_UNUSED,TRAILING_SEMICOLON
+entry_macro_complaints+=,MULTISTATEMENT_MACRO_USE_DO_WHILE
+
 die() {
 	echo "${0##*/}: $*" >&2
 	exit 1

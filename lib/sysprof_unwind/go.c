@@ -308,7 +308,7 @@ static enum sysprof_stop excursion_rule(struct search *s, const struct survey *s
 }
 
 /* @size is the table's, which knows nothing of a stack pointer that has been set. */
-static enum sysprof_stop runtime_rule(struct search *s, enum role role, s32 size)
+static enum sysprof_stop runtime_rule(struct search *s, s32 size, enum role role)
 {
 	struct survey survey;
 	enum sysprof_stop stop;
@@ -420,7 +420,7 @@ bool sysprof_go_rule(struct sysprof_code *code, const struct sysprof_tables *tab
 		*stop = plain_rule(&s, size);
 		*span = run;
 	} else {
-		*stop = runtime_rule(&s, role, size);
+		*stop = runtime_rule(&s, size, role);
 	}
 	if (s.c.stop)
 		*stop = s.c.stop;

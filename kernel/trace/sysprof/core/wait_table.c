@@ -36,28 +36,13 @@ void sysprof_wait_table_free(struct sysprof_wait_table *table)
 	kvfree(table->records);
 }
 
-/**
- * sysprof_wait_add - give a thread a record, unless it has one
- * @table: the table
- * @task: the thread
- * @initial: the time, CPU, state and phases for a new record
- *
- * Context: Any.
- * Return: Its record; NULL if there is no room, or it is about to die.
- */
-struct sysprof_wait *sysprof_wait_add(struct sysprof_wait_table *table, struct task_struct *task,
-				      const struct sysprof_wait *initial)
+static struct sysprof_wait *take_place(struct sysprof_wait_table *table, struct task_struct *task,
+				       const struct sysprof_wait *initial)
 {
-	struct sysprof_wait *wait, *end;
+	struct sysprof_wait *wait = sysprof_wait_ways(table, task);
+	struct sysprof_wait *end = wait + SYSPROF_WAIT_WAYS;
 
-	guard(raw_spinlock_irqsave)(&table->lock);
-	wait = sysprof_wait_find(table, task);
-	/* Otherwise sysprof_wait_remove() is still to come, and will find the record. */
-	if (wait || READ_ONCE(task->__state) & TASK_DEAD)
-		return wait;
-
-	wait = sysprof_wait_ways(table, task);
-	for (end = wait + SYSPROF_WAIT_WAYS; wait->task; )
+	while (wait->task)
 		if (++wait == end)
 			return NULL;
 	arch_spin_lock(&wait->lock);
@@ -73,6 +58,30 @@ struct sysprof_wait *sysprof_wait_add(struct sysprof_wait_table *table, struct t
 }
 
 /**
+ * sysprof_wait_add - give a thread a record, unless it has one
+ * @table: the table
+ * @task: the thread
+ * @initial: the time, CPU, state and phases for a new record
+ *
+ * Context: Any.
+ * Return: Its record; NULL if there is no room, or it is about to die.
+ */
+struct sysprof_wait *sysprof_wait_add(struct sysprof_wait_table *table, struct task_struct *task,
+				      const struct sysprof_wait *initial)
+{
+	struct sysprof_wait *wait;
+	unsigned long flags;
+
+	raw_spin_lock_irqsave(&table->lock, flags);
+	wait = sysprof_wait_find(table, task);
+	/* Unless it is dead, sysprof_wait_remove() is still to come, and will find the record. */
+	if (!wait && !(READ_ONCE(task->__state) & TASK_DEAD))
+		wait = take_place(table, task, initial);
+	raw_spin_unlock_irqrestore(&table->lock, flags);
+	return wait;
+}
+
+/**
  * sysprof_wait_remove - free a thread's record, if it has one
  * @table: the table
  * @task: the thread, which is being switched out for the last time
@@ -83,12 +92,13 @@ void sysprof_wait_remove(struct sysprof_wait_table *table, struct task_struct *t
 {
 	struct sysprof_wait *wait;
 
-	guard(raw_spinlock)(&table->lock);
+	raw_spin_lock(&table->lock);
 	wait = sysprof_wait_find(table, task);
-	if (!wait)
-		return;
-	arch_spin_lock(&wait->lock);
-	wait->state = SYSPROF_WAIT_NONE;
-	WRITE_ONCE(wait->task, NULL);
-	arch_spin_unlock(&wait->lock);
+	if (wait) {
+		arch_spin_lock(&wait->lock);
+		wait->state = SYSPROF_WAIT_NONE;
+		WRITE_ONCE(wait->task, NULL);
+		arch_spin_unlock(&wait->lock);
+	}
+	raw_spin_unlock(&table->lock);
 }

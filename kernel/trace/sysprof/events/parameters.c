@@ -58,8 +58,8 @@ static int parse_pair(struct sysprof_settings *settings, char *pair)
 
 static int private_set(const char *text, const struct kernel_param *param)
 {
-	struct sysprof_settings settings = SYSPROF_DEFAULT_SETTINGS;
 	char *copy __free(kfree) = kstrdup(text, GFP_KERNEL);
+	struct sysprof_settings settings = SYSPROF_DEFAULT_SETTINGS;
 	char *rest = copy, *pair;
 
 	/* Given to insmod, it would belong to a process that starts nothing. */

@@ -17,8 +17,12 @@
 #include "unexported.h"
 
 #ifndef SYSPROF_TASK_WORK_EXPORTED
-/* Debian exports the real one, and upstream does not. @task is current, or cannot run. */
-int sysprof_task_work_add(struct task_struct *task, struct callback_head *work)
+/*
+ * Debian exports the real one, and upstream does not. @task is current, or cannot run,
+ * and @mode is TWA_RESUME.
+ */
+int sysprof_task_work_add(struct task_struct *task, struct callback_head *work,
+			  enum task_work_notify_mode mode)
 {
 	/* Only such a task can have closed its list. */
 	if (task->flags & PF_EXITING)

@@ -30,8 +30,9 @@ bool sysprof_task_work_cancel(struct task_struct *task, struct callback_head *wo
 #define task_work_cancel		sysprof_task_work_cancel
 
 #ifndef SYSPROF_TASK_WORK_EXPORTED
-int sysprof_task_work_add(struct task_struct *task, struct callback_head *work);
-#define task_work_add(task, work, mode)	sysprof_task_work_add(task, work)
+int sysprof_task_work_add(struct task_struct *task, struct callback_head *work,
+			  enum task_work_notify_mode mode);
+#define task_work_add			sysprof_task_work_add
 #endif
 
 #endif /* _SYSPROF_UNEXPORTED_H */

@@ -91,20 +91,22 @@ static bool reserve_index(size_t size)
 {
 	size_t limit = min_t(u64, MAX_INDEX_BYTES, (u64)totalram_pages() * PAGE_SIZE / 128);
 	struct sysprof_object *object, *next;
+	bool fits;
 
 	if (size > limit)
 		return false;
-	guard(spinlock)(&objects_lock);
+	spin_lock(&objects_lock);
 	list_for_each_entry_safe(object, next, &objects_lru, lru) {
 		if (atomic_long_read(&index_bytes) <= limit - size)
 			break;
 		if (object->index && refcount_read(&object->users) == 1)
 			evict_object(object);
 	}
-	if (atomic_long_read(&index_bytes) > limit - size)
-		return false;
-	atomic_long_add(size, &index_bytes);
-	return true;
+	fits = atomic_long_read(&index_bytes) <= limit - size;
+	if (fits)
+		atomic_long_add(size, &index_bytes);
+	spin_unlock(&objects_lock);
+	return fits;
 }
 
 struct object_reader {
@@ -254,7 +256,8 @@ static struct sysprof_object *share_object(struct sysprof_object *new, const str
 {
 	struct sysprof_object *old;
 
-	guard(spinlock)(&objects_lock);
+	lockdep_assert_held(&objects_lock);
+
 	old = find_object(inode, frame);
 	if (old) {
 		sysprof_object_put(new);
@@ -300,7 +303,10 @@ struct sysprof_object *sysprof_object_of_file(struct sysprof_access *access, str
 	object = read_object(object, access, file);
 	if (IS_ERR(object) || !settled)
 		return object;
-	return share_object(object, file_inode(file), frame);
+	spin_lock(&objects_lock);
+	object = share_object(object, file_inode(file), frame);
+	spin_unlock(&objects_lock);
+	return object;
 }
 
 /**
@@ -330,8 +336,9 @@ struct sysprof_object *sysprof_object_of_vdso(struct sysprof_access *access, uns
  */
 void sysprof_objects_open(void)
 {
-	guard(spinlock)(&objects_lock);
+	spin_lock(&objects_lock);
 	objects_open = true;
+	spin_unlock(&objects_lock);
 }
 
 /**
@@ -341,8 +348,9 @@ void sysprof_objects_close(void)
 {
 	struct sysprof_object *object, *next;
 
-	guard(spinlock)(&objects_lock);
+	spin_lock(&objects_lock);
 	objects_open = false;
 	list_for_each_entry_safe(object, next, &objects_lru, lru)
 		evict_object(object);
+	spin_unlock(&objects_lock);
 }

@@ -4,8 +4,8 @@
  * a deep kernel stack, so on a slow CPU it would be kept busy naming its own frames.
  * So recent names are remembered.
  */
+#include <linux/bitops.h>
 #include <linux/hash.h>
-#include <linux/spinlock.h>
 
 #include "symbols.h"
 
@@ -18,7 +18,7 @@ static struct cached_name {
 } cache[1 << CACHE_BITS];
 
 /* Only ever tried, since ftrace_dump() prints from any context. */
-static DEFINE_RAW_SPINLOCK(cache_lock);
+static unsigned long cache_busy;
 
 static bool look_up_name(char *name, unsigned long frame, bool is_return)
 {
@@ -49,12 +49,12 @@ static bool recall_name(const struct cached_name *slot, char *name, unsigned lon
 {
 	bool found;
 
-	if (!raw_spin_trylock(&cache_lock))
+	if (test_and_set_bit_lock(0, &cache_busy))
 		return false;
 	found = slot->frame == frame && slot->is_return == is_return && slot->name[0];
 	if (found)
 		memcpy(name, slot->name, sizeof(slot->name));
-	raw_spin_unlock(&cache_lock);
+	clear_bit_unlock(0, &cache_busy);
 	return found;
 }
 
@@ -66,12 +66,12 @@ static void remember_name(struct cached_name *slot, const char *name, unsigned l
 	/* Another module may be replaced while the cache lives. */
 	if (module && (IS_ENABLED(CONFIG_SYSPROF_TRACER) || strcmp(module, "@sysprof")))
 		return;
-	if (strlen(name) >= sizeof(slot->name) || !raw_spin_trylock(&cache_lock))
+	if (strlen(name) >= sizeof(slot->name) || test_and_set_bit_lock(0, &cache_busy))
 		return;
 	slot->frame = frame;
 	slot->is_return = is_return;
 	strscpy(slot->name, name, sizeof(slot->name));
-	raw_spin_unlock(&cache_lock);
+	clear_bit_unlock(0, &cache_busy);
 }
 
 /**

@@ -113,7 +113,7 @@ bool sysprof_cache_lookup(unsigned long key, unsigned long pc, bool interrupted,
 	if (!cache)
 		return false;
 	return search_set(find_set(cache, tag, pc >> MEDIUM_BITS), tag, pc, answer) ||
-	       (SMALL_BITS < MEDIUM_BITS &&
+	       (SYSPROF_FRAME_POINTER &&
 		search_set(find_set(cache, tag, pc >> SMALL_BITS), tag, pc, answer)) ||
 	       search_set(find_set(cache, tag, pc >> LARGE_BITS), tag, pc, answer);
 }

@@ -42,7 +42,10 @@ plain_patch_gives_it_too() {
 checkpatch_has_nothing_to_say() {
 	cd "$src" || exit
 	printf '%s\0' "$build"/patches/*.patch | xargs -0 -n 1 -P "$(nproc)" \
-		scripts/checkpatch.pl --terse --no-summary --show-types --no-signoff
+		scripts/checkpatch.pl --terse --no-summary --show-types --no-signoff --showfile \
+		>"$scratch/log" || [[ -s $scratch/log ]]
+	! grep -vE "/output/format\.h:.*:(${entry_macro_complaints//,/|}):" "$scratch/log" ||
+		fail 'checkpatch has complaints'
 }
 
 (($#)) || set -- git_am_gives_the_tree_that_the_overlay_does plain_patch_gives_it_too \

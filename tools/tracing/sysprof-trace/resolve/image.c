@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* ELF files and their layout. libdwfl finds and checks their debug files. */
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "resolve/image.h"
@@ -19,6 +20,23 @@ void format_hex(char *to, const u8 *bytes, size_t len)
 	*to = '\0';
 }
 
+static bool is_copy(int fd, const char *path)
+{
+	struct stat opened, named;
+
+	return !fstat(fd, &opened) && !stat(path, &named) &&
+	       (opened.st_dev != named.st_dev || opened.st_ino != named.st_ino);
+}
+
+/* With no link to follow, libdw would take the original at @path for the copy's debug file. */
+static int find_debuginfo_of_copy(Dwfl_Module *module, void **data, const char *name,
+				  Dwarf_Addr base, const char *path, const char *link,
+				  GElf_Word crc, char **found)
+{
+	return dwfl_standard_find_debuginfo(module, data, name, base, link ? path : NULL, link, crc,
+					    found);
+}
+
 struct image *image_open(int fd, const char *path, char **debug_path)
 {
 	struct image *image = xcalloc(1, sizeof(*image));
@@ -27,7 +45,8 @@ struct image *image_open(int fd, const char *path, char **debug_path)
 	int len;
 
 	image->callbacks = (Dwfl_Callbacks) {
-		.find_debuginfo		= dwfl_standard_find_debuginfo,
+		.find_debuginfo		= is_copy(fd, path) ? find_debuginfo_of_copy :
+							      dwfl_standard_find_debuginfo,
 		.section_address	= dwfl_offline_section_address,
 		.debuginfo_path		= debug_path,
 	};

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 // Runs 40 functions for 100 ms each, and frees each one's code for the next to take its place.
-/* eslint-env node, es6 */
 "use strict";
 
 function run(number) {

@@ -20,7 +20,8 @@
 #define LEAST_RATE	20
 
 static struct totals {
-	long long	ticks, samples, deferred, waits, unloads;
+	long long	ticks, samples, deferred, waits;
+	int		unloads;
 	bool		begun;
 } *totals;
 
@@ -45,8 +46,8 @@ static void unload_sysprof(void)
 /* The counts start over with each session, so they are added up here. */
 static void run_session(void)
 {
-	long long unloads;
 	static int round;
+	int unloads;
 	char *stats;
 
 	/* The knobs change this too, but a module's session keeps the mode that it began in. */
@@ -159,7 +160,7 @@ TEST(the_kernel_survives_and_every_tick_is_accounted_for)
 	note("%lld ticks, %lld samples, %lld of waits, %lld deferred", totals->ticks,
 	     totals->samples, totals->waits, totals->deferred);
 	if (using_module())
-		note("the module was unloaded %lld times", totals->unloads);
+		note("the module was unloaded %d times", totals->unloads);
 	check_min(totals->samples + totals->waits, LEAST_RATE * seconds);
 	check_min(totals->waits, seconds);
 	check_min(totals->deferred, seconds);

@@ -13,7 +13,7 @@
 #include "timing.h"
 
 #define WAIT_MS	300
-#define UNDER(function, caller)	IN_LIBC #function " timed " #caller SPAWNED
+#define UNDER(function, caller)	(IN_LIBC #function " timed " #caller SPAWNED)
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static int ends[2];

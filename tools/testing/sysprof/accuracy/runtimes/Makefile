@@ -1,11 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0
 # Whole, cut and wrong stacks in each runtime. For one row: ./table.py -t TARGET ROW
 
-targets := $(filter x86_64 stock mipsel mips64el,$(SYSPROF_TARGETS))
-each_target = status=0; for target in $(targets); do \
-	./table.py -t $$target $(1) || status=1; done; exit $$status
+each_target = status=0; for target in $(filter $(1),$(SYSPROF_TARGETS)); do \
+	./table.py -t $$target $(2) || status=1; done; exit $$status
+
+check:
+	@$(call each_target,stock mipsel,--quick --ms 700)
 
 accuracy:
-	@$(call each_target,--perf)
+	@$(call each_target,x86_64 stock mipsel,--perf)
 
-.PHONY: accuracy
+.PHONY: check accuracy

@@ -118,7 +118,7 @@ ROWS = {
                        f"{THREAD} ... > .*__rust_begin_short_backtrace.*")),
     ]),
     "musl": Row("musl-static musl-shared", "main|thread_main|job|compare", [
-        r"_dlstart.*|__dls.* ...",
+        rf"[{LIBC}] [{LIBC}] _dlstart.*|__dls.* ...",
         f"{MUSL_MAIN} exit ...",
         f"{MUSL_MAIN} > main _*pthread_.*|atoi|.*strto.*|.*@plt ...",
         f"{MUSL_MAIN} > main {MUSL_JOB}",

@@ -18,8 +18,9 @@ from rows import ROWS  # noqa: E402
 
 HERE = Path(__file__).resolve().parent
 TOP = HERE.parents[4]
-MOST_WRONG = 0.1
-LEAST_WHOLE = 99
+# The most wrong and the least whole, in percent. A short run has so few samples that one of
+# a cold start, which is thinned, can weigh a few percent.
+BOUNDS = {"full": (0.1, 99), "quick": (5, 90)}
 OBJDUMP = {"mipsel": "mipsel-linux-gnu-objdump", "mips64el": "mips64el-linux-gnuabi64-objdump"}
 # The shell that starts the programs, and work that is done for no program.
 BYSTANDERS = re.compile(r"sh|exe|record\.sh|init|sysprof-trace|perf-exec|\[.*\]")
@@ -113,8 +114,9 @@ def print_row(args, number, name):
     stacks = judge(args, name)
     total = sum(each.total() for each in stacks.values())
     share = {verdict: 100 * each.total() / max(total, 1) for verdict, each in stacks.items()}
-    failed = {"wrong": share["wrong"] > MOST_WRONG,
-              "cut": share["whole"] < LEAST_WHOLE and not ROWS[name].may_be_cut}
+    most_wrong, least_whole = BOUNDS["quick" if args.quick else "full"]
+    failed = {"wrong": share["wrong"] > most_wrong,
+              "cut": share["whole"] < least_whole and not ROWS[name].may_be_cut}
     line = f"# {name:14} {total:7}" + "".join(f" {each:7.2f}%" for each in share.values())
     if args.perf_modes:
         line += " {:7.1f}% {}".format(*max(

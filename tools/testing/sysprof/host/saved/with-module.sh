@@ -31,9 +31,9 @@ profile() {
 echo 2000 >$parameters/sysprof_sample_period
 echo $$ >$parameters/sysprof_ancestor
 profile events cpu
-profile wall wall
+profile waits wall
 
 umount /proc/kallsyms
-sysprof-trace record --wall -o "$out/wall.syscap" --period 2000 \
+sysprof-trace record --wall -o "$out/waits.syscap" --period 2000 \
 	sh -c '/run/chains 150; sleep 0.1' 2>/run/log
-sed -n 's/.*syscap: \([0-9]*\) samples.*/wall.syscap \1/p' /run/log >>"$out/counted"
+sed -n 's/.*syscap: \([0-9]*\) samples.*/waits.syscap \1/p' /run/log >>"$out/counted"

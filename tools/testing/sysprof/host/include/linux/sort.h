@@ -5,6 +5,10 @@
 
 #include <stdlib.h>
 
-#define sort(base, count, size, compare, swap)	qsort(base, count, size, compare)
+static inline void sort(void *base, size_t count, size_t size,
+			int (*compare)(const void *, const void *), void *swap)
+{
+	qsort(base, count, size, compare);
+}
 
 #endif /* _SYSPROF_HOST_LINUX_SORT_H */
