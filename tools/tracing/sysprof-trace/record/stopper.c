@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <poll.h>
 #include <sys/eventfd.h>
+#include <sys/timerfd.h>
 #include <unistd.h>
 
 #include "record/stopper.h"
@@ -25,15 +26,26 @@ static void wait_for_end(const struct stopper *stopper)
 	struct pollfd fds[] = {
 		{ .fd = stop_requests, .events = POLLIN },
 		{ .fd = stopper->command, .events = POLLIN },
+		{ .fd = stopper->timer, .events = POLLIN },
 	};
 
-	for (u64 time = now(); time < stopper->deadline; time = now()) {
-		u64 left = MIN(stopper->deadline - time, INT_MAX * NSEC_PER_SEC);
-		struct timespec timeout = { left / NSEC_PER_SEC, left % NSEC_PER_SEC };
+	while (poll(fds, ARRAY_SIZE(fds), -1) <= 0)
+		;
+}
 
-		if (ppoll(fds, ARRAY_SIZE(fds), &timeout, NULL) > 0)
-			return;
+/* A timeout of poll() would not count the time for which we are suspended. */
+static int start_timer(struct stopper *stopper)
+{
+	struct itimerspec at = {};
+
+	if (stopper->deadline != NO_DEADLINE) {
+		at.it_value.tv_sec = MIN(stopper->deadline / NSEC_PER_SEC, INT_MAX);
+		at.it_value.tv_nsec = stopper->deadline % NSEC_PER_SEC;
 	}
+	stopper->timer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC);
+	if (stopper->timer < 0 || timerfd_settime(stopper->timer, TFD_TIMER_ABSTIME, &at, NULL))
+		return fail("cannot set a timer: %s", strerror(errno));
+	return 0;
 }
 
 static void *stop_at_end(void *data)
@@ -78,6 +90,8 @@ int stopper_start(struct stopper *stopper)
 	stopper->done = eventfd(0, EFD_CLOEXEC);
 	if (stop_requests < 0 || stopper->done < 0)
 		return fail("cannot make an eventfd: %s", strerror(errno));
+	if (start_timer(stopper))
+		return -1;
 	on_interrupt = stopper_request;
 	if (interrupted)
 		stopper_request();
@@ -94,5 +108,6 @@ int stopper_finish(struct stopper *stopper)
 	stopper->is_running = false;
 	close(atomic_exchange(&stop_requests, -1));
 	close(stopper->done);
+	close(stopper->timer);
 	return stopper->error;
 }

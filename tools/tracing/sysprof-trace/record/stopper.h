@@ -18,6 +18,7 @@
  * @command: a pidfd whose process's exit stops it, or -1
  * @deadline: when to stop it at the latest, as now() counts
  * @done: an eventfd that becomes readable once the tracer has written its last entry
+ * @timer: a timerfd for @deadline
  * @stop_time: 0 until the stop has begun; never after @deadline
  */
 struct stopper {
@@ -25,6 +26,7 @@ struct stopper {
 	int		command;
 	u64		deadline;
 	int		done;
+	int		timer;
 	atomic_ullong	stop_time;
 
 	/* private: */

@@ -66,7 +66,7 @@ each_interval_has_its_own_samples_and_none_is_dropped() {
 a_stalled_recorder_still_cuts_by_time() {
 	cd "$scratch" || exit
 	never_be_idle
-	# A stopped recorder cannot end the sampling, so it goes on well before the end.
+	# A stopped recorder cannot end the sampling, so it is continued well before the end.
 	sysprof-trace record -q --every 0.2 -d 4 -a -- \
 		sh -c "$chains 100; kill -STOP \$PPID; $chains 700; kill -CONT \$PPID; $chains 9000"
 	expect_eq files "$(count_files 'profile*')" 20

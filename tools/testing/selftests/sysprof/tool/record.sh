@@ -190,7 +190,7 @@ stall_recorder() {
 }
 
 expect_sampling_to_stop() {
-	timeout 100 sh -c "until grep -q 0 $tracing/instances/*/tracing_on; do sleep 0.2; done" ||
+	timeout 100 sh -c "while grep -qs 1 $tracing/instances/*/tracing_on; do sleep 0.2; done" ||
 		fail 'it samples on'
 	# First, so that a second request cannot wait on it too.
 	rm "$answer"
