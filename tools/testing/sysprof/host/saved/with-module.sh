@@ -5,6 +5,8 @@ set -e
 out=$PWD
 parameters=/sys/module/sysprof/parameters
 mv chains /run
+# A capture has the paths of the programs in it.
+cp "$(command -v sysprof-trace)" /run
 cd /sys/kernel/tracing
 : >"$out/counted"
 # The kernel's symbols would be most of a trace.dat.
@@ -34,6 +36,6 @@ profile events cpu
 profile waits wall
 
 umount /proc/kallsyms
-sysprof-trace record --wall -o "$out/waits.syscap" --period 2000 \
+/run/sysprof-trace record --wall -o "$out/waits.syscap" --period 2000 \
 	sh -c '/run/chains 150; sleep 0.1' 2>/run/log
 sed -n 's/.*syscap: \([0-9]*\) samples.*/waits.syscap \1/p' /run/log >>"$out/counted"
