@@ -38,30 +38,15 @@ struct sysprof_event {
 	struct trace_event_call		call;
 };
 
-#define EVENT(event, entry_kind) {						\
-	.kind = (entry_kind), .class.fields_array = event##_fields,		\
-	.call.name = #event, .call.print_fmt = event##_format,			\
-}
-
-static struct sysprof_event events[] = {
-	EVENT(sysprof_sample, SYSPROF_ENTRY_SAMPLE),
-	EVENT(sysprof_kernel, SYSPROF_ENTRY_KERNEL),
-	EVENT(sysprof_thread, SYSPROF_ENTRY_THREAD),
-	EVENT(sysprof_space, SYSPROF_ENTRY_SPACE),
-	EVENT(sysprof_mapping, SYSPROF_ENTRY_MAPPING),
-	EVENT(sysprof_cpu, SYSPROF_ENTRY_CPU),
-	EVENT(sysprof_overhead, SYSPROF_ENTRY_OVERHEAD),
-};
-
 static struct sysprof_trace_info trace_info;
-/* Every event has its ID. Any of them starts a recording, which writes them all. */
+/* The module is ready. Any event then starts a recording, which writes them all. */
 static bool events_complete;
 
 static int event_reg(struct trace_event_call *call, enum trace_reg action, void *file)
 {
 	switch (action) {
 	case TRACE_REG_REGISTER:
-		/* Pairs with sysprof_events_add(). */
+		/* Pairs with sysprof_events_open(). */
 		if (!smp_load_acquire(&events_complete))
 			return -EAGAIN;
 		return sysprof_recording_get(file, &trace_info);
@@ -86,40 +71,52 @@ static struct trace_event_functions event_funcs = {
 	.trace = event_text,
 };
 
-static int __init add_event(struct sysprof_event *event)
-{
-	int err;
+#define DEFINE_SYSPROF_EVENT(entry, entry_kind)					\
+	static struct sysprof_event entry##_event = {				\
+		.kind			= (entry_kind),				\
+		.class.system		= "sysprof",				\
+		.class.reg		= event_reg,				\
+		.class.raw_init		= trace_event_raw_init,			\
+		.class.fields_array	= entry##_fields,			\
+		.class.fields		= LIST_HEAD_INIT(entry##_event.class.fields), \
+		.call.class		= &entry##_event.class,			\
+		.call.name		= #entry,				\
+		.call.event.funcs	= &event_funcs,				\
+		.call.print_fmt		= entry##_format,			\
+	}
 
-	event->class.system = "sysprof";
-	event->class.reg = event_reg;
-	event->class.raw_init = trace_event_raw_init;
-	INIT_LIST_HEAD(&event->class.fields);
-	event->call.class = &event->class;
-	event->call.event.funcs = &event_funcs;
-	err = trace_add_event_call(&event->call);
-	if (err)
-		return err;
-	/* With this, a trigger or a probe that names the event pins the module. */
-	event->call.module = THIS_MODULE;
-	trace_info.types[event->kind] = event->call.event.type;
-	return 0;
-}
+DEFINE_SYSPROF_EVENT(sysprof_sample, SYSPROF_ENTRY_SAMPLE);
+DEFINE_SYSPROF_EVENT(sysprof_kernel, SYSPROF_ENTRY_KERNEL);
+DEFINE_SYSPROF_EVENT(sysprof_thread, SYSPROF_ENTRY_THREAD);
+DEFINE_SYSPROF_EVENT(sysprof_space, SYSPROF_ENTRY_SPACE);
+DEFINE_SYSPROF_EVENT(sysprof_mapping, SYSPROF_ENTRY_MAPPING);
+DEFINE_SYSPROF_EVENT(sysprof_cpu, SYSPROF_ENTRY_CPU);
+DEFINE_SYSPROF_EVENT(sysprof_overhead, SYSPROF_ENTRY_OVERHEAD);
+
+/*
+ * ftrace adds the events in this section as the module comes, and removes them as it goes.
+ * trace_add_event_call() would need event_mutex, which is not exported.
+ */
+static struct trace_event_call *calls[] __used __aligned(sizeof(void *))
+	__section("_ftrace_events") = {
+	&sysprof_sample_event.call, &sysprof_kernel_event.call, &sysprof_thread_event.call,
+	&sysprof_space_event.call, &sysprof_mapping_event.call, &sysprof_cpu_event.call,
+	&sysprof_overhead_event.call,
+};
 
 /**
- * sysprof_events_add - give every instance the events
+ * sysprof_events_open - let the events be enabled
  *
- * ftrace itself removes the events of a module that goes, or fails to load.
- *
- * Context: Process. May sleep.
- * Return: 0, or a negative errno.
+ * Return: 0, or -ENODEV if ftrace has refused any of them.
  */
-int __init sysprof_events_add(void)
+int __init sysprof_events_open(void)
 {
-	for (unsigned int i = 0; i < ARRAY_SIZE(events); i++) {
-		int err = add_event(&events[i]);
+	for (unsigned int i = 0; i < ARRAY_SIZE(calls); i++) {
+		struct sysprof_event *event = container_of(calls[i], struct sysprof_event, call);
 
-		if (err)
-			return err;
+		if (!event->call.event.type)
+			return -ENODEV;
+		trace_info.types[event->kind] = event->call.event.type;
 	}
 	/* Pairs with event_reg(). */
 	smp_store_release(&events_complete, true);

@@ -3,6 +3,6 @@
 #ifndef _SYSPROF_EVENTS_H
 #define _SYSPROF_EVENTS_H
 
-int __init sysprof_events_add(void);
+int __init sysprof_events_open(void);
 
 #endif /* _SYSPROF_EVENTS_H */

@@ -16,7 +16,7 @@ static int __init sysprof_module_init(void)
 
 	if (err)
 		return err;
-	err = sysprof_events_add();
+	err = sysprof_events_open();
 	if (err)
 		sysprof_core_exit();
 	return err;
