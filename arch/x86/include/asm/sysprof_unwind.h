@@ -14,7 +14,7 @@
 
 #define SYSPROF_FRAME_POINTER	true
 #define SYSPROF_COPIES_STACKS	false
-#define SYSPROF_TICK_BUDGET	1024
+#define SYSPROF_TICK_BUDGET	384
 
 static __always_inline void sysprof_first_frame(struct sysprof_frame *state,
 						struct task_struct *task, struct pt_regs *regs,

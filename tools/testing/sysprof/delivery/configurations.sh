@@ -42,15 +42,15 @@ has() {
 build_changed_files() {
 	local goals=(kernel/fork.o kernel/softirq.o)
 	! has FTRACE || goals+=(kernel/trace/trace.o kernel/trace/trace_export.o)
-	! has SYSPROF_TRACER || goals+=(kernel/trace/sysprof/ "arch/$arch/kernel/sysprof.o")
+	! has SYSPROF_TRACER || goals+=(kernel/trace/sysprof/ "arch/$arch/kernel/sysprof/")
+	! has SYSPROF_UNWIND || goals+=(lib/sysprof_unwind/)
 	if [[ $arch == mips ]]; then
 		goals+=(arch/mips/kernel/{entry.o,genex.o,scall32-o32.o})
 		goals+=(arch/mips/mm/tlbex-fault.o)
-		! has SYSPROF_TRACER || goals+=(arch/mips/kernel/sysprof/)
+		! has SYSPROF_UNWIND || goals+=(arch/mips/kernel/sysprof/)
 	fi
-	! has SYSPROF_EH_FRAME || goals+=(arch/x86/kernel/sysprof/)
 	! has KVM_X86 || goals+=(arch/x86/kvm/x86.o)
-	! has SYSPROF_GUEST || goals+=(arch/x86/kernel/sysprof_guest/ arch/x86/kvm/sysprof.o)
+	! has SYSPROF_GUEST || goals+=(arch/x86/kvm/sysprof.o)
 	build "${goals[@]}"
 }
 
@@ -70,6 +70,12 @@ for_i386_without_smp_or_kvm() {
 without_perf_events() {
 	configure no-perf mips mipsel-linux-gnu- malta_defconfig "${tracer[@]}" SMP -PERF_EVENTS
 	build_changed_files
+}
+
+with_perf_events_and_without_the_tracer() {
+	configure no-tracer mips mipsel-linux-gnu- malta_defconfig PERF_EVENTS -SYSPROF_TRACER
+	build_changed_files
+	expect_match <(nm "$obj/arch/mips/kernel/sysprof/perf.o") ' T perf_callchain_user$'
 }
 
 with_clang_and_without_kvm() {
@@ -93,7 +99,8 @@ with_clang_for_mips() {
 }
 
 by_frame_pointer_alone() {
-	configure no-tables x86 '' tinyconfig 64BIT "${tracer[@]}" -SYSPROF_EH_FRAME
+	configure no-tables x86 '' x86_64_defconfig "${tracer[@]}" KVM SYSPROF_GUEST \
+		-SYSPROF_EH_FRAME
 	build_changed_files
 }
 
@@ -110,6 +117,7 @@ with_malta_defconfig() {
 }
 
 (($#)) || set -- with_the_tracer_off for_i386_without_smp_or_kvm without_perf_events \
+	with_perf_events_and_without_the_tracer \
 	with_clang_and_without_kvm with_clang_and_kvm with_clang_for_mips by_frame_pointer_alone \
 	with_debians_own_config with_malta_defconfig
 run_tests "$@"
