@@ -7,6 +7,7 @@
 # shellcheck disable=SC2034
 
 root=/run/root
+huge_pages=/sys/kernel/mm/transparent_hugepage
 
 # Copies programs to the top of the root, and their libraries to their usual places.
 install_programs() {
@@ -24,6 +25,7 @@ make_root() {
 	install_programs /bin/sh ./nested ./stopwatch
 	# So that a job takes the same instructions each time.
 	echo 0 >/proc/sys/kernel/randomize_va_space
+	[ ! -d $huge_pages ] || echo never >$huge_pages/enabled
 	export PERL_HASH_SEED=0 PYTHONHASHSEED=0
 }
 
