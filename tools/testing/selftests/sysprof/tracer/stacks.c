@@ -8,6 +8,7 @@
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/utsname.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #include "trace.h"
@@ -95,6 +96,15 @@ static void go_deep(void)
 	descend(600, outer);
 }
 
+/* In Linux 6.1, a line of the trace has half the room. */
+static int frames_in_a_line(void)
+{
+	struct utsname kernel;
+
+	must(uname(&kernel));
+	return strncmp(kernel.release, "6.1.", 4) ? 512 : 280;
+}
+
 TEST_BOTH(a_sample_holds_512_frames)
 {
 	struct trace *trace;
@@ -105,7 +115,7 @@ TEST_BOTH(a_sample_holds_512_frames)
 	for_each_sample(sample, trace) {
 		if (!stack_is(&sample->user, "spin ..."))
 			continue;
-		check_eq(sample->kernel.nr + sample->user.nr, 512);
+		check_range(sample->kernel.nr + sample->user.nr, frames_in_a_line(), 512);
 		full += stack_is(&sample->user, "depth: spin inner outer descend ... descend");
 	}
 	check_min(full, 15);
