@@ -26,6 +26,9 @@
  *			unsigned int reg, unsigned long *val)
  *	A sysprof_reg_fn. Called with page faults disabled.
  *
+ * bool sysprof_in_syscall(const struct pt_regs *regs)
+ *	True if a system call that does not save all registers may be under way.
+ *
  * unsigned long sysprof_mask_address(unsigned long addr, unsigned long limit)
  *	Returns an address that is below a frame's @limit, and keeps it out of the
  *	kernel under speculation, if get_user() does.

@@ -11,6 +11,7 @@
 #include <asm/ptrace.h>
 #include <asm/regdef.h>
 #include <asm/sysprof_abi.h>
+#include <asm/unistd.h>
 
 #define SYSPROF_FRAME_POINTER	false
 #define SYSPROF_COPIES_STACKS	true
@@ -48,6 +49,12 @@ static __always_inline void sysprof_first_frame(struct sysprof_frame *state,
 		     (wide ? SYSPROF_ABI_N64 : o32 ? SYSPROF_ABI_O32 : SYSPROF_ABI_N32);
 	state->interrupted = true;
 	state->regs_partial = partial;
+}
+
+/* v0 has the call's number until its result takes that place. Each ABI has 1,000 numbers. */
+static inline bool sysprof_in_syscall(const struct pt_regs *regs)
+{
+	return regs->regs[GPR_V0] >= __NR_O32_Linux && regs->regs[GPR_V0] < __NR_N32_Linux + 1000;
 }
 
 bool sysprof_read_reg(const struct sysprof_frame *state, unsigned int reg, unsigned long *val);

@@ -8,6 +8,7 @@
 #include <linux/sched/task_stack.h>
 #include <linux/string.h>
 #include <linux/sysprof.h>
+#include <linux/sysprof_unwind.h>
 
 #include <asm/ptrace.h>
 
@@ -41,7 +42,7 @@ unsigned int sysprof_arch_copy_stack(struct pt_regs *regs, bool softirq, unsigne
 	unsigned long low = (unsigned long)regs, top;
 	struct pt_regs *user = task_pt_regs(current);
 
-	copy->syscall_pc = sysprof_syscall_under_way(current) ? instruction_pointer(user) : 0;
+	copy->syscall_pc = sysprof_in_syscall(user) ? instruction_pointer(user) : 0;
 	copy->syscall_sp = user_stack_pointer(user);
 	sysprof_kernel_stacks_of(&copy->stacks, current, softirq);
 	top = low >= stacks->irq_low && low < stacks->irq_top ? stacks->irq_top : stacks->task_top;

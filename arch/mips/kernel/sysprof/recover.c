@@ -8,10 +8,7 @@
  */
 #include <linux/sched/task_stack.h>
 #include <linux/sysprof.h>
-
-#include <asm/ptrace.h>
-#include <asm/regdef.h>
-#include <asm/unistd.h>
+#include <linux/sysprof_unwind.h>
 
 #include "recover.h"
 
@@ -20,20 +17,6 @@
 
 /* The walk for the sample has just cached the rules that this one needs. */
 #define SEARCH_BUDGET	32
-
-/* The numbers that each ABI has for its system calls. */
-#define NR_ABI_SYSCALLS	1000
-
-/*
- * v0 has the call's number until its result takes that place. A new thread and
- * sigreturn() leave the kernel with other values in s8 and s1 than the program's.
- */
-bool sysprof_syscall_under_way(struct task_struct *task)
-{
-	unsigned long number = task_pt_regs(task)->regs[GPR_V0];
-
-	return number >= __NR_O32_Linux && number < __NR_N32_Linux + NR_ABI_SYSCALLS;
-}
 
 /* Ends @walk, and gives @state the frame registers that it finds at the top of the stack. */
 void sysprof_recover_from_walk(struct sysprof_kernel_walk *walk, struct sysprof_frame *state)
@@ -60,7 +43,8 @@ void sysprof_arch_recover_regs(struct task_struct *task, struct pt_regs *regs,
 {
 	struct sysprof_kernel_walk walk = { .budget = SEARCH_BUDGET };
 
-	if (state->regs_partial && !state->fp_known && sysprof_syscall_under_way(task) &&
+	/* A new thread and sigreturn() leave the kernel with other values than the program's. */
+	if (state->regs_partial && !state->fp_known && sysprof_in_syscall(task_pt_regs(task)) &&
 	    !sysprof_kernel_start(&walk, task, regs, false))
 		sysprof_recover_from_walk(&walk, state);
 }

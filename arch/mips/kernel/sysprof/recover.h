@@ -5,7 +5,6 @@
 
 #include "kernel.h"
 
-bool sysprof_syscall_under_way(struct task_struct *task);
 void sysprof_recover_from_walk(struct sysprof_kernel_walk *walk, struct sysprof_frame *state);
 
 #endif /* _MIPS_SYSPROF_RECOVER_H */

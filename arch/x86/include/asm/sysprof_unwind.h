@@ -47,6 +47,12 @@ static __always_inline void sysprof_first_frame(struct sysprof_frame *state,
 		state->limit = 0;
 }
 
+/* Every entry saves all registers. */
+static inline bool sysprof_in_syscall(const struct pt_regs *regs)
+{
+	return false;
+}
+
 #ifdef CONFIG_SYSPROF_EH_FRAME
 bool sysprof_read_reg(const struct sysprof_frame *state, unsigned int reg,
 		      unsigned long *val);

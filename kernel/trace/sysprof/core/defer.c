@@ -54,8 +54,11 @@ static void walk_own_stack(struct sysprof_attempt *attempt, bool resuming)
 	struct sysprof_frame *saved = &attempt->snapshot.frame, now;
 	struct pt_regs *regs = task_pt_regs(current);
 
-	/* Only a signal's frame moves the stack pointer, and then all registers are there. */
-	resuming |= user_stack_pointer(regs) != saved->sp;
+	/*
+	 * Signals are delivered with all registers saved. That is where task work runs once
+	 * a system call has ended, and nothing else moves the stack pointer.
+	 */
+	resuming |= !sysprof_in_syscall(regs) || user_stack_pointer(regs) != saved->sp;
 	sysprof_first_frame(&now, current, regs, resuming);
 	/* The interrupt may have recovered registers that the system call did not save. */
 	if (!now.regs_partial)

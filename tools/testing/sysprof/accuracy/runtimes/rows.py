@@ -44,7 +44,7 @@ SWITCH = "_*swapcontext|jump_fcontext|.*@plt|_dl_.*|ld[-.].* ..."
 
 GO_MAIN = r"runtime\.goexit runtime\.main > main\.main"
 GO_RUNTIME = [
-    r"runtime\.goexit runtime\.(main|gcBgMark.*|gcenable.*|init.*|runfinq|forcegc.*) ...",
+    r"runtime\.goexit runtime\.(main|goexit1|gcBgMark.*|gcenable.*|init.*|runfinq|forcegc.*) ...",
     r"[_rt0_.*] runtime\.rt0_go ...",
     r"[runtime\.clone] runtime\.mstart ...",
     # The scheduler, which runs for no goroutine. Go's own tracebacks begin here too.

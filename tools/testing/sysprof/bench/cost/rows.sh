@@ -88,7 +88,6 @@ row_dynamic() {
 	mips*)
 		job_short_dynamic 100
 		run_alone
-		measure perf with_perf_clock
 		measure_ours
 		;;
 	*)
