@@ -91,7 +91,8 @@ prepare_source() (
 	"$top/scripts/overlay" "$src"
 	# Debian adds this export. Without it, as upstream, our kernels test the module's fallback.
 	export='^EXPORT_SYMBOL_GPL(task_work_add);'
-	! grep -q "$export" "$src/kernel/task_work.c" || sed -i "/$export/d" "$src/kernel/task_work.c"
+	! grep -q "$export" "$src/kernel/task_work.c" ||
+		sed -i "/$export/d" "$src/kernel/task_work.c"
 )
 
 # The kernel's make, for $src, $obj, $arch and $cross.
@@ -121,8 +122,8 @@ build_module() (
 		MAKEFLAGS='' unshare --map-root-user --mount sh -c \
 			'mount --rbind /dev "$0/dev" && mount --rbind /proc "$0/proc" &&
 			 exec /usr/sbin/chroot "$0" "$@"' "$root" \
-			make -s -j"$(nproc)" -C "/$(realpath --relative-to="$root" "$obj")" M=/module \
-			CONFIG_DEBUG_INFO_BTF_MODULES= &&
+			make -s -j"$(nproc)" -C "/$(realpath --relative-to="$root" "$obj")" \
+			M=/module CONFIG_DEBUG_INFO_BTF_MODULES= &&
 		cp "$root/module/sysprof.ko" "$out"
 )
 
@@ -145,9 +146,9 @@ overlay_files() (
 	cd "$top" || exit
 	for dir in arch include kernel lib Documentation tools/tracing tools/testing/selftests; do
 		[[ ! -d $dir ]] ||
-			find "$dir" \( -name build -o -name __pycache__ -o -path '*/sysprof/events' \
-				-o -path '*/sysprof/compat.h' -o -path '*/sysprof/module' \) \
-				-prune -o -type f -print
+			find "$dir" \( -name build -o -name __pycache__ \
+				-o -path '*/sysprof/events' -o -path '*/sysprof/compat.h' \
+				-o -path '*/sysprof/module' \) -prune -o -type f -print
 	done | LC_ALL=C sort
 )
 

@@ -36,7 +36,8 @@ bool sysprof_write_classic(struct sysprof_writer *writer, struct sysprof_sample 
 	pid_t pid = sample->thread.tid;
 	unsigned int i;
 
-	if (!sysprof_write_context(writer, sample) || !write_special(writer, pid, SYSPROF_BEGIN, 0, pid))
+	if (!sysprof_write_context(writer, sample) ||
+	    !write_special(writer, pid, SYSPROF_BEGIN, 0, pid))
 		return false;
 	if (sample->flags & SYSPROF_GUEST)
 		return write_special(writer, pid, SYSPROF_END, pid, 0);

@@ -44,7 +44,8 @@ boot() {
 
 	timeout -s KILL 3000 qemu-system-x86_64 -accel tcg -cpu qemu64 -m 2048 -nodefaults \
 		-display none -no-reboot "${machine[@]}" -serial "file:$scratch/console" \
-		-serial "file:$scratch/output" -drive "file=$disk,format=raw,if=virtio,cache=unsafe" \
+		-serial "file:$scratch/output" \
+		-drive "file=$disk,format=raw,if=virtio,cache=unsafe" \
 		-kernel "$scratch/kernel" -initrd "$scratch/initrd" \
 		-append "console=ttyS0 panic=-1 panic_on_warn=1 tsc=reliable no_timer_check
 			mitigations=off root=/dev/vda rw init=/start" </dev/null
@@ -127,7 +128,8 @@ make_disk() {
 	touch "$root/job"
 	openssl rsa -in /usr/share/ovmf/PkKek-1-snakeoil.key -passin pass:snakeoil \
 		-out "$root/root/owner.key" 2>/dev/null
-	openssl x509 -in /usr/share/ovmf/PkKek-1-snakeoil.pem -outform der -out "$root/root/owner.der"
+	openssl x509 -in /usr/share/ovmf/PkKek-1-snakeoil.pem -outform der \
+		-out "$root/root/owner.der"
 	mke2fs -q -t ext4 -O ^has_journal -d "$root" "$disk" 4G
 }
 
@@ -168,7 +170,8 @@ apt_installs_them_on_6_1_and_the_tool_records_with_no_reboot() {
 installing_6_12_rebuilds_the_module() {
 	boot 6.1 'apt-get -qq install linux-image-6.12-cloud-amd64 linux-headers-6.12-cloud-amd64
 		dkms status'
-	expect_match "$scratch/output" "^sysprof/.*, $(release_of 6.12 | sed 's/+/./'), .*: installed"
+	expect_match "$scratch/output" \
+		"^sysprof/.*, $(release_of 6.12 | sed 's/+/./'), .*: installed"
 }
 
 the_tool_records_on_6_12() {

@@ -38,16 +38,31 @@ plain_patch_gives_it_too() {
 	expect_same_as_overlay "$scratch/tree"
 }
 
+# checkpatch asks this of every patch that adds a file, even to a directory that is listed.
+maintainers_lists_every_new_file() {
+	local file pattern patterns
+	mapfile -t patterns < <(sed -n 's/^+F:\t//p' "$build"/patches/*.patch)
+	sed -n 's/^ create mode [0-9]* //p' "$build"/patches/*.patch >"$scratch/files"
+	expect_range 'new files' "$(wc -l <"$scratch/files")" 100
+	while read -r file; do
+		for pattern in "${patterns[@]}"; do
+			# shellcheck disable=SC2053
+			[[ $file != $pattern* ]] || continue 2
+		done
+		fail "$file is not listed"
+	done <"$scratch/files"
+}
+
 # A sign-off is there only where git has a user.
 checkpatch_has_nothing_to_say() {
 	cd "$src" || exit
 	printf '%s\0' "$build"/patches/*.patch | xargs -0 -n 1 -P "$(nproc)" \
 		scripts/checkpatch.pl --terse --no-summary --show-types --no-signoff --showfile \
-		>"$scratch/log" || [[ -s $scratch/log ]]
+		--ignore FILE_PATH_CHANGES >"$scratch/log" || [[ -s $scratch/log ]]
 	! grep -vE "/output/format\.h:.*:(${entry_macro_complaints//,/|}):" "$scratch/log" ||
 		fail 'checkpatch has complaints'
 }
 
 (($#)) || set -- git_am_gives_the_tree_that_the_overlay_does plain_patch_gives_it_too \
-	checkpatch_has_nothing_to_say
+	maintainers_lists_every_new_file checkpatch_has_nothing_to_say
 run_tests "$@"

@@ -20,11 +20,12 @@ enum { TYPE_LONG_DATA, TYPE_PADDING = 29, TYPE_TIME_EXTEND, TYPE_TIME_STAMP };
 
 struct page_part page_part_of(u32 cpu, const u8 *page, unsigned int word)
 {
-	const u8 *len = page + sizeof(u64);
+	const u8 *at = page + sizeof(u64);
+	u32 len = word == sizeof(u64) ? *(const u64 *)at : *(const u32 *)at;
 
 	return (struct page_part){
 		.cpu	= cpu,
-		.len	= (word == sizeof(u64) ? *(const u64 *)len : *(const u32 *)len) & LENGTH_MASK,
+		.len	= len & LENGTH_MASK,
 		.time	= *(const u64 *)page,
 		.bytes	= page + PAGE_HEADER_SIZE(word),
 	};

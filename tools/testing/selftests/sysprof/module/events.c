@@ -111,7 +111,8 @@ TEST_MODULE(two_recordings_in_one_buffer_keep_their_mappings_apart)
 	check_min(check_user(trace, "spin ...", WHOLE), 40);
 	for_each_sample(a, trace)
 		for_each_sample(b, trace)
-			check(!a->user.nr || !b->user.nr || a->pid == b->pid || a->space != b->space,
+			check(!a->user.nr || !b->user.nr || a->pid == b->pid ||
+			      a->space != b->space,
 			      "two processes have one key: %s and %s", a->entry->line,
 			      b->entry->line);
 }

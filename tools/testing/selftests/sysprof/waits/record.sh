@@ -41,8 +41,10 @@ a_deadlock_shows_where_each_thread_is_stuck() {
 	sleep 0.2
 	record --wall -d 1 -p $!
 	fold profile.syscap
-	expect_stacks folded '^server;_start;.*;main;evict;lock_both;.*futex.*;\[blocked\]$' 980 1100
-	expect_stacks folded ';commit;lock_both;.*futex.*;\[blocked\]$' 980 1100
+	expect_stacks folded '^server;_start;.*;main;evict;lock_both;.*futex.*;\[blocked\]$' \
+		980 1100
+	expect_stacks folded ';commit;lock_both;.*futex.*;\[blocked\]$' \
+		980 1100
 	expect_match summary ' 100\.0% whole stacks'
 }
 

@@ -19,7 +19,6 @@ free_kb() {
 
 if [ "$1" = guest ]; then
 	cp nested /run
-	echo 0 >$tracing/sysprof_eh_frame
 	echo 1 >$tracing/sysprof_packed
 	echo 1408 >$tracing/buffer_size_kb
 	all_cpus

@@ -56,8 +56,7 @@ END { for (stack in counts) print stack, counts[stack] }
 AWK
 measure "$perf_samples" sh -c 'perf script -f -i perf.data | awk -f collapse.awk'
 theirs=$seconds
-echo "$samples samples of sqlite3, over and over. The goals: 5 times perf's speed, under 200 MB,"
-echo 'and for 10 million at most 1.1 times the seconds a million, in the same memory.'
+echo "$samples samples of sqlite3, over and over"
 printf '%-32s %7s %7s %7s\n' '' s/M MB Speed
 printf '%-32s %7.3f %7s %7.1f\n' "perf script and awk, $perf_samples" "$theirs" '' 1
 

@@ -9,7 +9,7 @@ const NOISE_SIGMAS = 3;
 class Measure {
 	/**
 	 * @param {Samples} samples
-	 * @param {boolean} shares Shares are compared, not time.
+	 * @param {boolean} shares Compare shares, not time.
 	 */
 	constructor(samples, shares) {
 		this.samples = samples;
