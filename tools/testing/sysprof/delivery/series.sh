@@ -10,8 +10,10 @@ run_kselftest() {
 	read -ra options < <(awk -v program="$program" \
 		'$1 ~ /x86_64/ && $2 == program { $1 = $2 = ""; print }' \
 		"$src/tools/testing/selftests/$folder/test.list")
+	# Under --icount, an idle guest's clock would leap to kselftest's time limit.
 	"$top/scripts/vm" --kernel "$obj" --env "PATH=$O/series/bin:/usr/sbin:/usr/bin" \
-		--env SYSPROF_TARGET= "${options[@]}" ./run_kselftest.sh --test "$1"
+		--env SYSPROF_TARGET= "${options[@]}" ./run_kselftest.sh --override-timeout 0 \
+		--test "$1"
 }
 
 a_kernel_of_the_series_passes_its_selftests() {

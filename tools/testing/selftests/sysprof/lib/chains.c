@@ -38,7 +38,7 @@ static struct trace *profile_until(pid_t pid, const char *stat, int nr)
 	sample_only(pid);
 	await_warm_up(stat);
 	await_stat(stat, nr);
-	/* First, so that stopping finds no sample parked. */
+	/* First, so that stopping finds no sample deferred. */
 	finish(pid);
 	return stop_and_read();
 }

@@ -122,7 +122,7 @@ static void storm(int seconds)
 		check_eq(status, 0);
 }
 
-/* A CPU that had lost its room for parked samples could not finish a new process's. */
+/* A CPU that had lost its room for deferred samples could not finish a new process's. */
 static void check_still_works(void)
 {
 	static const char * const settings[][2] = {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Code and tables that change, vanish or lie, and tasks that leave with samples parked. */
+/* Code and tables that change, vanish or lie, and tasks that leave with samples deferred. */
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -177,7 +177,7 @@ TEST(damaged_code_and_tables_end_the_walk_with_a_reason)
 	check_min(trace->nr_samples - stat_now("stop_root"), 50);
 }
 
-/* The first ticks in a new process are parked, since nothing is known of it yet. */
+/* The first ticks in a new process are deferred, since nothing is known of it yet. */
 static void long_system_call(void)
 {
 	munmap(mmap(NULL, 4 << 20, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0),
@@ -210,7 +210,7 @@ static __frame void fork_and_leave(void)
 	}
 }
 
-TEST_BOTH(exec_exit_and_kill_finish_their_parked_samples)
+TEST_BOTH(exec_exit_and_kill_finish_their_deferred_samples)
 {
 	struct trace *trace;
 	pid_t pid;
@@ -229,7 +229,7 @@ TEST_BOTH(exec_exit_and_kill_finish_their_parked_samples)
 		  20);
 }
 
-TEST(an_instance_can_go_while_samples_are_parked)
+TEST(an_instance_can_go_while_samples_are_deferred)
 {
 	long long deferred = 0;
 
