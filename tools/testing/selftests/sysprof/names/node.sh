@@ -15,7 +15,8 @@ expect_equal_shares() {
 	done | sort -n >counts
 	echo "$1: $(head -n 1 counts) to $(tail -n 1 counts) samples a function," \
 		"and $(count folded ';\[ambiguous') ambiguous"
-	expect_range fewest "$(head -n 1 counts)" 85
+	# A search for a rule in the interpreter of V8 can take 15 ms of the 100.
+	expect_range fewest "$(head -n 1 counts)" 75
 	expect_range most "$(tail -n 1 counts)" 85 115
 }
 
@@ -26,5 +27,9 @@ functions_are_named_from_the_perf_map() {
 functions_are_named_from_the_jitdump() {
 	expect_equal_shares --perf-prof
 }
+
+# A guest's clock leaps while it waits for its host's files, which would eat up the 100 ms.
+node=$(command -v node)
+ldd "$node" | grep -o '/[^ ]*' | xargs cat "$node" >/dev/null
 
 run_tests functions_are_named_from_the_perf_map functions_are_named_from_the_jitdump
