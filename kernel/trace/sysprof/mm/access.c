@@ -111,13 +111,17 @@ bool sysprof_mmap_read_lock(struct sysprof_access *access)
  * sysprof_mmap_write_lock - take the address space's lock for writing
  * @access: the walk's
  *
+ * There is no trylock for this, and the semaphore's own would leave out the count that
+ * the VMAs' locks depend on. So a walk that may not wait only looks first, and does wait
+ * if another task takes the lock in that instant.
+ *
  * Return: False if it is not held.
  */
 bool sysprof_mmap_write_lock(struct sysprof_access *access)
 {
 	struct mm_struct *mm = current->mm;
-	bool held = access->may_wait ? !mmap_write_lock_killable(mm) :
-				       down_write_trylock(&mm->mmap_lock);
+	bool held = (access->may_wait || !rwsem_is_locked(&mm->mmap_lock)) &&
+		    !mmap_write_lock_killable(mm);
 
 	access->blocked |= !held;
 	return held;
