@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # These need sysprof.ko, which is not built in a kernel tree.
-TEST_GEN_PROGS_EXTENDED := events
+TEST_GEN_PROGS_EXTENDED := events collapse
 TEST_PROGS_EXTENDED := shell.sh symbols.sh
 
 include ../sysprof.mk
