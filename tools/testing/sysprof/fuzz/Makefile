@@ -7,15 +7,17 @@ tool := $(top)/tools/tracing/sysprof-trace
 export O
 
 FUZZ_SECONDS ?= 600
-FUZZERS ?= text pages captures programs lists mips x86
+corpora := text pages captures programs lists mips x86
+# The others are in ../host/walks.
+chosen := $(filter $(corpora),$(or $(FUZZERS),$(corpora)))
 program-text := traces
 program-pages := traces
 program-captures := traces
 program-mips := mips-fuzzer
 program-x86 := x86-fuzzer
 program = $(or $(program-$(1)),$(1))
-programs := $(sort $(foreach corpus,$(FUZZERS),$(O)/$(call program,$(corpus))))
-pairs := $(foreach corpus,$(FUZZERS),$(corpus)=$(call program,$(corpus)))
+programs := $(sort $(foreach corpus,$(chosen),$(O)/$(call program,$(corpus))))
+pairs := $(foreach corpus,$(chosen),$(corpus)=$(call program,$(corpus)))
 
 SANITIZE := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
 LIBRARIES := libarchive libtracefs libtraceevent libtracecmd libdw sysprof-capture-4 zlib
