@@ -5,33 +5,26 @@
 set -e
 . ../tool.sh
 
+# Processor time, since an idle guest's clock leaps while it waits for its host's files.
 cost() {
-	start=$(date +%s%N)
-	"$@" >/dev/null 2>&1
-	echo $((($(date +%s%N) - start) / 1000000))
-	rm -f /tmp/perf-*.map
-}
-
-with_perf() {
-	perf record -q -B -N -g -e cpu-clock -c 1000000 "$@"
-	perf report --stdio
+	/usr/bin/time -f '%U %S' -o used "$@" >/dev/null 2>&1
+	awk '{ printf "%.0f\n", ($1 + $2) * 1000 }' used
 }
 
 # Sets "ours".
 measure() {
 	job=$(cost ./long-map "$1")
 	ours=$(($(cost sysprof-trace record -o capture -- ./long-map "$1") - job))
-	perf=$(($(cost with_perf ./long-map "$1") - job))
+	perf=$(cost perf record -q -B -N -g -e cpu-clock -c 1000000 ./long-map "$1")
+	perf=$((perf + $(cost perf report --stdio) - job))
 	printf '%7d %7d %7d %7d\n' "$1" "$job" "$ours" "$perf"
 	fold capture
 	expect_stacks folded ';main;function_[0-9]+$' 600
-	rm capture
+	rm capture /tmp/perf-*.map
 }
 
 cd "$(mktemp -d)"
 cp "$here/long-map" .
-sysprof-trace record -q -o warm -- true
-with_perf true >/dev/null 2>&1
 echo '  Lines     Job    Ours    perf'
 measure 100
 base=$ours
