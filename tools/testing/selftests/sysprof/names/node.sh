@@ -15,9 +15,9 @@ expect_equal_shares() {
 	done | sort -n >counts
 	echo "$1: $(head -n 1 counts) to $(tail -n 1 counts) samples a function," \
 		"and $(count folded ';\[ambiguous') ambiguous"
-	# A search for a rule in the interpreter of V8 can take 15 ms of the 100.
-	expect_range fewest "$(head -n 1 counts)" 75
-	expect_range most "$(tail -n 1 counts)" 85 115
+	# A search for a rule in the interpreter of V8 can take 15 ms, and thins later samples.
+	expect_range fewest "$(head -n 1 counts)" 55
+	expect_range most "$(tail -n 1 counts)" 85 135
 }
 
 functions_are_named_from_the_perf_map() {
