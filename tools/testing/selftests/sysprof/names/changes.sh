@@ -67,7 +67,10 @@ a_library_that_is_overwritten_in_place_never_lends_its_names() {
 
 a_new_program_that_is_overwritten_in_place_keeps_its_names() {
 	cd "$scratch" || exit
+	# An idle guest's clock leaps by hours under --icount, and the program must stay new.
+	date -s '+1 year' >/dev/null
 	cp "$here/user" program
+	date -s '-1 year' >/dev/null
 	record -- sh -c "./program $here/one.so 400; cp $here/rejit program"
 	expect_stacks folded ';main;entry;version_one$' 300
 }
