@@ -10,8 +10,9 @@ make install [PREFIX=DIR]     install it, its plugin and its manual page; takes 
 make deb                      the same as a Debian package, in build/deb
 make module [KDIR=DIR]        sysprof.ko, for the running kernel or that one
 make module-deb               the same as a Debian package for DKMS, in build/deb
-make overlay KERNEL_SRC=DIR   put the tracer into your own Linux 6.12 tree
-make patches [START=N]        the same as a series for git am, OpenWrt or Buildroot
+make overlay KERNEL_SRC=DIR   put the tracer into your own Linux 6.12, 6.18 or 7.3 tree
+make patches [LINUX=6.18]     the same as a series for git am, OpenWrt or Buildroot;
+                              START=N gives its first number
 make kernel-deb CONFIG=FILE   a Debian kernel package: your config, and the tracer
 make accuracy, bench          the measured figures
 make stress, fuzz             30 minutes a target; 10 minutes a parser
@@ -21,11 +22,11 @@ make docs                     the manual as HTML, in build/docs
 make setup                    install now the packages that the above install as needed
 endef
 
-ALL_TARGETS := x86_64 mipsel mips64el router debug lockdep stock stock-6.1
+ALL_TARGETS := x86_64 arm64 mipsel mips64el router debug lockdep stock stock-6.1 stock-arm64
 TARGET := x86_64
 demo: TARGET := stock
 test: TARGETS := x86_64 stock mipsel
-accuracy bench: TARGETS := x86_64 stock mipsel mips64el router
+accuracy bench: TARGETS := x86_64 stock arm64 mipsel mips64el router
 stress: TARGETS := debug mipsel
 fuzz: TARGETS :=
 delivery: TARGETS := x86_64 stock-6.1 stock-backports
@@ -45,10 +46,10 @@ help:
 	@:$(info $(HELP))
 
 setup:
-	@scripts/setup build mips test lint
+	@scripts/setup build arm64 mips test lint
 
 kernel:
-	@scripts/setup build $(if $(filter x86_64 debug stock%,$(TARGET)),,mips)
+	@bash -c '. scripts/lib.sh && select_target "$$0" && setup_target' '$(TARGET)'
 	@scripts/kernel $(TARGET)
 
 tools:

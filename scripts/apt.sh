@@ -25,7 +25,7 @@ apt_open() {
 	if (($# > 2)); then
 		mirror=$(debian_mirror) || exit
 		for suite in "${@:3}"; do
-			echo "deb $mirror $suite main"
+			echo "${apt_kind:-deb} $mirror $suite main"
 		done >"$1/sources.list"
 		apt_options+=(-o Dir::Etc::SourceList="$1/sources.list" -o Dir::Etc::SourceParts=-)
 	fi

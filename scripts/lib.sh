@@ -4,8 +4,14 @@
 
 top=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=$top/build
-src=$build/linux
-tarball=${KERNEL_TARBALL:-/usr/src/linux-source-6.12.tar.xz}
+# The series of Linux that the tracer fits. LINUX chooses one for the guests and the patches.
+versions=(6.12 6.18 7.3)
+debian_tarball=/usr/src/linux-source-6.12.tar.xz
+series=${LINUX:+-$LINUX}
+series=${series#-6.12}
+src=$build/linux$series
+tarball=${series:+$build/sources/linux$series.tar.xz}
+tarball=${KERNEL_TARBALL:-${tarball:-$debian_tarball}}
 configs=$top/tools/testing/sysprof/guest/configs
 
 # What checkpatch says of any file that defines the macros of ftrace's trace_entries.h.
@@ -19,28 +25,34 @@ die() {
 }
 
 # Sets arch, cross, image, fragments and obj for the target named by $1; rootfs to
-# the MIPS target whose Debian programs it runs, if any; and, if its kernel is one
-# of Debian's, stock to the end of that package's name.
+# the target whose Debian programs it runs, if not the host's; and, if its kernel is
+# one of Debian's, stock to the end of that package's name.
 # shellcheck disable=SC2034
 select_target() {
 	arch=mips image=vmlinux stock='' fragments=()
 	case $1 in
-	x86_64)   fragments=(base full x86 nat x86_64) ;;
-	debug)    fragments=(base full x86 lockdep debug) ;;
-	mipsel)   fragments=(base full malta nat mipsel) cross=mipsel-linux-gnu- ;;
-	mips64el) fragments=(base full malta mips64el) cross=mips64el-linux-gnuabi64- ;;
-	router)   fragments=(base malta nat router) cross=mips-linux-gnu- ;;
-	lockdep)  fragments=(base full malta mipsel lockdep) cross=mipsel-linux-gnu- ;;
-	stock)    stock=6.12-amd64 ;;
+	x86_64)    fragments=(base full x86 nat x86_64) ;;
+	debug)     fragments=(base full x86 lockdep debug) ;;
+	arm64)     fragments=(base full arm64) ;;
+	arm64-64k) fragments=(base full arm64 arm64-64k) ;;
+	mipsel)    fragments=(base full malta nat mipsel) cross=mipsel-linux-gnu- ;;
+	mips64el)  fragments=(base full malta mips64el) cross=mips64el-linux-gnuabi64- ;;
+	router)    fragments=(base malta nat router) cross=mips-linux-gnu- ;;
+	lockdep)   fragments=(base full malta mipsel lockdep) cross=mipsel-linux-gnu- ;;
+	stock)     stock=6.12-amd64 ;;
 	stock-6.1 | stock-backports) stock=amd64 ;;
-	*) die "no target '$1': choose x86_64, mipsel, mips64el, router, debug, lockdep," \
-		"stock, stock-6.1 or stock-backports" ;;
+	stock-arm64) stock=6.12-arm64 ;;
+	*) die "no target '$1': choose x86_64, arm64, mipsel, mips64el, router, debug, lockdep," \
+		"arm64-64k, stock, stock-6.1, stock-backports or stock-arm64" ;;
 	esac
 	case $1 in
+	*arm64*)        arch=arm64 cross=aarch64-linux-gnu- image=arch/arm64/boot/Image ;;
 	x86_64 | debug) arch=x86 cross='' image=arch/x86/boot/bzImage ;;
-	stock*)         arch=x86 cross='' image=vmlinuz ;;
+	stock*)         arch=x86 cross='' ;;
 	esac
+	[[ -z $stock ]] || image=vmlinuz
 	case $1 in
+	*arm64*) rootfs=arm64 ;;
 	mips*)   rootfs=$1 ;;
 	lockdep) rootfs=mipsel ;;
 	*)       rootfs='' ;;
@@ -48,6 +60,7 @@ select_target() {
 	fragments=("${fragments[@]/#/$configs/}")
 	fragments=("${fragments[@]/%/.config}")
 	obj=$build/$1/obj
+	[[ -n $stock ]] || obj+=$series
 	# For benchmarks: the same kernel without the tracer, or without all of ftrace.
 	[[ -z ${WITHOUT-} ]] ||
 		fragments+=("$configs/without-$WITHOUT.config") obj+=-without-$WITHOUT
@@ -55,7 +68,7 @@ select_target() {
 
 # Installs what building and booting the selected target takes.
 setup_target() {
-	"$top/scripts/setup" build ${cross:+mips}
+	"$top/scripts/setup" build ${cross:+"$arch"}
 }
 
 # Prints the packages of the groups named.
@@ -73,13 +86,24 @@ packages() {
 unpack_source() {
 	local into=${1:-$src} files=("${@:2}")
 	[[ ! -d $into ]] || return 0
-	[[ -f $tarball ]] || die "$tarball is missing: run 'make setup'"
+	[[ -f $tarball || -z $series || -n ${KERNEL_TARBALL-} ]] ||
+		"$top/scripts/fetch-linux" "$LINUX" "$tarball"
+	[[ -f $tarball ]] || die "$tarball is missing: run 'make setup', or set KERNEL_TARBALL"
 	echo "Unpacking $tarball"
 	rm -rf "$into.part"
 	mkdir -p "$into.part"
 	tar -C "$into.part" --strip-components=1 --wildcards --no-wildcards-match-slash \
 		${files:+--occurrence} -xf "$tarball" "${files[@]/#/*/}"
 	mv "$into.part" "$into"
+}
+
+# Ends the script unless the tracer fits a tree: check_version TREE NAME
+check_version() {
+	local version
+	version=$(awk '$1 == "VERSION" { v = $3 } $1 == "PATCHLEVEL" { print v "." $3; exit }' \
+		"$1/Makefile")
+	[[ " ${versions[*]} " == *" $version "* ]] ||
+		die "$2 is Linux $version; the tracer needs one of ${versions[*]}"
 }
 
 # Brings build/linux up to date with the project.
@@ -114,7 +138,7 @@ build_module() (
 	exec 7>"$out.lock"
 	flock 7
 	if [[ $1 != stock-backports ]]; then
-		MAKEFLAGS='' "$top/scripts/module" "$obj" "$out"
+		"$top/scripts/module" "$obj" "$out" ARCH="$arch" CROSS_COMPILE="$cross"
 		return
 	fi
 	# shellcheck disable=SC2016
@@ -147,8 +171,8 @@ overlay_files() (
 	for dir in arch include kernel lib Documentation tools/tracing tools/testing/selftests; do
 		[[ ! -d $dir ]] ||
 			find "$dir" \( -name build -o -name __pycache__ \
-				-o -path '*/sysprof/events' -o -path '*/sysprof/compat.h' \
-				-o -path '*/sysprof/module' \) -prune -o -type f -print
+				-o -path '*/sysprof/events' -o -path '*/sysprof/module' \) \
+				-prune -o -type f -print
 	done | LC_ALL=C sort
 )
 

@@ -10,6 +10,8 @@
  * @fp: the frame registers of a walk
  * @sp: the stack pointer
  * @ip: the instruction pointer; the general registers are those below it
+ * @link: the register that has the return address until a table moves it; or 0
+ * @granules: the one that has the length of a vector, in 8-byte granules; or 0
  * @context_sp: the offset of the stack pointer among a signal frame's registers
  * @stale_epilogues: in the epilogue of a realigned frame, tables go on locating
  *	registers by the first frame register after that has been restored
@@ -19,6 +21,8 @@ struct sysprof_cfi_abi {
 	u8	fp[SYSPROF_NR_FP];
 	u8	sp;
 	u8	ip;
+	u8	link;
+	u8	granules;
 	u16	context_sp;
 	bool	stale_epilogues;
 	u32	scratch;

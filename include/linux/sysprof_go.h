@@ -47,9 +47,11 @@ struct sysprof_go_insn {
  * @sp: the stack pointer's number
  * @g: the number of the register that points to the running goroutine
  * @g_base: the same register as the base of a rule, or %SYSPROF_BASE_UNKNOWN
- * @frame_pointer: each frame has the caller's first frame register at its top
+ * @frame_pointer: each frame has the caller's first frame register at its top, or,
+ *	with a link register, just below its bottom
  * @link: the number of the link register, or 0 if a call pushes its return address
  * @link_copy: where a function keeps the link register while it calls morestack()
+ * @link_words: the room that a signal handler makes for it, to have a function look called
  * @m: the second frame register's number, if it points to the thread during a vDSO call
  */
 struct sysprof_go_abi {
@@ -60,6 +62,7 @@ struct sysprof_go_abi {
 	bool	frame_pointer;
 	u8	link;
 	u8	link_copy;
+	u8	link_words;
 	u8	m;
 };
 

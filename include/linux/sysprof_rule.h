@@ -44,7 +44,7 @@ enum sysprof_stop {
 
 /*
  * A walk follows the stack pointer and the two callee-saved registers that
- * compilers hang frames on: bp and bx on x86, s8 and s1 on MIPS.
+ * compilers hang frames on: bp and bx on x86, s8 and s1 on MIPS, x29 and x28 on arm64.
  */
 #define SYSPROF_NR_FP		2
 
@@ -71,8 +71,10 @@ enum {
 #define SYSPROF_RULE_LIVE_REGS	BIT(4)
 /* The way to the caller is in the structures of Go's runtime; see sysprof_go_step(). */
 #define SYSPROF_RULE_GO		BIT(5)
+/* The frame holds vectors, whose length is the thread's to choose. */
+#define SYSPROF_RULE_SCALED	BIT(6)
 
-/* Where a system call's result is: ax on x86, and v0 on MIPS, which has no use for $0. */
+/* Where a system call's result is: ax, x0, and v0 on MIPS, which has no use for $0. */
 #define SYSPROF_REG_RESULT	0
 
 /**
@@ -87,9 +89,11 @@ enum {
  * @cfa_add: added to the caller's stack pointer after a load
  * @context_off: in a signal frame, where the interrupted registers are saved,
  *	counted from the stack pointer
+ * @cfa_scale: with %SYSPROF_RULE_SCALED, added to it for each granule of a vector
  * @go_way: with %SYSPROF_RULE_GO, an &enum sysprof_go_way
  * @go_curg: for some of those, where a thread's structure has its goroutine
  * @go_slots: for another, two offsets from the stack pointer
+ * @go_link_words: for a third, how far the caller's stack pointer was lowered
  */
 struct sysprof_rule {
 	s32	cfa_off;
@@ -105,8 +109,10 @@ struct sysprof_rule {
 	};
 	union {
 		u16	context_off;
+		u16	cfa_scale;
 		u16	go_curg;
 		u8	go_slots[2];
+		u8	go_link_words;
 	};
 };
 
@@ -122,6 +128,7 @@ struct sysprof_rule {
  * @fp_known: a bit for each of @fp that holds a value
  * @word: the size of a pointer, 4 or 8
  * @abi: the architecture's own number for the program's ABI
+ * @granules: the length of a vector, where rules can have %SYSPROF_RULE_SCALED
  * @interrupted: @pc is where execution stopped, not a return address
  * @regs_partial: kernel entry did not save all of @regs
  */
@@ -135,6 +142,7 @@ struct sysprof_frame {
 	u8		fp_known;
 	u8		word;
 	u8		abi;
+	u8		granules;
 	bool		interrupted;
 	bool		regs_partial;
 };
@@ -284,6 +292,8 @@ sysprof_apply_rule(struct sysprof_frame *state, const struct sysprof_rule *rule,
 	if (stop)
 		return stop;
 	cfa += rule->cfa_add;
+	if (unlikely(rule->flags & SYSPROF_RULE_SCALED))
+		cfa += rule->cfa_scale * state->granules;
 	if (cfa > state->limit)
 		return SYSPROF_UNREADABLE;
 	/* Only a function that has made no call can do without a frame. */

@@ -64,6 +64,13 @@ sysprof_step(struct sysprof_frame *frame, const struct sysprof_answer *answer, u
 /* In place of an offset, which is a multiple of the word size too. */
 #define SYSPROF_RECENT_FP_LOST	1
 
+/* arm64 saves registers at the bottom of a frame. The others' lie near its top. */
+#if BITS_PER_LONG == 64
+#define SYSPROF_SLOT_OFFSET	s16
+#else
+#define SYSPROF_SLOT_OFFSET	s8
+#endif
+
 /**
  * struct sysprof_recent - a step that this CPU has made from a return address
  * @pc: the address
@@ -76,12 +83,12 @@ sysprof_step(struct sysprof_frame *frame, const struct sysprof_answer *answer, u
  *	untouched, or %SYSPROF_RECENT_FP_LOST
  */
 struct sysprof_recent {
-	unsigned long	pc;
-	unsigned long	mark;
-	u32		owner;
-	u16		size;
-	s8		ra_off;
-	s8		fp_off;
+	unsigned long		pc;
+	unsigned long		mark;
+	u32			owner;
+	u16			size;
+	SYSPROF_SLOT_OFFSET	ra_off;
+	SYSPROF_SLOT_OFFSET	fp_off;
 };
 
 static __always_inline unsigned int sysprof_recent_index(u32 owner, unsigned long pc)
@@ -90,11 +97,12 @@ static __always_inline unsigned int sysprof_recent_index(u32 owner, unsigned lon
 	return hash_32(pc + owner, SYSPROF_RECENT_BITS);
 }
 
-/* Is the value loaded from an aligned slot inside the frame, near its top? */
+/* Is the value loaded from an aligned slot inside the frame, and within reach? */
 static __always_inline bool sysprof_is_frame_slot(const struct sysprof_rule *rule, u8 how, s32 off)
 {
-	return how == (SYSPROF_BASE_CFA | SYSPROF_LOAD) && off < 0 && off == (s8)off &&
-	       -off <= rule->cfa_off && IS_ALIGNED(off, sizeof(long));
+	return how == (SYSPROF_BASE_CFA | SYSPROF_LOAD) && off < 0 &&
+	       off == (SYSPROF_SLOT_OFFSET)off && -off <= rule->cfa_off &&
+	       IS_ALIGNED(off, sizeof(long));
 }
 
 static __always_inline bool sysprof_can_replay(const struct sysprof_rule *rule)

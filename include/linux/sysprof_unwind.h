@@ -17,6 +17,13 @@
  * SYSPROF_PC_MODE
  *	Optional. The bit of an address that chooses between instruction sets.
  *
+ * SYSPROF_NULL_IS_ROOT
+ *	Optional. True if a thread may begin with a null return address and frame
+ *	pointer, and with no frame of its own.
+ *
+ * sysprof_untag(addr, limit)
+ *	Optional. Strips tags and signatures from an address that a program has stored.
+ *
  * void sysprof_first_frame(struct sysprof_frame *state, struct task_struct *task,
  *			    struct pt_regs *regs, bool resuming)
  *	Sets all of @state to the innermost frame. @resuming says that @task
@@ -45,7 +52,13 @@
 #include <asm/sysprof_unwind.h>
 
 #ifndef SYSPROF_PC_MODE
-#define SYSPROF_PC_MODE	0
+#define SYSPROF_PC_MODE			0
+#endif
+#ifndef SYSPROF_NULL_IS_ROOT
+#define SYSPROF_NULL_IS_ROOT		false
+#endif
+#ifndef sysprof_untag
+#define sysprof_untag(addr, limit)	(addr)
 #endif
 
 /**
@@ -79,8 +92,12 @@ static __always_inline bool sysprof_load_user(const struct sysprof_frame *state,
 {
 	u32 narrow;
 
-	if (state->word == sizeof(long))
-		return !get_user(*val, (const unsigned long __user *)addr);
+	if (state->word == sizeof(long)) {
+		if (get_user(*val, (const unsigned long __user *)addr))
+			return false;
+		*val = sysprof_untag(*val, state->limit);
+		return true;
+	}
 	if (get_user(narrow, (const u32 __user *)addr))
 		return false;
 	*val = narrow;

@@ -12,7 +12,9 @@
 #include <linux/kernel.h>
 #include <linux/sysprof_cfi.h>
 
+#include "dwarf.h"
 #include "eh_frame.h"
+#include "scalable.h"
 
 enum {
 	DW_CFA_nop			= 0x00,
@@ -38,23 +40,13 @@ enum {
 	DW_CFA_val_offset		= 0x14,
 	DW_CFA_val_offset_sf		= 0x15,
 	DW_CFA_val_expression		= 0x16,
+	DW_CFA_AARCH64_negate_ra_state	= 0x2d,
 	DW_CFA_GNU_args_size		= 0x2e,
 	/* These three carry an operand in their low bits. */
 	DW_CFA_advance_loc		= 0x40,
 	DW_CFA_offset			= 0x80,
 	DW_CFA_restore			= 0xc0,
 	DW_CFA_OPERAND			= 0x3f,
-};
-
-enum {
-	DW_OP_deref			= 0x06,
-	DW_OP_and			= 0x1a,
-	DW_OP_plus			= 0x22,
-	DW_OP_plus_uconst		= 0x23,
-	DW_OP_shl			= 0x24,
-	DW_OP_ge			= 0x2a,
-	DW_OP_lit0			= 0x30,
-	DW_OP_breg0			= 0x70,
 };
 
 /* The first three are numbered as the bases of a rule are. */
@@ -71,11 +63,12 @@ enum {
 /* A base that no rule has: the table says that there is no such value. */
 #define BASE_UNDEFINED	(SYSPROF_LOAD - 1)
 
-/* A value as in a rule, with @add added after the load. */
+/* A value as in a rule, with @add added after the load, and @scale granules before it. */
 struct cell {
 	s32	off;
 	u8	how;
 	u8	add;
+	s16	scale;
 };
 
 struct row {
@@ -166,12 +159,19 @@ static void set(struct cfi *cfi, unsigned int col, struct cell val)
 		cfi->row.col[col] = val;
 }
 
-static void reset(struct cfi *cfi, u64 reg, const struct row *from)
+static void restore(struct cfi *cfi, u64 reg)
 {
 	unsigned int col = column(cfi, reg);
 
 	if (col != COL_OTHER)
-		set(cfi, col, from->col[col]);
+		set(cfi, col, cfi->initial.col[col]);
+}
+
+static struct cell same_value(const struct cfi *cfi, unsigned int col)
+{
+	if (col == COL_RA && cfi->abi->link)
+		return cell(base(cfi, cfi->cie->ra_column), 0);
+	return col == COL_OTHER ? unknown : empty_row.col[col];
 }
 
 static void set_cfa(struct cfi *cfi, struct cell val)
@@ -252,8 +252,21 @@ static struct cell match_expression(struct cfi *cfi, unsigned long end)
 	return add <= U8_MAX ? val : unknown;
 }
 
-/* Reads an expression. With @load it gives the place of the value. */
-static struct cell expression(struct cfi *cfi, bool load)
+static struct cell match_scalable(struct cfi *cfi, unsigned long end, bool from_cfa)
+{
+	struct sysprof_term term;
+	struct cell val;
+
+	if (!sysprof_read_scalable(cfi->c, end, cfi->abi->granules, from_cfa, &term) ||
+	    term.scale != (s16)term.scale)
+		return unknown;
+	val = cell(term.reg == SYSPROF_TERM_CFA ? SYSPROF_BASE_CFA : base(cfi, term.reg), term.off);
+	val.scale = term.scale;
+	return val;
+}
+
+/* Reads the expression for the CFA or a register. With @load it gives the place of the value. */
+static struct cell expression(struct cfi *cfi, bool is_cfa, bool load)
 {
 	struct sysprof_cursor *c = cfi->c;
 	u64 len = sysprof_get_uleb(c);
@@ -267,6 +280,10 @@ static struct cell expression(struct cfi *cfi, bool load)
 
 	c->pos = start;
 	val = match_expression(cfi, end);
+	if (cfi->abi->granules && val.how == SYSPROF_BASE_UNKNOWN) {
+		c->pos = start;
+		val = match_scalable(cfi, end, !is_cfa);
+	}
 	if (c->pos != end || (load && val.how & SYSPROF_LOAD))
 		val = unknown;
 	sysprof_seek(c, end, c->end);
@@ -302,13 +319,13 @@ static void run_register_op(struct cfi *cfi, u8 op, u64 reg)
 		break;
 	case DW_CFA_expression:
 	case DW_CFA_val_expression:
-		val = expression(cfi, op == DW_CFA_expression);
+		val = expression(cfi, false, op == DW_CFA_expression);
 		break;
 	case DW_CFA_same_value:
-		reset(cfi, reg, &empty_row);
-		return;
+		val = same_value(cfi, column(cfi, reg));
+		break;
 	case DW_CFA_restore_extended:
-		reset(cfi, reg, &cfi->initial);
+		restore(cfi, reg);
 		return;
 	default:
 		sysprof_fail(c, SYSPROF_NO_RULE);
@@ -348,7 +365,7 @@ static void run_op(struct cfi *cfi, u8 op)
 	case DW_CFA_def_cfa_register:
 		how = base(cfi, sysprof_get_uleb(c));
 		/* After an expression there is no offset to keep. */
-		if (cfa.how & SYSPROF_LOAD || cfa.how == SYSPROF_BASE_UNKNOWN)
+		if (cfa.how & SYSPROF_LOAD || cfa.how == SYSPROF_BASE_UNKNOWN || cfa.scale)
 			how = SYSPROF_BASE_UNKNOWN;
 		set_cfa(cfi, cell(how, cfa.off));
 		break;
@@ -359,7 +376,7 @@ static void run_op(struct cfi *cfi, u8 op)
 				  (s64)sysprof_get_uleb(c) : factored(cfi, sysprof_get_sleb(c))));
 		break;
 	case DW_CFA_def_cfa_expression:
-		set_cfa(cfi, expression(cfi, false));
+		set_cfa(cfi, expression(cfi, true, false));
 		break;
 	case DW_CFA_remember_state:
 		if (cfi->depth == MAX_REMEMBERED)
@@ -376,13 +393,14 @@ static void run_op(struct cfi *cfi, u8 op)
 	case DW_CFA_GNU_args_size:
 		sysprof_get_uleb(c);
 		break;
+	case DW_CFA_AARCH64_negate_ra_state:	/* A walk strips signatures from all addresses. */
 	case DW_CFA_nop:
 		break;
 	case DW_CFA_offset ... DW_CFA_offset + DW_CFA_OPERAND:
 		run_register_op(cfi, DW_CFA_offset_extended, op & DW_CFA_OPERAND);
 		break;
 	case DW_CFA_restore ... DW_CFA_restore + DW_CFA_OPERAND:
-		reset(cfi, op & DW_CFA_OPERAND, &cfi->initial);
+		restore(cfi, op & DW_CFA_OPERAND);
 		break;
 	default:
 		run_register_op(cfi, op, sysprof_get_uleb(c));
@@ -423,12 +441,27 @@ static void take_sp_as_cfa(struct row *row)
 	for (val = row->col; val < row->col + NR_COLS; val++) {
 		if ((val->how & ~SYSPROF_LOAD) != SYSPROF_BASE_CFA)
 			continue;
-		if (cfa.how & SYSPROF_LOAD || val->add)
+		if (cfa.how & SYSPROF_LOAD || val->add || cfa.scale || val->scale)
 			*val = unknown;
 		else
 			*val = cell(cfa.how | (val->how & SYSPROF_LOAD), (s64)cfa.off + val->off);
 	}
 	row->col[COL_CFA] = row->col[COL_SP];
+}
+
+/* A rule scales only its CFA. A slot that lies below all vectors counts from the CFA's base. */
+static void unscale_slots(struct row *row)
+{
+	const struct cell *cfa = &row->col[COL_CFA];
+
+	for (struct cell *val = row->col; val < row->col + NR_COLS; val++) {
+		if (val == cfa || !val->scale)
+			continue;
+		if (val->how == (SYSPROF_LOAD | SYSPROF_BASE_CFA) && val->scale == -cfa->scale)
+			*val = cell(SYSPROF_LOAD | cfa->how, (s64)cfa->off + val->off);
+		else
+			*val = unknown;
+	}
 }
 
 static struct cell frame_register(const struct cfi *cfi, unsigned int col)
@@ -465,10 +498,12 @@ static enum sysprof_stop make_rule(struct cfi *cfi, struct sysprof_rule *rule)
 
 	if (ra->how == BASE_UNDEFINED)
 		return SYSPROF_ROOT;
+	if (cfi->abi->granules)
+		unscale_slots(&cfi->row);
 	if (col[COL_SP].how != SYSPROF_BASE_CFA || col[COL_SP].off)
 		take_sp_as_cfa(&cfi->row);
 	if (cfa->how == SYSPROF_BASE_UNKNOWN || cfa->how == BASE_UNDEFINED ||
-	    ra->how == SYSPROF_BASE_UNKNOWN || ra->add)
+	    ra->how == SYSPROF_BASE_UNKNOWN || ra->add || cfa->scale < 0)
 		return SYSPROF_NO_RULE;
 
 	*rule = (struct sysprof_rule) {
@@ -486,6 +521,10 @@ static enum sysprof_stop make_rule(struct cfi *cfi, struct sysprof_rule *rule)
 	}
 	if (hangs_on_scratch(cfi))
 		rule->flags = SYSPROF_RULE_LIVE_REGS;
+	if (cfa->scale) {
+		rule->flags |= SYSPROF_RULE_SCALED;
+		rule->cfa_scale = cfa->scale;
+	}
 	if (!cfi->cie->signal)
 		return SYSPROF_OK;
 
@@ -516,7 +555,8 @@ static enum sysprof_stop run_entry(struct sysprof_cursor *c, const struct syspro
 	cfi.in_plt = false;
 	cfi.depth = 0;
 	cfi.row = empty_row;
-	cfi.initial = empty_row;
+	cfi.row.col[COL_RA] = same_value(&cfi, COL_RA);
+	cfi.initial = cfi.row;
 
 	run(&cfi, fde->cie.insns, fde->cie.end);
 	cfi.initial = cfi.row;

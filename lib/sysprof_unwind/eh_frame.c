@@ -90,6 +90,9 @@ static void read_augmentation(struct sysprof_cursor *c, struct sysprof_cie *cie,
 		case 'S':
 			cie->signal = true;
 			break;
+		case 'B':	/* arm64's second key for signatures, and its tagged frames */
+		case 'G':
+			break;
 		case 'L':	/* This and the next are for exceptions. */
 			sysprof_get_u8(c);
 			break;
@@ -107,7 +110,7 @@ static void read_augmentation(struct sysprof_cursor *c, struct sysprof_cie *cie,
 static void read_cie(struct sysprof_cursor *c, unsigned long addr, unsigned long limit,
 		     struct sysprof_cie *cie)
 {
-	char letters[sizeof("zPLRS")];
+	char letters[sizeof("zPLRSBG")];
 	u64 code_align, ra_column;
 	unsigned int i, version;
 	s64 data_align;

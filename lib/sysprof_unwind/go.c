@@ -61,7 +61,7 @@ static const struct {
  * @back_at: where it did so again after a call, or 0
  * @ever_left_at: as @left_at, but kept across returns
  * @curg: the largest offset that it has loaded from its thread's structure
- * @saved_link: the largest offset that it has stored to in its goroutine's
+ * @saved_link: the offset in its goroutine's at which it has stored its caller's link register
  * @vdso_pc: the offset in its thread's at which it has stored the link register
  * @slots: the offsets of the first stores to its new stack
  * @nr_slots: how many there are
@@ -126,8 +126,8 @@ static void note_store(const struct search *s, struct survey *survey,
 	if (insn->base == abi->sp && survey->left_at &&
 	    survey->nr_slots < ARRAY_SIZE(survey->slots))
 		survey->slots[survey->nr_slots++] = insn->off;
-	else if (insn->base == abi->g)
-		survey->saved_link = max(survey->saved_link, insn->off);
+	else if (abi->link && insn->base == abi->g && insn->reg == abi->link_copy)
+		survey->saved_link = insn->off;
 	else if (abi->link && insn->base == abi->m && insn->reg == abi->link)
 		survey->vdso_pc = insn->off;
 }
@@ -196,6 +196,12 @@ static u16 find_curg(struct search *s)
 	return survey.returned && survey.curg <= U16_MAX ? survey.curg : 0;
 }
 
+/* What a Go function leaves in its caller's second frame register. */
+static u8 goroutine_after_call(const struct sysprof_go_abi *abi)
+{
+	return abi->g_base == SYSPROF_BASE_FP1 ? SYSPROF_BASE_FP1 : SYSPROF_BASE_UNKNOWN;
+}
+
 /* The rule for a function that has lowered the stack pointer by @size. */
 static enum sysprof_stop plain_rule(struct search *s, s32 size)
 {
@@ -210,9 +216,12 @@ static enum sysprof_stop plain_rule(struct search *s, s32 size)
 		.cfa_off	= abi->link ? size : size + word,
 		.ra		= SYSPROF_LOAD | SYSPROF_BASE_CFA,
 		.ra_off		= abi->link ? -size : -word,
-		.fp		= { SYSPROF_BASE_FP0, SYSPROF_BASE_UNKNOWN },
+		.fp		= { SYSPROF_BASE_FP0, goroutine_after_call(abi) },
 	};
-	if (size && abi->frame_pointer) {
+	if (size && abi->frame_pointer && abi->link) {
+		/* Go's own frames do not need it, and those that C calls save it again. */
+		rule->fp[0] = SYSPROF_BASE_UNKNOWN;
+	} else if (size && abi->frame_pointer) {
 		rule->fp[0] = SYSPROF_LOAD | SYSPROF_BASE_CFA;
 		rule->fp_off[0] = -2 * word;
 	}
@@ -289,7 +298,11 @@ static enum sysprof_stop excursion_rule(struct search *s, const struct survey *s
 {
 	int word = s->c.ptr_size;
 
-	if (s->abi->frame_pointer && size > 0) {
+	if (s->abi->frame_pointer && s->abi->link && size > 0) {
+		plain_rule(s, size);
+		s->rule->cfa = SYSPROF_BASE_FP0;
+		s->rule->cfa_off += word;
+	} else if (s->abi->frame_pointer && size > 0) {
 		*s->rule = sysprof_chain_rule(word);
 	} else if (survey->vdso_pc > word) {
 		/* For its own profiler, the runtime notes the caller's sp and pc side by side. */
@@ -359,7 +372,7 @@ static enum sysprof_stop runtime_rule(struct search *s, s32 size, enum role role
 		return goroutine_rule(s, GO_TO_GOROUTINE, size);
 	if (role == ROLE_CGO_CALL)
 		return cgo_call_rule(s, &survey, size);
-	if (role == ROLE_CGO_CALLBACK && !s->abi->frame_pointer)
+	if (role == ROLE_CGO_CALLBACK && (s->abi->link || !s->abi->frame_pointer))
 		return switch_rule(s, GO_TO_THREAD, size);
 	return excursion_rule(s, &survey, size);
 }
@@ -416,6 +429,7 @@ bool sysprof_go_rule(struct sysprof_code *code, const struct sysprof_tables *tab
 		*span = run;
 	} else if (role == ROLE_INJECTED) {
 		*stop = switch_rule(&s, GO_TO_INTERRUPTED, size);
+		rule->go_link_words = abi->link_words;
 	} else if (role == ROLE_PLAIN) {
 		*stop = plain_rule(&s, size);
 		*span = run;

@@ -8,7 +8,7 @@
 
 #include "go_step.h"
 
-/* The link register is the last of the 32 in a signal frame, which gives each 8 bytes. */
+/* Where a signal frame has the link register, on MIPS and on arm64 alike. */
 #define CONTEXT_LINK	(31 * sizeof(u64))
 
 struct go_step {
@@ -22,7 +22,7 @@ struct go_step {
 /* Go has its goroutine in a frame register on just those CPUs that have a link register. */
 static bool has_link_register(const struct go_step *step)
 {
-	return step->rule->fp[1] == SYSPROF_BASE_FP0;
+	return step->rule->fp[1] < SYSPROF_NR_FP;
 }
 
 /* The first failure sticks, and every later read gives 0. */
@@ -68,7 +68,8 @@ static enum sysprof_stop leave_frame_at(struct go_step *step, unsigned long sp)
 		return step->stop;
 	rule.flags = 0;
 	rule.cfa_add = 0;
-	rule.fp[1] = SYSPROF_BASE_UNKNOWN;
+	if (rule.fp[1] != SYSPROF_BASE_FP1)
+		rule.fp[1] = SYSPROF_BASE_UNKNOWN;
 	frame->sp = sp;
 	stop = sysprof_apply_rule(frame, &rule, step->load, step->reg);
 	if (stop)
@@ -98,7 +99,7 @@ static enum sysprof_stop step_to_stopped(struct go_step *step)
 
 	frame->pc = pc;
 	frame->sp = sp;
-	frame->fp_known = has_link_register(step) ? BIT(0) : 0;
+	frame->fp_known = has_link_register(step) ? BIT(step->rule->fp[1]) : 0;
 	frame->interrupted = false;
 	if (has_link_register(step))
 		interrupt_with_link(frame, g + step->rule->ra_off);
@@ -117,7 +118,7 @@ static enum sysprof_stop step_from_c(struct go_step *step)
 	stop = leave_frame_at(step, g ? load_field(step, g, GO_G_STACK_END) - depth : depth);
 
 	/* A thread notes only its latest callback, so an earlier one must not be looked up. */
-	if (!stop && has_link_register(step) && frame->fp[0] != g)
+	if (!stop && has_link_register(step) && frame->fp[step->rule->fp[1]] != g)
 		frame->fp_known = 0;
 	return stop;
 }
@@ -132,7 +133,7 @@ static enum sysprof_stop step_to_interrupted(struct go_step *step)
 	frame->interrupted = true;
 	if (has_link_register(step)) {
 		interrupt_with_link(frame, frame->sp);
-		frame->sp += frame->word;
+		frame->sp += step->rule->go_link_words * frame->word;
 	}
 	return SYSPROF_OK;
 }

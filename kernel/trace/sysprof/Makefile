@@ -1,5 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 
+ccflags-y += -include $(src)/compat.h
+
 include $(src)/Makefile.common
 obj-y += $(sysprof-common)
 obj-y += core/hooks.o

@@ -49,5 +49,6 @@ const struct sysprof_go_abi sysprof_go_abi = {
 	.g_base		= SYSPROF_BASE_FP0,
 	.link		= R_RA,
 	.link_copy	= R_V1,
+	.link_words	= 1,
 	.m		= R_S1,
 };

@@ -3,10 +3,12 @@
 #ifndef _SYSPROF_CONFIG_H
 #define _SYSPROF_CONFIG_H
 
-#if !defined(CONFIG_X86_64) || !defined(CONFIG_EVENT_TRACING) || \
-	!defined(CONFIG_HIGH_RES_TIMERS) || !defined(CONFIG_MMU_NOTIFIER) || \
-	!defined(CONFIG_GENERIC_ALLOCATOR)
-#error "sysprof.ko needs X86_64, EVENT_TRACING, HIGH_RES_TIMERS, MMU_NOTIFIER, GENERIC_ALLOCATOR"
+#if !defined(CONFIG_X86_64) && !defined(CONFIG_ARM64)
+#error "sysprof.ko is for x86-64 and arm64"
+#endif
+#if !defined(CONFIG_EVENT_TRACING) || !defined(CONFIG_HIGH_RES_TIMERS) || \
+	!defined(CONFIG_MMU_NOTIFIER) || !defined(CONFIG_GENERIC_ALLOCATOR)
+#error "sysprof.ko needs EVENT_TRACING, HIGH_RES_TIMERS, MMU_NOTIFIER and GENERIC_ALLOCATOR"
 #endif
 
 #undef CONFIG_SYSPROF_TRACER

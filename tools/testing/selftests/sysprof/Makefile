@@ -2,7 +2,7 @@
 # Each folder is a collection of its own; see README.rst.
 ARCH ?= $(shell uname -m)
 OUTPUT ?= $(CURDIR)
-family := $(if $(filter mips%,$(ARCH)),mips,x86_64)
+family := $(if $(filter mips%,$(ARCH)),mips,$(if $(filter arm64 aarch64,$(ARCH)),arm64,x86_64))
 folders := $(patsubst %/test.list,%,$(shell grep -l '^[^\# ]*$(family)' */test.list))
 
 all run_tests clean install:

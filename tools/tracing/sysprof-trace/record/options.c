@@ -40,7 +40,7 @@ const char record_options_help[] =
 	"      --period US      microseconds between samples; 1000 by default\n"
 	"  -F, --freq HZ        the same, as samples a second\n"
 	"      --depth N        the most frames in a sample; 512 by default\n"
-	"      --frame-pointers on x86, walk by frame pointer and not by .eh_frame\n"
+	"      --frame-pointers walk by frame pointer and not by .eh_frame; not MIPS\n"
 	"      --guest-depth N  the same in a virtual machine; 0 leaves guests alone\n"
 	"      --guest-vm PID   look only into this virtual machine\n"
 	"      --buffer KB      the size of each CPU's buffer\n";

@@ -23,7 +23,7 @@ struct buffer_meta {
 #define GET_READER	_IO('R', 0x20)
 
 /* The kernel flushes only its own view of a page, which is not enough where caches alias. */
-#if defined(__x86_64__) || defined(__i386__)
+#if defined(__x86_64__) || defined(__i386__) || defined(__aarch64__)
 #define MAY_MAP		true
 #else
 #define MAY_MAP		false

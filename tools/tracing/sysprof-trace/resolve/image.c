@@ -92,6 +92,8 @@ bool image_suits(const struct image *image, const struct machine *machine)
 		return false;
 	if (machine_is_mips(machine))
 		return header->e_machine == EM_MIPS;
+	if (machine_is_arm64(machine))
+		return header->e_machine == EM_AARCH64 || header->e_machine == EM_ARM;
 	return header->e_machine == EM_X86_64 || header->e_machine == EM_386;
 }
 

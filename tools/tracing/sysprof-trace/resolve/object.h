@@ -97,6 +97,11 @@ static inline bool machine_is_mips(const struct machine *machine)
 	return starts_with(machine->arch, "mips");
 }
 
+static inline bool machine_is_arm64(const struct machine *machine)
+{
+	return starts_with(machine->arch, "aarch64");
+}
+
 static inline bool object_is_module(const struct object *object)
 {
 	return object->key.type == OBJECT_MODULE || object->key.type == OBJECT_MODULE_INIT;

@@ -14,6 +14,12 @@
 #define X86_JMP_SIZE	6
 #define X86_STUB_SIZE	16
 
+#define A64_BTI_C	0xd503245f
+#define A64_ADRP_X16	0x90000010
+#define A64_LDR_X17_X16	0xf9400211
+#define A64_BR_X17	0xd61f0220
+#define A64_MAX_STUB	24
+
 #define MIPS_LUI_T7	0x3c0f
 #define MIPS_LW_T9_T7	0x8df9
 #define MIPS_LD_T9_T7	0xddf9
@@ -66,6 +72,12 @@ static bool read_relocation(const struct image *image, Elf_Data *data, int index
 	return true;
 }
 
+static bool is_ifunc_relocation(const struct image *image, u32 type)
+{
+	return (image->header.e_machine == EM_X86_64 && type == R_X86_64_IRELATIVE) ||
+	       (image->header.e_machine == EM_AARCH64 && type == R_AARCH64_IRELATIVE);
+}
+
 static const char *relocation_target(struct image *image, const GElf_Shdr *section,
 				     const GElf_Rela *rela)
 {
@@ -75,7 +87,7 @@ static const char *relocation_target(struct image *image, const GElf_Shdr *secti
 	if (GELF_R_SYM(rela->r_info))
 		return read_symbol(image->elf, elf_getscn(image->elf, section->sh_link),
 				   GELF_R_SYM(rela->r_info), &sym);
-	if (image->header.e_machine != EM_X86_64 || GELF_R_TYPE(rela->r_info) != R_X86_64_IRELATIVE)
+	if (!is_ifunc_relocation(image, GELF_R_TYPE(rela->r_info)))
 		return NULL;
 	/* An ifunc's symbol is on the function that chooses among its versions. */
 	chooser = symtab_find(image_symbols(image), rela->r_addend);
@@ -131,6 +143,30 @@ static void add_x86_stubs(struct image *image, const struct map *slots, const ch
 	}
 }
 
+/* A stub loads x17 from its slot, and ends by jumping there. Branch protection adds to it. */
+static void add_arm64_stubs(struct image *image, const struct map *slots, const char *section)
+{
+	GElf_Shdr header;
+	const u8 *code = image_section(image, section, &header);
+
+	for (u64 at = 0; code && at + 8 <= header.sh_size; at += 4) {
+		u32 adrp = image_word(image, code + at, 0), ldr = image_word(image, code + at, 1);
+		int64_t pages = ((int32_t)(adrp << 8) >> 13) * 4 + (int)(adrp >> 29 & 3);
+		u64 slot = ((header.sh_addr + at) & ~UINT64_C(0xfff)) + pages * 4096 +
+			   (ldr >> 10 & 0xfff) * 8;
+		u64 start = at, end = at + 8;
+
+		if ((adrp & 0x9f00001f) != A64_ADRP_X16 || (ldr & 0xffc003ff) != A64_LDR_X17_X16)
+			continue;
+		if (at && image_word(image, code + at - 4, 0) == A64_BTI_C)
+			start -= 4;
+		while (end + 4 <= MIN(start + A64_MAX_STUB, header.sh_size) &&
+		       image_word(image, code + end - 4, 0) != A64_BR_X17)
+			end += 4;
+		add_stub(image, header.sh_addr + start, end - start, map_get(slots, slot, 0));
+	}
+}
+
 /* Only a program that is not position-independent has these. */
 static void add_mips_plt(struct image *image, const struct map *slots)
 {
@@ -179,6 +215,9 @@ static void read_stubs(struct image *image)
 	if (image->header.e_machine == EM_X86_64) {
 		for (size_t i = 0; i < ARRAY_SIZE(stub_sections); i++)
 			add_x86_stubs(image, &slots, stub_sections[i]);
+	} else if (image->header.e_machine == EM_AARCH64) {
+		for (size_t i = 0; i < ARRAY_SIZE(stub_sections); i++)
+			add_arm64_stubs(image, &slots, stub_sections[i]);
 	} else if (image->header.e_machine == EM_MIPS) {
 		add_mips_plt(image, &slots);
 		add_mips_lazy_stubs(image);

@@ -87,8 +87,8 @@ static void add_symbol(struct image *image, const struct elf_symbol *found, stru
 	if (type != STT_FUNC && type != STT_GNU_IFUNC && type != STT_NOTYPE)
 		return;
 	end = code_end(found->elf, found->section, &sym);
-	/* Bit 0 marks MIPS16e and microMIPS. */
-	if (image->header.e_machine == EM_MIPS)
+	/* Bit 0 marks MIPS16e, microMIPS and Thumb. */
+	if (image->header.e_machine == EM_MIPS || image->header.e_machine == EM_ARM)
 		symbol.start &= ~UINT64_C(1);
 	if (symbol.start >= end)
 		return;

@@ -23,7 +23,7 @@ it_looks_up_no_address() {
 	list_imports
 	expect_eq 'ways to find an address' \
 		"$(grep -E 'kallsyms|[kf]probe|kretprobe|symbol_get|ftrace_set_filter' imports)" ''
-	strip --strip-debug -o code "$built/module/sysprof.ko"
+	llvm-strip --strip-debug -o code "$built/module/sysprof.ko"
 	! strings code | grep -E 'kallsyms_lookup_name|/proc/kallsyms' ||
 		fail 'it names kallsyms'
 }

@@ -37,7 +37,7 @@ measure() {
 	our_share "$@"
 	awk -v what="$1" "BEGIN { printf \"%s: ours %.2f%% of $all\", what, 100 * $whole / $all }"
 	[ -n "$QUICK" ] || printf ', perf -g %s' "$(perf_share -g "$@")"
-	[ -n "$QUICK" ] || [ "$machine" != x86_64 ] ||
+	[ -n "$QUICK" ] || [ "${machine#mips}" != "$machine" ] ||
 		printf ', perf --call-graph dwarf %s' "$(perf_share '--call-graph dwarf' "$@")"
 	echo
 	expect_range samples "$all" 200
@@ -102,9 +102,9 @@ perf_gets_user_stacks_with_the_tracer_off() {
 }
 
 set -- sqlite_is_whole lua_is_whole python_is_whole
-if [ "$machine" != x86_64 ]; then
+if [ "${machine#mips}" != "$machine" ]; then
 	set -- "$@" perf_gets_user_stacks_with_the_tracer_off
-elif [ -z "$QUICK" ]; then
+elif [ "$machine" = x86_64 ] && [ -z "$QUICK" ]; then
 	set -- "$@" gzip_is_whole a_build_of_many_short_processes_is_whole musl_is_whole
 fi
 run_tests "$@"

@@ -10,7 +10,7 @@ endif
 include ../sysprof.mk
 
 flags-other := -DOTHER
-flags-lld := -fuse-ld=lld
+flags-lld := -fuse-ld=lld -B$(dir $(realpath $(shell command -v ld.lld)))
 flags-static := -static
 flags-no-id := -Wl,--build-id=none
 $(OUTPUT)/chains-%: chains.c

@@ -91,7 +91,7 @@ a_stripped_function_is_one_frame() {
 
 a_file_with_no_section_headers_has_its_dynamic_symbols() {
 	cd "$scratch" || exit
-	cp /lib/x86_64-linux-gnu/libc.so.6 .
+	cp "/lib/$(uname -m)-linux-gnu/libc.so.6" .
 	for field in 40 44 60; do
 		printf '\0\0\0\0' | dd of=libc.so.6 bs=1 seek=$field conv=notrunc status=none
 	done

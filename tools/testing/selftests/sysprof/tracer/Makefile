@@ -2,7 +2,7 @@
 TEST_GEN_PROGS := controls stacks explain rate forms
 TEST_PROGS := trace-cmd.sh selftest.sh
 TEST_PROGS_EXTENDED := boot.sh ftracetest.sh
-ifeq ($(filter mips%,$(ARCH)),)
+ifneq ($(filter x86%,$(ARCH)),)
 TEST_GEN_PROGS += frame-pointers
 TEST_GEN_FILES := chain32
 CFLAGS += -fno-omit-frame-pointer

@@ -1,6 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0
 builds := O2 O0 static
-ifeq ($(filter mips%,$(ARCH)),)
+ifneq ($(filter arm64 aarch64,$(ARCH)),)
+builds += signed no-records no-tables
+only-arm64 := arm64
+else ifeq ($(filter mips%,$(ARCH)),)
 builds += 32 32static
 else ifneq ($(findstring mips64,$(CROSS_COMPILE)),)
 builds += n32 o32
@@ -13,7 +16,8 @@ else
 TEST_GEN_PROGS := changes files
 TEST_GEN_FILES := small_plugin.so large_plugin.so subject-patchelf
 endif
-TEST_GEN_PROGS += shapes
+TEST_GEN_PROGS += shapes $(only-arm64)
+TEST_GEN_FILES += $(if $(only-arm64),arm32 vectors-gcc vectors-clang)
 TEST_GEN_FILES += $(builds:%=subject-%)
 
 include ../sysprof.mk
@@ -27,6 +31,9 @@ flags-32 := $(M32)
 flags-32static := $(M32) -static
 flags-n32 := -mabi=n32
 flags-o32 := -mabi=32
+flags-signed := -mbranch-protection=pac-ret+leaf+b-key+bti
+flags-no-records := -fomit-frame-pointer
+flags-no-tables := -fno-asynchronous-unwind-tables -fno-unwind-tables
 flags-mips16e := -Os -mips16
 $(OUTPUT)/subject-%: subject.c
 	$(CC) $(CFLAGS) $(LDFLAGS) $(flags-$*) -o $@ $<
@@ -34,6 +41,14 @@ $(OUTPUT)/subject-%: subject.c
 $(OUTPUT)/subject-patchelf: subject.c
 	$(CC) $(CFLAGS) $(LDFLAGS) -no-pie -o $@ $<
 	patchelf --set-rpath /$$(printf %0600d 0) $@
+
+$(OUTPUT)/arm32: arm32.S
+	clang --target=armv7-linux-gnueabihf -fuse-ld=lld -nostdlib -static -o $@ $<
+
+cc-gcc = $(CC)
+cc-clang := clang --target=aarch64-linux-gnu -Wno-unknown-attributes
+$(OUTPUT)/vectors-%: vectors.c
+	$(cc-$*) $(CFLAGS) -march=armv8.2-a+sve -fomit-frame-pointer -o $@ $<
 
 $(OUTPUT)/small_plugin.so: CFLAGS += -DFRAME=256
 $(OUTPUT)/large_plugin.so: CFLAGS += -DFRAME=1024

@@ -83,7 +83,7 @@ static __frame void patch_in_place(void)
 	/* The throttle may hold samples back for a while after loading. */
 	for (int i = 1; i % 20 || stat_now("samples") < 200; i++)
 		small(work_a_while);
-#ifdef __mips__
+#ifndef __x86_64__
 	size /= 2;
 #endif
 	must(mprotect(page_of(small), size, PROT_READ | PROT_WRITE | PROT_EXEC));

@@ -77,10 +77,10 @@ static __frame void untouched(void)
 /* A plugin's code is in one page, and on x86 its tables are in the next. */
 static size_t plugin_size(void)
 {
-#ifdef __mips__
-	return getpagesize();
-#else
+#ifdef __x86_64__
 	return 2 * getpagesize();
+#else
+	return getpagesize();
 #endif
 }
 

@@ -5,9 +5,9 @@ each_target = status=0; for target in $(filter $(1),$(SYSPROF_TARGETS)); do \
 	./table.py -t $$target $(2) || status=1; done; exit $$status
 
 check:
-	@$(call each_target,stock mipsel,--quick --ms 700)
+	@$(call each_target,stock arm64 mipsel,--quick --ms 700)
 
 accuracy:
-	@$(call each_target,x86_64 stock mipsel,--perf)
+	@$(call each_target,x86_64 stock arm64 mipsel,--perf)
 
 .PHONY: check accuracy

@@ -65,7 +65,7 @@ class CallGraph:
     ANY = "*"
     FUNCTION = re.compile(r"\w+ <(.*)>:")
     TRANSFER = re.compile(r"\s*\w+:\t(?:notrack |bnd |addr32 )?(call|j\w*|b\w*)\s+(.*)")
-    TARGET = re.compile(r"[^*]*<(.*?)(\+0x\w+)?>")
+    TARGET = re.compile(r"[^*]*<(.*?)(\+0x\w+)?>(\s+//.*)?")
 
     def __init__(self, objdump, program):
         self.calls, self.jumps = {}, collections.defaultdict(set)
@@ -80,9 +80,9 @@ class CallGraph:
     def add(self, function, mnemonic, operands):
         target = self.TARGET.fullmatch(operands)
         name = plain_name(target[1]) if target else self.ANY
-        if re.match("call|jal|bal|b..zal", mnemonic):
+        if re.match("call|jal|bal|b..zal|blr?$", mnemonic):
             self.calls[function].add(name)
-        elif target or mnemonic in ("jmp", "jr") and operands != "ra":
+        elif target or mnemonic in ("jmp", "jr", "br") and operands != "ra":
             self.jumps[function].add(name)
 
     def can_call(self, caller, callee):

@@ -12,7 +12,7 @@ class Row:
     own: str                # matches the functions that may stand only where a chain names them
     chains: list
     command: str = ""       # takes milliseconds; by default each program runs in turn
-    mips: bool = False
+    cross: bool = False     # it is built for arm64 and MIPS too
     quick: bool = False     # it is a part of "make test"
     has_map: bool = False       # the recorder must watch its JIT's perf map
     may_be_cut: bool = False    # its generated code keeps no frame pointer
@@ -82,7 +82,7 @@ ROWS = {
         rf"{GO_MAIN} main\.outer main\.\w+Job ...",
         rf"{GO_MAIN} main\.outer main\.plainJob main\.middle [main\.leaf] ...",
         r"runtime\.goexit > main\.\w+Goroutine [main\.largeFrame] [main\.leaf] ...",
-    ], mips=True, quick=True, disassemble=True),
+    ], cross=True, quick=True, disassemble=True),
     "cgo": Row("cgo", r"main\..*|c_outer|c_leaf", [
         *GO_RUNTIME, *GLIBC,
         rf"[{LIBC}|_*clone3?] [{LIBC}|start_thread] [threadentry] [crosscall.*] "
@@ -95,7 +95,7 @@ ROWS = {
               "[c_leaf]",
               r"callback crosscall2 runtime\.cgocallback ... _cgoexp_.* [main\.callback] "
               r"[main\.leaf]")),
-    ], mips=True, quick=True, disassemble=True),
+    ], cross=True, quick=True, disassemble=True),
     "java-fp": java("-XX:+PreserveFramePointer"),
     "java": java("", may_be_cut=True),
     "node": Row("work.js", r"\w+:\W?(main|outer|middle|leaf)\s.*work\.js.*", [
@@ -124,27 +124,27 @@ ROWS = {
         f"{MUSL_MAIN} > main {MUSL_JOB}",
         f"{MUSL_THREAD} _*pthread_exit ...",
         f"{MUSL_THREAD} > thread_main {MUSL_JOB}",
-    ], mips=True, quick=True, disassemble=True),
+    ], cross=True, quick=True, disassemble=True),
     "openssl": Row("openssl", r"main|job_\w+", [
         *GLIBC,
         rf"{MAIN} > main job_\w+ (EVP|BN|EC|CRYPTO)_.*|{CLOCK}",
         f"{MAIN} > main EVP_(aes|cha|sha).*|{LIBC}|.*strtol.*|.*@plt|_dl_.*|ld[-.].* ...",
-    ], mips=True, quick=True),
+    ], cross=True, quick=True),
     "libjpeg-turbo": Row("jpeg", r"main|job_\w+", [
         *GLIBC,
         rf"{MAIN} > main job_\w+ jpeg_.*|libjpeg.*|.*@plt|_dl_.*|ld[-.].* ...",
         f"{MAIN} > main _dl_.*|ld[-.].*|{CLOCK}",
     ]),
     "bolt": Row("bolt-exec bolt-pie bolt-part", **CHAIN),
-    "patchelf": Row("patched-exec patched-pie", **CHAIN, mips=True, quick=True),
-    "huge-text": Row("huge-text", **CHAIN, mips=True, quick=True),
+    "patchelf": Row("patched-exec patched-pie", **CHAIN, cross=True, quick=True),
+    "huge-text": Row("huge-text", **CHAIN, cross=True, quick=True),
     "ucontext": Row("ucontext", r"main|schedule|fiber_(body|leaf)", [
         *GLIBC,
         f"{MAIN} > main schedule {SWITCH}",
         f"{MAIN} > main .*(mem|context|.*strtol.*|_dl_|ld[-.]).*|{LIBC}|{CLOCK}",
         f"{FIBER} > fiber_body fiber_leaf",
         f"{FIBER} > fiber_body {SWITCH}",
-    ], mips=True, quick=True),
+    ], cross=True, quick=True),
 }
 ROWS["boost-fiber"] = Row("boost", ROWS["ucontext"].own,
                           [*ROWS["ucontext"].chains, f"{MAIN} > main exit|malloc ..."], quick=True)

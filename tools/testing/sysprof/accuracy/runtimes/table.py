@@ -21,7 +21,8 @@ TOP = HERE.parents[4]
 # The most wrong and the least whole, in percent. A short run has so few samples that one of
 # a cold start, which is thinned, can weigh a few percent.
 BOUNDS = {"full": (0.1, 99), "quick": (5, 90)}
-OBJDUMP = {"mipsel": "mipsel-linux-gnu-objdump", "mips64el": "mips64el-linux-gnuabi64-objdump"}
+OBJDUMP = {"arm64": "aarch64-linux-gnu-objdump", "mipsel": "mipsel-linux-gnu-objdump",
+           "mips64el": "mips64el-linux-gnuabi64-objdump"}
 # The shell that starts the programs, and work that is done for no program.
 BYSTANDERS = re.compile(r"sh|exe|record\.sh|init|sysprof-trace|perf-exec|\[.*\]")
 NO_USER_STACK = re.compile(r" (load_elf_binary|do_exit) ")
@@ -39,11 +40,11 @@ def parse_arguments():
     args = parser.parse_args()
     if unknown := set(args.rows) - set(ROWS):
         parser.error(f"no such row: {', '.join(unknown)}")
-    args.mips = args.target in OBJDUMP
+    args.cross = args.target in OBJDUMP
     args.rows = args.rows or [name for name, row in ROWS.items()
-                              if (row.mips or not args.mips) and (row.quick or not args.quick)]
-    args.perf_modes = [] if not args.perf else ["fp"] if args.mips else ["fp", "dwarf"]
-    args.programs = TOP / "build/runtimes" / (args.target if args.mips else "x86")
+                              if (row.cross or not args.cross) and (row.quick or not args.quick)]
+    args.perf_modes = [] if not args.perf else ["fp"] if "mips" in args.target else ["fp", "dwarf"]
+    args.programs = TOP / "build/runtimes" / (args.target if args.cross else "x86")
     args.out = args.programs / args.target
     return args
 
@@ -58,7 +59,7 @@ def record(args):
         commands = [row.command] if row.command else [f"./{each}" for each in programs]
         (args.out / f"{name}.sh").write_text("set -ef\ncd ..\n" + "".join(
             f"{command} {args.ms // len(commands)}\n" for command in commands))
-    subprocess.run([TOP / "scripts/vm", "-t", args.target, f"--icount={4 if args.mips else 2}",
+    subprocess.run([TOP / "scripts/vm", "-t", args.target, f"--icount={4 if args.cross else 2}",
                     "--timeout", "1800", "--env", "PERF_MODES=" + " ".join(args.perf_modes),
                     "--dir", args.out, HERE / "record.sh",
                     *(f"{'tool' if ROWS[name].has_map else 'echo'}:{name}" for name in args.rows)],
@@ -71,7 +72,7 @@ def our_stacks(args, name):
     with open(args.out / f"{name}.log", "w") as log:
         folded = subprocess.check_output(
             [TOP / "build/bin/sysprof-trace", "report", "-f", "folded",
-             *(sysroot if args.mips else []), args.out / f"{name}.trace"], text=True, stderr=log)
+             *(sysroot if args.cross else []), args.out / f"{name}.trace"], text=True, stderr=log)
     for line in folded.splitlines():
         stack, count = line.rsplit(" ", 1)
         thread, *frames = (plain_name(each) for each in stack.split(";") if each[-4:] != "_[k]")

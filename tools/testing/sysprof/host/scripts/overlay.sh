@@ -97,7 +97,7 @@ refuses_a_tree_that_a_hook_does_not_fit() {
 refuses_another_version() {
 	new_tree
 	sed -i 's/^PATCHLEVEL = 12/PATCHLEVEL = 1/' "$tree/Makefile"
-	expect_refusal 'is Linux 6\.1; .* needs 6\.12'
+	expect_refusal 'is Linux 6\.1; .* needs one of 6\.12 6\.18 7\.3'
 }
 
 refuses_to_replace_a_file_of_the_users() {

@@ -4,8 +4,10 @@
 top := $(abspath ../../../../../..)
 go := GO111MODULE=off GOFLAGS=-buildvcs=false /usr/lib/go-1.19/bin/go
 bolt := /usr/lib/llvm-16/bin/llvm-bolt
+cross-arm64 := aarch64-linux-gnu-
 cross-mipsel := mipsel-linux-gnu-
 cross-mips64el := mips64el-linux-gnuabi64-
+goarch-arm64 := arm64
 goarch-mipsel := mipsle
 goarch-mips64el := mips64le
 cross := $(cross-$(TARGET))
@@ -45,9 +47,10 @@ else
 # OpenSSL's headers are the same for every architecture, as far as this program goes.
 $(O)/openssl: flags += -idirafter /usr/include/x86_64-linux-gnu
 libs-openssl = $(wildcard $(top)/build/$(TARGET)/rootfs/usr/lib/*/libcrypto.so.3)
-musl = $(top)/build/$(TARGET)/rootfs/usr/$(1)/$(TARGET)-linux-musl
+machine := $(TARGET:arm64=aarch64)
+musl = $(top)/build/$(TARGET)/rootfs/usr/$(1)/$(machine)-linux-musl
 link-static := -static -no-pie
-link-shared := -Wl,--dynamic-linker=/lib/ld-musl-$(TARGET).so.1
+link-shared := -Wl,--dynamic-linker=/lib/ld-musl-$(machine).so.1
 $(O)/musl-%: musl.c work.h
 	$(compile) -nostdinc -isystem $(call musl,include) -nostdlib $(link-$*) \
 		-L$(call musl,lib) $(call musl,lib)/Scrt1.o -lc -lgcc
