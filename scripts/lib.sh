@@ -29,6 +29,7 @@ die() {
 # one of Debian's, stock to the end of that package's name.
 # shellcheck disable=SC2034
 select_target() {
+	local fragment
 	arch=mips image=vmlinux stock='' fragments=()
 	case $1 in
 	x86_64)    fragments=(base full x86 nat x86_64) ;;
@@ -57,6 +58,9 @@ select_target() {
 	lockdep) rootfs=mipsel ;;
 	*)       rootfs='' ;;
 	esac
+	for fragment in ${series:+"${fragments[@]}"}; do
+		[[ ! -f $configs/$fragment-later.config ]] || fragments+=("$fragment-later")
+	done
 	fragments=("${fragments[@]/#/$configs/}")
 	fragments=("${fragments[@]/%/.config}")
 	obj=$build/$1/obj

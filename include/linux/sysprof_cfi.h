@@ -28,9 +28,19 @@ struct sysprof_cfi_abi {
 	u32	scratch;
 };
 
+/**
+ * struct sysprof_cfi_row - the part of a table that a rule comes from
+ * @span: the addresses that have the same result
+ * @is_coarse: it begins at the only address in its function at which the table changes
+ */
+struct sysprof_cfi_row {
+	struct sysprof_span	span;
+	bool			is_coarse;
+};
+
 bool sysprof_cfi_rule(struct sysprof_code *code, const struct sysprof_tables *tables,
 		      const struct sysprof_cfi_abi *abi, unsigned long addr,
-		      struct sysprof_rule *rule, struct sysprof_span *span,
+		      struct sysprof_rule *rule, struct sysprof_cfi_row *row,
 		      enum sysprof_stop *stop);
 
 #endif /* _LINUX_SYSPROF_CFI_H */

@@ -73,6 +73,8 @@ enum {
 #define SYSPROF_RULE_GO		BIT(5)
 /* The frame holds vectors, whose length is the thread's to choose. */
 #define SYSPROF_RULE_SCALED	BIT(6)
+/* The function never returns. If its caller's address and frame pointer are null, it has none. */
+#define SYSPROF_RULE_FIRST	BIT(7)
 
 /* Where a system call's result is: ax, x0, and v0 on MIPS, which has no use for $0. */
 #define SYSPROF_REG_RESULT	0
@@ -315,6 +317,8 @@ sysprof_apply_rule(struct sysprof_frame *state, const struct sysprof_rule *rule,
 			known |= BIT(i);
 	}
 
+	if (unlikely(rule->flags & SYSPROF_RULE_FIRST) && !ra && known & BIT(0) && !fp[0])
+		return SYSPROF_ROOT;
 	if (signal)
 		state->context = state->sp + rule->context_off;
 	state->interrupted = signal;

@@ -17,10 +17,6 @@
  * SYSPROF_PC_MODE
  *	Optional. The bit of an address that chooses between instruction sets.
  *
- * SYSPROF_NULL_IS_ROOT
- *	Optional. True if a thread may begin with a null return address and frame
- *	pointer, and with no frame of its own.
- *
  * sysprof_untag(addr, limit)
  *	Optional. Strips tags and signatures from an address that a program has stored.
  *
@@ -53,9 +49,6 @@
 
 #ifndef SYSPROF_PC_MODE
 #define SYSPROF_PC_MODE			0
-#endif
-#ifndef SYSPROF_NULL_IS_ROOT
-#define SYSPROF_NULL_IS_ROOT		false
 #endif
 #ifndef sysprof_untag
 #define sysprof_untag(addr, limit)	(addr)

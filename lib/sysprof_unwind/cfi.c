@@ -88,6 +88,7 @@ struct cfi {
 	struct sysprof_span	span;
 	bool			done;
 	bool			in_plt;
+	unsigned int		rows;	/* those after the first */
 	unsigned int		depth;
 	struct row		row;
 	struct row		initial;
@@ -149,6 +150,7 @@ static bool may_change(struct cfi *cfi)
 		cfi->done = true;
 		return false;
 	}
+	cfi->rows += cfi->span.first != cfi->loc;
 	cfi->span.first = cfi->loc;
 	return true;
 }
@@ -539,7 +541,7 @@ static enum sysprof_stop make_rule(struct cfi *cfi, struct sysprof_rule *rule)
 
 static enum sysprof_stop run_entry(struct sysprof_cursor *c, const struct sysprof_cfi_abi *abi,
 				   const struct sysprof_fde *fde, unsigned long addr,
-				   struct sysprof_rule *rule, struct sysprof_span *span)
+				   struct sysprof_rule *rule, struct sysprof_cfi_row *row)
 {
 	struct cfi cfi;
 
@@ -553,6 +555,7 @@ static enum sysprof_stop run_entry(struct sysprof_cursor *c, const struct syspro
 	cfi.span.last = fde->start + fde->size - 1;
 	cfi.done = false;
 	cfi.in_plt = false;
+	cfi.rows = 0;
 	cfi.depth = 0;
 	cfi.row = empty_row;
 	cfi.row.col[COL_RA] = same_value(&cfi, COL_RA);
@@ -570,7 +573,7 @@ static enum sysprof_stop run_entry(struct sysprof_cursor *c, const struct syspro
 		cfi.span.last = cfi.loc - 1;
 	if (cfi.in_plt)
 		cfi.span = (struct sysprof_span) { addr, addr };
-	*span = cfi.span;
+	*row = (struct sysprof_cfi_row){ cfi.span, cfi.rows == 1 && !cfi.done };
 	return make_rule(&cfi, rule);
 }
 
@@ -581,7 +584,7 @@ static enum sysprof_stop run_entry(struct sysprof_cursor *c, const struct syspro
  * @abi: what they mean
  * @addr: an address within an instruction; for a caller, within its call
  * @rule: the result
- * @span: may be set to the addresses that have the same result
+ * @row: may be set to where that holds
  * @stop: set as sysprof_find_rule() returns
  *
  * Context: Any. Sleeps only if @code->may_sleep.
@@ -589,7 +592,7 @@ static enum sysprof_stop run_entry(struct sysprof_cursor *c, const struct syspro
  */
 bool sysprof_cfi_rule(struct sysprof_code *code, const struct sysprof_tables *tables,
 		      const struct sysprof_cfi_abi *abi, unsigned long addr,
-		      struct sysprof_rule *rule, struct sysprof_span *span,
+		      struct sysprof_rule *rule, struct sysprof_cfi_row *row,
 		      enum sysprof_stop *stop)
 {
 	struct sysprof_cursor c;
@@ -600,6 +603,6 @@ bool sysprof_cfi_rule(struct sysprof_code *code, const struct sysprof_tables *ta
 		*stop = c.stop;
 		return c.stop;
 	}
-	*stop = run_entry(&c, abi, &fde, addr, rule, span);
+	*stop = run_entry(&c, abi, &fde, addr, rule, row);
 	return true;
 }

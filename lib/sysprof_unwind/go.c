@@ -245,6 +245,18 @@ static s32 frame_size_at(struct search *s, unsigned long pc)
 	return sysprof_pclntab_frame(&s->c, s->tables, &s->func, pc, &size, &span) ? size : -1;
 }
 
+/* On arm64, assembly that calls C first lowers the stack pointer past its saved link register. */
+static enum sysprof_stop assembly_rule(struct search *s, s32 size)
+{
+	enum sysprof_stop stop = plain_rule(s, size);
+	struct sysprof_span run;
+	s32 first;
+
+	if (size && sysprof_pclntab_frame(&s->c, s->tables, &s->func, s->func.start, &first, &run))
+		s->rule->ra_off = -clamp(frame_size_at(s, run.last + 2), 0, size);
+	return stop;
+}
+
 /* A rule for sysprof_go_step(), which finds the frame of @size bytes by @way. */
 static enum sysprof_stop switch_rule(struct search *s, enum sysprof_go_way way, s32 size)
 {
@@ -431,7 +443,8 @@ bool sysprof_go_rule(struct sysprof_code *code, const struct sysprof_tables *tab
 		*stop = switch_rule(&s, GO_TO_INTERRUPTED, size);
 		rule->go_link_words = abi->link_words;
 	} else if (role == ROLE_PLAIN) {
-		*stop = plain_rule(&s, size);
+		*stop = abi->link && abi->frame_pointer && s.func.flags & GO_ASSEMBLY ?
+			assembly_rule(&s, size) : plain_rule(&s, size);
 		*span = run;
 	} else {
 		*stop = runtime_rule(&s, size, role);

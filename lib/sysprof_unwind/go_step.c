@@ -118,7 +118,7 @@ static enum sysprof_stop step_from_c(struct go_step *step)
 	stop = leave_frame_at(step, g ? load_field(step, g, GO_G_STACK_END) - depth : depth);
 
 	/* A thread notes only its latest callback, so an earlier one must not be looked up. */
-	if (!stop && has_link_register(step) && frame->fp[step->rule->fp[1]] != g)
+	if (!stop && g && has_link_register(step) && frame->fp[step->rule->fp[1]] != g)
 		frame->fp_known = 0;
 	return stop;
 }

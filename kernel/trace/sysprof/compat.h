@@ -55,4 +55,12 @@ DEFINE_FREE(kvfree, void *, kvfree(_T))
 #define system_unbound_wq	system_dfl_wq
 #endif
 
+#if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 19, 0)
+#define TRACE_ITER_RAW		TRACE_ITER(RAW)
+#define TRACE_ITER_HEX		TRACE_ITER(HEX)
+#define TRACE_ITER_BIN		TRACE_ITER(BIN)
+#define TRACE_ITER_FIELDS	TRACE_ITER(FIELDS)
+#define TRACE_ITER_CONTEXT_INFO	TRACE_ITER(CONTEXT_INFO)
+#endif
+
 #endif /* _SYSPROF_COMPAT_H */

@@ -14,7 +14,6 @@
 #define SYSPROF_FRAME_POINTER	true
 #define SYSPROF_COPIES_STACKS	false
 #define SYSPROF_TICK_BUDGET	384
-#define SYSPROF_NULL_IS_ROOT	true
 
 static_assert(SYSPROF_A64_CONTEXT == sizeof(siginfo_t) + offsetof(struct ucontext, uc_mcontext));
 static_assert(SYSPROF_A64_SAVED(SYSPROF_A64_SP) == offsetof(struct sigcontext, sp));

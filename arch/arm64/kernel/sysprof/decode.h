@@ -81,6 +81,16 @@ static inline bool a64_names(const struct a64_insn *insn, unsigned int reg)
 	return insn->dst == reg || insn->dst2 == reg;
 }
 
+static inline bool a64_ends_block(const struct a64_insn *insn)
+{
+	return insn->op >= A64_JUMP && insn->op != A64_BRANCH && insn->op != A64_SYSCALL;
+}
+
+static inline bool a64_moves_sp(const struct a64_insn *insn)
+{
+	return insn->dst == SYSPROF_A64_SP || (insn->src == SYSPROF_A64_SP && insn->writeback);
+}
+
 /* Compilers and linkers make tail calls through these two, and keep switches to others. */
 static inline bool a64_is_tail_call(const struct a64_insn *insn)
 {

@@ -27,8 +27,8 @@
 #define DWARF_PC	32
 #define DWARF_VG	46
 
-/* No C library's clone() is longer. */
-#define MAX_CLONE_SIZE	128
+/* In bytes. Neither clone() nor a prologue or an epilogue is longer. */
+#define MAX_SHORT_CODE	128
 
 static const struct sysprof_cfi_abi cfi_abi = {
 	.fp		= { SYSPROF_A64_FP, SYSPROF_A64_G },
@@ -50,15 +50,17 @@ static enum sysprof_stop from_code(struct a64_text *text, const struct sysprof_t
 				   unsigned long pc, bool interrupted, struct sysprof_rule *rule)
 {
 	enum a64_idiom idiom = sysprof_a64_idiom(text, pc, rule);
+	enum a64_exit exit;
 
 	if (idiom == IDIOM_RULE)
 		return SYSPROF_OK;
 	if (idiom == IDIOM_ROOT)
 		return SYSPROF_ROOT;
 	if (!interrupted && !follows_call(text, pc))
-		return SYSPROF_BAD_ADDRESS;
+		return sysprof_a64_ends_context(text, pc) ? SYSPROF_ROOT : SYSPROF_BAD_ADDRESS;
 
-	if (sysprof_a64_scan_to_exit(text, pc, interrupted, rule)) {
+	exit = sysprof_a64_scan_to_exit(text, pc, interrupted, rule);
+	if (exit == EXIT_FOUND) {
 		if (idiom == IDIOM_CLONE)
 			rule->flags |= SYSPROF_RULE_CLONE;
 		return SYSPROF_OK;
@@ -66,8 +68,11 @@ static enum sysprof_stop from_code(struct a64_text *text, const struct sysprof_t
 	/* Only now, since some libraries name their first function as the entry. */
 	if (tables->entry && sysprof_a64_runs_into(text, tables->entry, pc))
 		return SYSPROF_ROOT;
-	return sysprof_a64_scan_from_entry(text, pc, interrupted, rule) ? SYSPROF_OK :
-									  SYSPROF_NO_RULE;
+	if (!sysprof_a64_scan_from_entry(text, pc, interrupted, rule) &&
+	    !(exit == EXIT_ENDLESS && sysprof_a64_scan_from_block(text, pc, rule)))
+		return SYSPROF_NO_RULE;
+	rule->flags |= SYSPROF_RULE_FIRST;
+	return SYSPROF_OK;
 }
 
 /* The table of clone() is true of the parent alone. */
@@ -76,25 +81,81 @@ static void allow_for_clone(struct a64_text *text, unsigned long pc, struct sysp
 {
 	struct sysprof_rule unused;
 
-	if (rule->cfa_off || span->last - span->first > MAX_CLONE_SIZE ||
-	    !sysprof_a64_calls_clone(text, span))
+	if (!sysprof_a64_calls_clone(text, span))
 		return;
 	*span = (struct sysprof_span){ pc, pc };
 	if (sysprof_a64_idiom(text, pc, &unused) == IDIOM_CLONE)
 		rule->flags |= SYSPROF_RULE_CLONE;
 }
 
-/* For an address that no call has left, but that was put there to be returned to. */
-static enum sysprof_stop from_planted(struct a64_text *text, const struct sysprof_tables *tables,
-				      unsigned long pc, struct sysprof_rule *rule)
+/* Ends @span where the code has made a frame that its table does not have. False if before @pc. */
+static bool has_no_frame(struct a64_text *text, unsigned long pc, struct sysprof_span *span)
 {
-	struct sysprof_span span;
-	enum sysprof_stop stop;
+	struct a64_insn insn;
 
-	/* That of makecontext() is marked as a root. */
-	if (sysprof_cfi_rule(text->window.code, tables, &cfi_abi, pc, rule, &span, &stop) && stop)
-		return stop;
-	return from_code(text, tables, pc, false, rule);
+	for (unsigned long at = span->first; at + A64_SIZE <= span->last; at += A64_SIZE) {
+		if (sysprof_a64_read(text, at, &insn) && a64_moves_sp(&insn)) {
+			span->last = at;
+			return pc <= at;
+		}
+	}
+	return true;
+}
+
+/* Cuts @span to the straight code from @pc on. False if that leaves the function. */
+static bool is_in_body(struct a64_text *text, unsigned long pc, struct sysprof_span *span)
+{
+	const struct sysprof_span row = *span;
+	struct a64_insn insn;
+
+	*span = (struct sysprof_span){ pc, pc };
+	for (unsigned long at = pc; sysprof_a64_read(text, at, &insn); at += A64_SIZE) {
+		if (insn.op == A64_RETURN || a64_is_tail_call(&insn) ||
+		    (insn.op == A64_JUMP && (at + insn.imm < row.first || at + insn.imm > row.last)))
+			return false;
+		if (insn.op >= A64_JUMP || at - pc == MAX_SHORT_CODE || at + A64_SIZE > row.last)
+			break;
+	}
+	return true;
+}
+
+/*
+ * Tables are meant to hold at every instruction. Up to version 14, LLVM's have one row
+ * before the end of the prologue and one after it, and so hold only in the body.
+ */
+static enum sysprof_stop check_table(struct a64_text *text, unsigned long pc, bool is_coarse,
+				     struct sysprof_rule *rule, struct sysprof_span *span)
+{
+	bool is_true = true;
+
+	if (rule->cfa != SYSPROF_BASE_SP && rule->cfa != SYSPROF_BASE_FP0)
+		return SYSPROF_OK;
+	if (rule->cfa_off || rule->flags) {
+		is_true = !is_coarse || is_in_body(text, pc, span);
+	} else if (span->last - span->first <= MAX_SHORT_CODE) {
+		allow_for_clone(text, pc, rule, span);
+		is_true = has_no_frame(text, pc, span);
+	}
+	if (is_true)
+		return SYSPROF_OK;
+	*span = (struct sysprof_span){ pc, pc };
+	return sysprof_a64_scan_to_exit(text, pc, true, rule) == EXIT_FOUND ? SYSPROF_OK :
+									      SYSPROF_NO_RULE;
+}
+
+/* glibc's resolver of PLT entries leaves the two words that the PLT has pushed out of its frame. */
+static void allow_for_resolver(struct sysprof_rule *rule)
+{
+	const int pushed = 2 * sizeof(u64);
+
+	if (rule->cfa != SYSPROF_BASE_SP || rule->ra != (SYSPROF_LOAD | SYSPROF_BASE_CFA) ||
+	    rule->ra_off != sizeof(u64))
+		return;
+	rule->cfa_off += pushed;
+	rule->ra_off -= pushed;
+	for (unsigned int i = 0; i < SYSPROF_NR_FP; i++)
+		if (rule->fp[i] == (SYSPROF_LOAD | SYSPROF_BASE_CFA))
+			rule->fp_off[i] -= pushed;
 }
 
 static enum sysprof_stop from_file(struct a64_text *text, const struct sysprof_tables *tables,
@@ -104,25 +165,30 @@ static enum sysprof_stop from_file(struct a64_text *text, const struct sysprof_t
 	struct sysprof_code *code = text->window.code;
 	/* A call may be the last instruction of its function. */
 	unsigned long back = !interrupted;
-	struct sysprof_span found = { pc - back, pc - back };
+	struct sysprof_cfi_row row = { .span = { pc - back, pc - back } }, next;
 	enum sysprof_stop stop;
 	bool has_entry;
 
 	if (sysprof_go_rule(code, tables, &sysprof_go_abi, text, pc, interrupted, rule, span,
 			    &stop))
 		return stop;
-	has_entry = sysprof_cfi_rule(code, tables, &cfi_abi, pc - back, rule, &found, &stop);
-	if (!interrupted && found.last < pc && stop <= SYSPROF_ROOT && !follows_call(text, pc))
-		return from_planted(text, tables, pc, rule);
-	if (!has_entry)
+	/* The table of _start says that it is a root only from its second instruction on. */
+	if (pc == tables->entry &&
+	    sysprof_cfi_rule(code, tables, &cfi_abi, pc + A64_SIZE, rule, &next, &stop) &&
+	    stop == SYSPROF_ROOT)
+		return stop;
+	has_entry = sysprof_cfi_rule(code, tables, &cfi_abi, pc - back, rule, &row, &stop);
+	/* An address that was planted to be returned to is not that of the function before it. */
+	if (!has_entry || (!interrupted && row.span.last < pc && !follows_call(text, pc)))
 		return from_code(text, tables, pc, interrupted, rule);
 
 	/* An entry may claim any addresses, but speaks for this mapping only. */
-	span->first = max(found.first + back, code->start);
-	span->last = min(max(found.last, pc), code->end - 1);
-	if (interrupted && !stop)
-		allow_for_clone(text, pc, rule, span);
-	return stop;
+	span->first = max(row.span.first + back, code->start);
+	span->last = min(max(row.span.last, pc), code->end - 1);
+	if (stop)
+		return stop;
+	allow_for_resolver(rule);
+	return interrupted ? check_table(text, pc, row.is_coarse, rule, span) : SYSPROF_OK;
 }
 
 enum sysprof_stop sysprof_find_rule(struct sysprof_code *code,

@@ -7,6 +7,9 @@
 #define MOV_X8(nr)	(0xd2800008 | (nr) << 5)
 #define SVC		0xd4000001
 #define CMP_X0_0	0xf100001f
+#define HINT		0xd503201f
+#define MOV_X0_X19	0xaa1303e0
+#define CBNZ_X0		0xb5000000
 
 /* These are the same in every release, and a host's headers have other numbers. */
 enum { NR_EXIT = 93, NR_RT_SIGRETURN = 139, NR_CLONE = 220, NR_CLONE3 = 435 };
@@ -49,12 +52,12 @@ static const struct idiom {
 	{ { 0xa9bf7bf0 }, 1, 4, IDIOM_RULE, &after_push },
 
 	/* The test of the result: glibc's, and musl's cbz x0, .+8 */
-	{ { MOV_X8(NR_CLONE), SVC, CMP_X0_0 }, 2, 3, IDIOM_CLONE },
-	{ { MOV_X8(NR_CLONE3), SVC, CMP_X0_0 }, 2, 3, IDIOM_CLONE },
-	{ { MOV_X8(NR_CLONE), SVC, 0xb4000040 }, 2, 2, IDIOM_CLONE },
+	{ { MOV_X8(NR_CLONE), SVC, CMP_X0_0 }, 2, 3, IDIOM_CLONE, NULL },
+	{ { MOV_X8(NR_CLONE3), SVC, CMP_X0_0 }, 2, 3, IDIOM_CLONE, NULL },
+	{ { MOV_X8(NR_CLONE), SVC, 0xb4000040 }, 2, 2, IDIOM_CLONE, NULL },
 
 	/* musl's new thread: ldp x1, x0, [sp], #16; blr x1 */
-	{ { 0xa8c103e1, 0xd63f0020, MOV_X8(NR_EXIT) }, 0, 4, IDIOM_ROOT },
+	{ { 0xa8c103e1, 0xd63f0020, MOV_X8(NR_EXIT) }, 0, 4, IDIOM_ROOT, NULL },
 };
 
 static bool matches(struct a64_text *text, const struct idiom *idiom, unsigned long addr)
@@ -86,6 +89,17 @@ enum a64_idiom sysprof_a64_idiom(struct a64_text *text, unsigned long pc,
 		pc -= A64_SIZE;
 	}
 	return IDIOM_NONE;
+}
+
+/* The return address that makecontext() plants: perhaps a hint; mov x0, x19; cbnz x0 */
+bool sysprof_a64_ends_context(struct a64_text *text, unsigned long pc)
+{
+	u32 word;
+
+	if (sysprof_a64_word(text, pc, &word) && (word & 0xfffff01f) == HINT)
+		pc += A64_SIZE;
+	return sysprof_a64_word(text, pc, &word) && word == MOV_X0_X19 &&
+	       sysprof_a64_word(text, pc + A64_SIZE, &word) && (word & 0xff00001f) == CBNZ_X0;
 }
 
 bool sysprof_a64_calls_clone(struct a64_text *text, const struct sysprof_span *span)

@@ -14,6 +14,7 @@ enum a64_idiom {
 
 enum a64_idiom sysprof_a64_idiom(struct a64_text *text, unsigned long pc,
 				 struct sysprof_rule *rule);
+bool sysprof_a64_ends_context(struct a64_text *text, unsigned long pc);
 bool sysprof_a64_calls_clone(struct a64_text *text, const struct sysprof_span *span);
 
 #endif /* _SYSPROF_A64_IDIOMS_H */

@@ -133,74 +133,91 @@ static bool saves_link(const struct a64_insn *insn)
 /* Has the path run through a call that does not return, into the next function? */
 static bool is_in_next_prologue(const struct search *s, const struct a64_insn *insn)
 {
-	return saves_link(insn) && (insn->writeback || insn->dst == SYSPROF_A64_FP) &&
+	bool pushes = insn->src == SYSPROF_A64_SP && insn->writeback < 0;
+
+	return (pushes || (saves_link(insn) && insn->dst == SYSPROF_A64_FP)) &&
 	       s->at.values.regs[VAL_LR].how == SYSPROF_BASE_UNKNOWN;
 }
 
-noinline bool sysprof_a64_scan_to_exit(struct a64_text *text, unsigned long pc, bool interrupted,
-				       struct sysprof_rule *rule)
+static bool is_plain(const struct a64_insn *insn)
 {
+	return insn->op < A64_CALL && insn->src != SYSPROF_A64_SP && insn->dst != SYSPROF_A64_SP;
+}
+
+noinline enum a64_exit sysprof_a64_scan_to_exit(struct a64_text *text, unsigned long pc,
+						bool interrupted, struct sysprof_rule *rule)
+{
+	bool endless = interrupted;
 	struct a64_insn insn;
 	struct search s;
 
 	begin(&s, text, pc, interrupted);
 	while (fetch(&s, &insn)) {
-		unsigned int link = insn.op == A64_RETURN ? insn.src : SYSPROF_A64_LR;
+		bool returns = insn.op == A64_RETURN;
+		unsigned int link = returns ? insn.src : SYSPROF_A64_LR;
 
-		if (leaves_function(&s, &insn) && sysprof_a64_rule_at_exit(&s.at.values, link, rule))
-			return true;
+		if (leaves_function(&s, &insn) &&
+		    sysprof_a64_rule_at_exit(&s.at.values, link, returns && interrupted, rule))
+			return EXIT_FOUND;
+		endless &= is_plain(&insn);
 		if (!(is_in_next_prologue(&s, &insn) ? backtrack(&s) : advance(&s, &insn)))
-			break;
+			return endless && !s.bottom ? EXIT_ENDLESS : EXIT_UNKNOWN;
 	}
-	return false;
+	return EXIT_UNKNOWN;
 }
 
-static bool ends_block(const struct a64_insn *insn)
+/* Where the code begins that runs straight to @pc. Before a prologue, that may branch. */
+static unsigned long find_block(struct a64_text *text, unsigned long pc)
 {
-	return insn->op >= A64_JUMP && insn->op != A64_BRANCH && insn->op != A64_SYSCALL;
-}
-
-/* Finds where the straight code begins that last saves the link register before @pc. */
-static bool find_prologue(struct a64_text *text, unsigned long pc, unsigned long *start)
-{
-	unsigned int left = MAX_LOOK_BACK;
 	struct a64_insn insn;
 
-	do {
-		pc -= A64_SIZE;
-		if (!left-- || !sysprof_a64_read(text, pc, &insn))
-			return false;
-	} while (!saves_link(&insn));
-
-	for (left = MAX_PROLOGUE; left; left--, pc -= A64_SIZE)
-		if (!sysprof_a64_read(text, pc - A64_SIZE, &insn) || ends_block(&insn))
+	for (unsigned int left = MAX_PROLOGUE; left; left--, pc -= A64_SIZE)
+		if (!sysprof_a64_read(text, pc - A64_SIZE, &insn) || a64_ends_block(&insn))
 			break;
-	*start = pc;
-	return true;
+	return pc;
 }
 
-noinline bool sysprof_a64_scan_from_entry(struct a64_text *text, unsigned long pc,
-					  bool interrupted, struct sysprof_rule *rule)
+static noinline bool scan_from(struct a64_text *text, unsigned long start, unsigned long pc,
+			       bool interrupted, struct sysprof_rule *rule)
 {
 	struct a64_insn insn;
-	unsigned long start;
 	struct search s;
 
-	if (!find_prologue(text, pc, &start))
-		return false;
 	begin(&s, text, start, true);
 	while (s.at.pc != pc) {
 		if (!fetch(&s, &insn))
 			return false;
-		/* The cases of a switch cannot be followed, but a call in one is in this frame. */
-		if (!interrupted && insn.op == A64_JUMP_REG && !leaves_function(&s, &insn) &&
-		    s.at.pc > start && s.at.pc < pc &&
+		/* A caller has saved its link register, and makes all its calls from one frame. */
+		if (!interrupted && (insn.op == A64_CALL || insn.op == A64_JUMP_REG) &&
 		    sysprof_a64_rule_since_entry(&s.at.values, false, rule))
 			return true;
 		if (!(is_in_next_prologue(&s, &insn) ? backtrack(&s) : advance(&s, &insn)))
 			return false;
 	}
 	return sysprof_a64_rule_since_entry(&s.at.values, interrupted, rule);
+}
+
+/* Begins at the last prologue before @pc that saves the link register. */
+bool sysprof_a64_scan_from_entry(struct a64_text *text, unsigned long pc, bool interrupted,
+				 struct sysprof_rule *rule)
+{
+	unsigned int left = MAX_LOOK_BACK;
+	unsigned long save = pc;
+	struct a64_insn insn;
+
+	do {
+		save -= A64_SIZE;
+		if (!left-- || !sysprof_a64_read(text, save, &insn))
+			return false;
+	} while (!saves_link(&insn));
+	return scan_from(text, find_block(text, save), pc, interrupted, rule);
+}
+
+/* For a leaf, which begins where the last function has ended. */
+bool sysprof_a64_scan_from_block(struct a64_text *text, unsigned long pc,
+				 struct sysprof_rule *rule)
+{
+	return scan_from(text, find_block(text, pc), pc, true, rule);
 }
 
 /* Does a short stretch of code lead from @from to @pc, with no jump and no frame of its own? */
@@ -212,7 +229,7 @@ bool sysprof_a64_runs_into(struct a64_text *text, unsigned long from, unsigned l
 		return false;
 	for (; from < pc; from += A64_SIZE)
 		if (!sysprof_a64_read(text, from, &insn) || saves_link(&insn) ||
-		    (ends_block(&insn) && insn.op != A64_CALL))
+		    (a64_ends_block(&insn) && insn.op != A64_CALL))
 			return false;
 	return true;
 }

@@ -5,8 +5,16 @@
 
 #include "decode.h"
 
-bool sysprof_a64_scan_to_exit(struct a64_text *text, unsigned long pc, bool interrupted,
-			      struct sysprof_rule *rule);
+enum a64_exit {
+	EXIT_FOUND,
+	EXIT_UNKNOWN,
+	EXIT_ENDLESS,	/* every path is a loop that makes no call and leaves the stack alone */
+};
+
+enum a64_exit sysprof_a64_scan_to_exit(struct a64_text *text, unsigned long pc, bool interrupted,
+				       struct sysprof_rule *rule);
+bool sysprof_a64_scan_from_block(struct a64_text *text, unsigned long pc,
+				 struct sysprof_rule *rule);
 bool sysprof_a64_scan_from_entry(struct a64_text *text, unsigned long pc, bool interrupted,
 				 struct sysprof_rule *rule);
 bool sysprof_a64_runs_into(struct a64_text *text, unsigned long from, unsigned long pc);

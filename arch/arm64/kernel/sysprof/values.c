@@ -61,29 +61,28 @@ static void set(struct a64_values *values, unsigned int reg, struct a64_value va
 	}
 }
 
-static struct a64_value load(const struct a64_values *values, struct a64_value addr)
+static void load(struct a64_values *values, struct a64_value addr, unsigned int reg)
 {
-	if (!is_in_frame(addr))
-		return unknown;
-	for (unsigned int i = 0; i < NR_RESTORED; i++)
-		if (same(addr, values->saved[i]))
-			return initial[i];
-	addr.how |= SYSPROF_LOAD;
-	return addr;
+	struct a64_value val = { addr.off, addr.how | SYSPROF_LOAD };
+
+	for (unsigned int i = 0; i < NR_RESTORED && is_in_frame(addr); i++) {
+		if (!same(addr, values->saved[i]))
+			continue;
+		val = values->stored[i];
+		if (reg == SYSPROF_A64_G + i)
+			values->saved[i] = unknown;
+	}
+	set(values, reg, is_in_frame(addr) ? val : unknown);
 }
 
 static void store(struct a64_values *values, struct a64_value addr, unsigned int reg)
 {
-	struct a64_value val = get(values, reg);
-
-	if (!is_in_frame(addr) || reg == A64_NONE)
-		return;
-	for (unsigned int i = 0; i < NR_RESTORED; i++) {
+	for (unsigned int i = 0; i < NR_RESTORED && is_in_frame(addr); i++) {
 		/* Later copies, such as of a return address for a log, are not what is restored. */
-		if (same(val, initial[i]) && !is_in_frame(values->saved[i]))
+		if (reg == SYSPROF_A64_G + i && !is_in_frame(values->saved[i]))
 			values->saved[i] = addr;
-		else if (same(addr, values->saved[i]) && !same(val, initial[i]))
-			values->saved[i] = unknown;
+		if (same(addr, values->saved[i]))
+			values->stored[i] = get(values, reg);
 	}
 }
 
@@ -117,8 +116,8 @@ void sysprof_a64_execute(struct a64_values *values, const struct a64_insn *insn)
 		    other.how == BASE_CONST ? add(src, (s64)insn->imm * other.off) : unknown);
 		break;
 	case A64_LOAD:
-		set(values, insn->dst, load(values, at));
-		set(values, insn->dst2, load(values, add(at, sizeof(u64))));
+		load(values, at, insn->dst);
+		load(values, add(at, sizeof(u64)), insn->dst2);
 		break;
 	case A64_STORE:
 		store(values, at, insn->dst);
@@ -145,7 +144,7 @@ static void put_value(struct a64_value val, struct a64_value cfa, u8 *how, s32 *
 	*off = val.off;
 }
 
-static bool make_rule(struct a64_value cfa, const struct a64_value *restored,
+static bool make_rule(struct a64_value cfa, const struct a64_value *restored, bool may_borrow,
 		      struct sysprof_rule *rule)
 {
 	struct a64_value ra = restored[VAL_LR];
@@ -155,7 +154,8 @@ static bool make_rule(struct a64_value cfa, const struct a64_value *restored,
 		return false;
 	if (!(ra.how & SYSPROF_LOAD) && !same(ra, initial[VAL_LR]))
 		return false;
-	if (ra.how == (SYSPROF_LOAD | cfa.how) && (ra.off < 0 || ra.off >= cfa.off))
+	if (ra.how == (SYSPROF_LOAD | cfa.how) &&
+	    (ra.off < 0 || (ra.off >= cfa.off && (cfa.off || !may_borrow))))
 		return false;
 
 	*rule = (struct sysprof_rule){ .cfa = cfa.how, .cfa_off = cfa.off };
@@ -171,8 +171,11 @@ static bool make_rule(struct a64_value cfa, const struct a64_value *restored,
 	return true;
 }
 
-/* The rule for the start of a path that now returns to the address in the register @link. */
-bool sysprof_a64_rule_at_exit(const struct a64_values *values, unsigned int link,
+/*
+ * The rule for the start of a path that now returns to the address in the register @link.
+ * With @may_borrow, a function with no frame may keep that in its caller's, as assembly does.
+ */
+bool sysprof_a64_rule_at_exit(const struct a64_values *values, unsigned int link, bool may_borrow,
 			      struct sysprof_rule *rule)
 {
 	const struct a64_value restored[] = {
@@ -181,7 +184,7 @@ bool sysprof_a64_rule_at_exit(const struct a64_values *values, unsigned int link
 		[VAL_LR]	= get(values, link),
 	};
 
-	return make_rule(values->regs[VAL_SP], restored, rule);
+	return make_rule(values->regs[VAL_SP], restored, may_borrow, rule);
 }
 
 /* The rule for the end of a path that started at its function's entry. */
@@ -200,7 +203,8 @@ bool sysprof_a64_rule_since_entry(const struct a64_values *values, bool interrup
 	for (unsigned int i = 0; i < NR_RESTORED; i++) {
 		struct a64_value slot = values->saved[i];
 
-		if (slot.how == SYSPROF_BASE_SP && slot.off >= from.off && slot.off < 0)
+		if (slot.how == SYSPROF_BASE_SP && slot.off >= from.off && slot.off < 0 &&
+		    same(values->stored[i], initial[i]))
 			restored[i] = (struct a64_value){ slot.off - from.off,
 							  SYSPROF_LOAD | cfa.how };
 		else if (same(values->regs[i], initial[i]) && (i != VAL_LR || interrupted))
@@ -208,5 +212,5 @@ bool sysprof_a64_rule_since_entry(const struct a64_values *values, bool interrup
 		else
 			restored[i] = unknown;
 	}
-	return make_rule(cfa, restored, rule);
+	return make_rule(cfa, restored, false, rule);
 }

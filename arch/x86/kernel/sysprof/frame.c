@@ -135,7 +135,7 @@ enum sysprof_stop sysprof_find_rule(struct sysprof_code *code,
 {
 	/* A call may be the last instruction of its function. */
 	unsigned long back = !interrupted;
-	struct sysprof_span found = { pc - back, pc - back };
+	struct sysprof_cfi_row row = { .span = { pc - back, pc - back } };
 	enum sysprof_stop stop;
 
 	if (tables->origin == SYSPROF_GENERATED)
@@ -145,11 +145,11 @@ enum sysprof_stop sysprof_find_rule(struct sysprof_code *code,
 	if (sysprof_x86_go_rule(code, tables, pc, interrupted, rule, span, &stop))
 		return stop;
 	if (!sysprof_cfi_rule(code, tables, code->word == 4 ? &abi_32 : &abi_64, pc - back, rule,
-			      &found, &stop))
+			      &row, &stop))
 		return from_code(code, tables, pc, interrupted, rule);
 
 	/* An entry may claim any addresses, but speaks for this mapping only. */
-	span->first = max(found.first + back, code->start);
-	span->last = min(found.last + back, max(pc, code->end - 1));
+	span->first = max(row.span.first + back, code->start);
+	span->last = min(row.span.last + back, max(pc, code->end - 1));
 	return stop;
 }

@@ -68,19 +68,13 @@ static u32 recent_owner(const struct sysprof_walk *walk)
 	return walk->out->layout->serial << 1 | walk->by_frame_pointer;
 }
 
-static bool is_null_root(const struct sysprof_frame *frame)
-{
-	return SYSPROF_NULL_IS_ROOT && !frame->interrupted && !frame->pc &&
-	       frame->fp_known & BIT(0) && !frame->fp[0];
-}
-
 static enum sysprof_stop find_range(struct sysprof_walk *walk, const struct sysprof_range **range)
 {
 	const struct sysprof_layout *layout = walk->out->layout;
 	enum sysprof_stop stop;
 
 	if (walk->state.pc < PAGE_SIZE || walk->state.pc >= walk->state.limit)
-		return is_null_root(&walk->state) ? SYSPROF_ROOT : SYSPROF_BAD_ADDRESS;
+		return SYSPROF_BAD_ADDRESS;
 	*range = layout ? sysprof_layout_find(layout, walk->state.pc) : NULL;
 	if (*range && unlikely((*range)->mapping->uprobes)) {
 		stop = undo_uprobes(walk, (*range)->mapping->start);

@@ -9,7 +9,8 @@ check:
 	@./patches.sh git_am_gives_the_tree_that_the_overlay_does plain_patch_gives_it_too
 
 delivery:
-	@status=0; for test in patches.sh configurations.sh series.sh packages.sh dkms.sh; do	\
+	@status=0; for test in patches.sh configurations.sh openwrt.sh series.sh kernels.sh	\
+		packages.sh dkms.sh debian-13.sh; do					\
 		./$$test || status=1;							\
 	done; exit $$status
 

@@ -7,7 +7,7 @@
 make -s -C "$top" patches >"$O/log" 2>&1 || fail "Bail out! $(cat "$O/log")"
 rm -rf "$O/pristine"
 mapfile -t touched < <(patched_files "$top"/patches/*.patch)
-unpack_source "$O/pristine" MAINTAINERS Makefile include/linux/buildid.h "${touched[@]}" >"$O/log"
+unpack_source "$O/pristine" MAINTAINERS Makefile "${touched[@]}" >"$O/log"
 
 # The series has no pictures, and the overlay no MAINTAINERS entry.
 expect_same_as_overlay() {
@@ -27,6 +27,7 @@ git_am_gives_the_tree_that_the_overlay_does() {
 	apply_series "$scratch/tree"
 	expect_same_as_overlay "$scratch/tree"
 	expect_match "$scratch/tree/MAINTAINERS" '^F:	kernel/trace/sysprof/$'
+	expect_match "$scratch/tree/Documentation/trace/index.rst" '^   sysprof$'
 }
 
 # The options are Buildroot's. OpenWrt's are fewer.
@@ -59,7 +60,8 @@ checkpatch_has_nothing_to_say() {
 	printf '%s\0' "$build"/patches/*.patch | xargs -0 -n 1 -P "$(nproc)" \
 		scripts/checkpatch.pl --terse --no-summary --show-types --no-signoff --showfile \
 		--ignore FILE_PATH_CHANGES >"$scratch/log" || [[ -s $scratch/log ]]
-	! grep -vE "/output/format\.h:.*:(${entry_macro_complaints//,/|}):" "$scratch/log" ||
+	! grep -vE -e "/output/format\.h:.*:(${entry_macro_complaints//,/|}):" \
+		-e '/compat\.h:.*:(LINUX_VERSION_CODE|CONSTANT_COMPARISON):' "$scratch/log" ||
 		fail 'checkpatch has complaints'
 }
 

@@ -7,12 +7,13 @@ tool := $(top)/tools/tracing/sysprof-trace
 export O
 
 FUZZ_SECONDS ?= 600
-corpora := text pages captures programs lists mips x86
+corpora := text pages captures programs lists arm64 mips x86
 # The others are in ../host/walks.
 chosen := $(filter $(corpora),$(or $(FUZZERS),$(corpora)))
 program-text := traces
 program-pages := traces
 program-captures := traces
+program-arm64 := arm64-fuzzer
 program-mips := mips-fuzzer
 program-x86 := x86-fuzzer
 program = $(or $(program-$(1)),$(1))

@@ -17,7 +17,11 @@
 #endif
 #define __constructor	__attribute__((__constructor__))
 /* A function that keeps its name and its place on the stack. */
+#ifdef __clang__
+#define __frame		__attribute__((__noinline__, __used__))
+#else
 #define __frame		__attribute__((__noipa__))
+#endif
 
 /* After a call, keeps it from becoming a jump. */
 #define keep_frame()	({ asm volatile("" : : : "memory"); })

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 TEST_GEN_PROGS := forwarding
-TEST_PROGS_EXTENDED := workstation.sh save.sh
+TEST_PROGS_EXTENDED := workstation.sh save.sh ssh.sh
 TEST_GEN_FILES := nat
 TEST_FILES := ../../../../tracing/sysprof-trace/sysprof-save.sh
 

@@ -133,9 +133,9 @@ void plug_cpu(void)
 /* Any module would do. This one has no code that runs by itself. */
 void load_module(void)
 {
-	check_eq(try_load_module("crc8"), 0);
+	check_eq(try_load_module("binfmt_misc"), 0);
 	sleep_ms(random() % 100);
-	check_eq(try_unload_module("crc8"), 0);
+	check_eq(try_unload_module("binfmt_misc"), 0);
 	sleep_ms(random() % 500);
 }
 

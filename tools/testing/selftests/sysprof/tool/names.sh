@@ -30,7 +30,7 @@ any_linkers_layout_is_named() {
 the_vdso_is_named() {
 	cd "$scratch" || exit
 	record -- "$chains" 1500
-	expect_stacks folded ';milliseconds;clock_gettime;(__vdso_)?clock_gettime$' 1
+	expect_stacks folded ';milliseconds;clock_gettime;(__vdso_|__kernel_)?clock_gettime$' 1
 }
 
 a_program_that_execs_keeps_both_sets_of_names() {
@@ -58,7 +58,7 @@ a_file_with_another_build_id_is_never_used() {
 	cp "$chains-other" program
 	fold trace
 	expect_match log "the build ID of $scratch/program differs"
-	expect_stacks folded 'another_name|;busy' 0 0
+	expect_stacks folded 'another_name|;busy(;|$)' 0 0
 	expect_stacks folded ';program\+0x[0-9a-f]+$' 100
 	mkdir -p sysroot/anywhere
 	cp "$chains" sysroot/anywhere/program
@@ -112,7 +112,7 @@ debug_files_are_found_by_link_by_build_id_and_by_debuginfod() {
 	mkdir -p "$folder" "server/buildid/$id"
 	mv program.debug "server/buildid/$id/debuginfo"
 	fold trace
-	expect_stacks folded ';busy' 0 0
+	expect_stacks folded ';busy(;|$)' 0 0
 	cp "server/buildid/$id/debuginfo" "$folder/$(echo "$id" | cut -c3-).debug"
 	fold --sysroot sysroot trace
 	expect_chains

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 builds := O2 O0 static
 ifneq ($(filter arm64 aarch64,$(ARCH)),)
-builds += signed no-records no-tables
+builds += signed no-records no-tables clang
 only-arm64 := arm64
 else ifeq ($(filter mips%,$(ARCH)),)
 builds += 32 32static
@@ -45,12 +45,12 @@ $(OUTPUT)/subject-patchelf: subject.c
 $(OUTPUT)/arm32: arm32.S
 	clang --target=armv7-linux-gnueabihf -fuse-ld=lld -nostdlib -static -o $@ $<
 
-cc-gcc = $(CC)
-cc-clang := clang --target=aarch64-linux-gnu -Wno-unknown-attributes
 $(OUTPUT)/vectors-%: vectors.c
-	$(cc-$*) $(CFLAGS) -march=armv8.2-a+sve -fomit-frame-pointer -o $@ $<
+	$(CC) $(CFLAGS) -march=armv8.2-a+sve -fomit-frame-pointer -o $@ $<
 
-$(OUTPUT)/small_plugin.so: CFLAGS += -DFRAME=256
-$(OUTPUT)/large_plugin.so: CFLAGS += -DFRAME=1024
+$(OUTPUT)/subject-clang $(OUTPUT)/vectors-clang: CC = clang --target=aarch64-linux-gnu
+
+$(OUTPUT)/small_plugin.so: CFLAGS += -DFRAME=1536
+$(OUTPUT)/large_plugin.so: CFLAGS += -DFRAME=2048
 $(OUTPUT)/%.so: plugin.c
 	$(CC) $(CFLAGS) -DNAME=$* -shared -fPIC -o $@ $<

@@ -10,23 +10,26 @@
 
 #define VECTORS	" with_saves vectors main ... _start"
 
-static void check_vectors(const char *program, const char *length)
+/* Returns how many stacks are cut. */
+static int check_vectors(const char *program, const char *length)
 {
 	struct trace *trace;
 
 	note("%s, %s bytes", program, length);
 	set("trace", "\n");
 	trace = profile(spawn_program(program, length), 300);
-	check_min(check_user(trace, "vector_leaf ...", "root: vector_leaf with_locals" VECTORS), 50);
-	check_min(check_user(trace, "with_locals ...", "root: with_locals" VECTORS), 3);
-	check_min(check_user(trace, "with_saves ...", "root:" VECTORS), 3);
+	check_min(check_user(trace, "root: vector_leaf ...", "vector_leaf with_locals" VECTORS), 3);
+	check_min(check_user(trace, "root: with_locals ...", "with_locals" VECTORS), 3);
+	check_min(check_user(trace, "root: with_saves ...", VECTORS), 3);
+	return count_samples(trace, "none:", NULL) - count_samples(trace, "none:", "root: ...");
 }
 
 /* The second process of each program finds the first one's rules in the cache. */
 TEST(frames_hold_vectors_of_any_length)
 {
-	check_vectors("vectors-gcc", "16");
-	check_vectors("vectors-gcc", "256");
+	check_eq(check_vectors("vectors-gcc", "16"), 0);
+	check_eq(check_vectors("vectors-gcc", "256"), 0);
+	/* Its tables leave out prologues and epilogues. */
 	check_vectors("vectors-clang", "64");
 	check_vectors("vectors-clang", "32");
 }

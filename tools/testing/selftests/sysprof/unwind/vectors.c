@@ -7,11 +7,6 @@
 
 #include "selftest.h"
 
-#ifdef __clang__
-#undef __frame
-#define __frame		__attribute__((__noinline__))
-#endif
-
 #define use(value)	({ asm volatile("" : : "r" (value) : "memory"); })
 
 static __frame void vector_leaf(void)

@@ -16,6 +16,7 @@ class Row:
     quick: bool = False     # it is a part of "make test"
     has_map: bool = False       # the recorder must watch its JIT's perf map
     may_be_cut: bool = False    # its generated code keeps no frame pointer
+    cut_on: str = ""            # a target whose C library loses a return address in this row
     disassemble: bool = False   # each call is also looked for in the program's code
 
 
@@ -127,7 +128,7 @@ ROWS = {
     ], cross=True, quick=True, disassemble=True),
     "openssl": Row("openssl", r"main|job_\w+", [
         *GLIBC,
-        rf"{MAIN} > main job_\w+ (EVP|BN|EC|CRYPTO)_.*|{CLOCK}",
+        rf"{MAIN} > main job_\w+ (EVP|BN|EC|CRYPTO)_.*|libcrypto.*|{CLOCK}",
         f"{MAIN} > main EVP_(aes|cha|sha).*|{LIBC}|.*strtol.*|.*@plt|_dl_.*|ld[-.].* ...",
     ], cross=True, quick=True),
     "libjpeg-turbo": Row("jpeg", r"main|job_\w+", [
@@ -144,7 +145,7 @@ ROWS = {
         f"{MAIN} > main .*(mem|context|.*strtol.*|_dl_|ld[-.]).*|{LIBC}|{CLOCK}",
         f"{FIBER} > fiber_body fiber_leaf",
         f"{FIBER} > fiber_body {SWITCH}",
-    ], cross=True, quick=True),
+    ], cut_on="arm64", cross=True, quick=True),
 }
 ROWS["boost-fiber"] = Row("boost", ROWS["ucontext"].own,
                           [*ROWS["ucontext"].chains, f"{MAIN} > main exit|malloc ..."], quick=True)

@@ -116,8 +116,9 @@ def print_row(args, number, name):
     total = sum(each.total() for each in stacks.values())
     share = {verdict: 100 * each.total() / max(total, 1) for verdict, each in stacks.items()}
     most_wrong, least_whole = BOUNDS["quick" if args.quick else "full"]
+    may_be_cut = ROWS[name].may_be_cut or ROWS[name].cut_on == args.target
     failed = {"wrong": share["wrong"] > most_wrong,
-              "cut": share["whole"] < least_whole and not ROWS[name].may_be_cut}
+              "cut": share["whole"] < least_whole and not may_be_cut}
     line = f"# {name:14} {total:7}" + "".join(f" {each:7.2f}%" for each in share.values())
     if args.perf_modes:
         line += " {:7.1f}% {}".format(*max(

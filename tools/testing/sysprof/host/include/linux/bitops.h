@@ -4,7 +4,9 @@
 #define _SYSPROF_HOST_LINUX_BITOPS_H
 
 #include <linux/bits.h>
+#include <linux/types.h>
 
 #define __ffs(word)	__builtin_ctzl(word)
+#define sign_extend32(value, top)	((s32)((u32)(value) << (31 - (top))) >> (31 - (top)))
 
 #endif /* _SYSPROF_HOST_LINUX_BITOPS_H */

@@ -25,6 +25,8 @@
 
 #define min(a, b)		((a) < (b) ? (a) : (b))
 #define max(a, b)		((a) > (b) ? (a) : (b))
+#define clamp(val, low, high)	min(max(val, low), high)
+#define swap(a, b)		({ typeof(a) old = (a); (a) = (b); (b) = old; })
 #define min_t(type, a, b)	min((type)(a), (type)(b))
 #define max_t(type, a, b)	max((type)(a), (type)(b))
 

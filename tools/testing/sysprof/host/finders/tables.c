@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Compares the x86 rule finder with libdw at every byte that a file's tables
- * cover, which takes in every instruction.
+ * Compares a rule finder with libdw at every address that a file's tables cover,
+ * which takes in every instruction.
  *
- *	x86-tables FILE...
+ *	ARCH-tables FILE...
  *
  * Both rules are applied to the same made-up registers and memory, and must give
  * the same stack pointer, return address and frame registers.
@@ -12,7 +12,7 @@
 #include <elfutils/libdw.h>
 #include <string.h>
 
-#include "memory.h"
+#include "isa.h"
 
 #define WHERE		0x10000000
 #define MAX_SHOWN	3
@@ -20,12 +20,13 @@
 #define WITHOUT_INDEX_ONE_IN 1000
 #define UNDEFINED	1UL
 
-static unsigned int word, reg_sp, reg_pc, frame_regs[SYSPROF_NR_FP];
+static unsigned int word, reg_ra;
+static struct isa isa;
 static unsigned long pc;
 
 static unsigned long reg_value(unsigned int reg)
 {
-	return reg == reg_pc ? pc : reg == reg_sp ? 0x40000000 : 0x50000000 + reg * 0x100000;
+	return reg == isa.pc ? pc : reg == isa.sp ? 0x40000000 : 0x50000000 + reg * 0x100000;
 }
 
 static unsigned long stored_at(unsigned long addr)
@@ -111,7 +112,7 @@ static unsigned long caller_reg(Dwarf_Frame *frame, unsigned int nr, unsigned lo
 		errx(1, "%s at %lx", dwarf_errmsg(-1), pc);
 	/* libdw 0.188 takes bx for clobbered unless told, but the ABI preserves it. */
 	if (!len)
-		return ops && nr == reg_pc ? UNDEFINED : reg_value(nr);
+		return ops && nr == reg_ra && nr > isa.fp[0] ? UNDEFINED : reg_value(nr);
 	value = evaluate(ops, len, cfa, &is_place);
 	return is_place ? stored_at(value) : value;
 }
@@ -122,8 +123,8 @@ static enum verdict compare(Dwarf_Frame *frame, enum sysprof_stop stop,
 			    const struct sysprof_rule *rule)
 {
 	struct sysprof_frame state = {
-		.pc = pc, .sp = reg_value(reg_sp), .limit = UINT32_MAX, .word = word,
-		.fp = { reg_value(frame_regs[0]), reg_value(frame_regs[1]) }, .fp_known = 3,
+		.pc = pc, .sp = reg_value(isa.sp), .limit = UINT32_MAX, .word = word,
+		.fp = { reg_value(isa.fp[0]), reg_value(isa.fp[1]) }, .fp_known = 3,
 		.interrupted = true,
 	};
 	unsigned long cfa, ra;
@@ -134,22 +135,23 @@ static enum verdict compare(Dwarf_Frame *frame, enum sysprof_stop stop,
 	if (dwarf_frame_cfa(frame, &ops, &len))
 		errx(1, "%s at %lx", dwarf_errmsg(-1), pc);
 	cfa = evaluate(ops, len, 0, &is_place);
-	ra = caller_reg(frame, dwarf_frame_info(frame, NULL, NULL, &signal), cfa);
+	reg_ra = dwarf_frame_info(frame, NULL, NULL, &signal);
+	ra = caller_reg(frame, reg_ra, cfa);
 	if (ra == UNDEFINED || stop == SYSPROF_ROOT)
 		return ra == UNDEFINED && stop == SYSPROF_ROOT ? SAME : DIFFERENT;
 	if (stop || sysprof_apply_rule(&state, rule, load, reg))
 		return UNSUPPORTED;
 	if (state.pc != ra || state.interrupted != signal ||
-	    (state.sp != cfa && state.sp != caller_reg(frame, reg_sp, cfa)))
+	    (state.sp != cfa && state.sp != caller_reg(frame, isa.sp, cfa)))
 		return DIFFERENT;
 	for (int i = 0; i < SYSPROF_NR_FP; i++) {
-		unsigned long theirs = caller_reg(frame, frame_regs[i], cfa);
+		unsigned long theirs = caller_reg(frame, isa.fp[i], cfa);
 
 		if (!(state.fp_known & BIT(i)))
 			return UNSUPPORTED;
 		/* After an epilogue has popped bp, GCC's table may still say that it is at bp. */
-		if (cfa == reg_value(reg_sp) + word && state.fp[i] == reg_value(frame_regs[i]) &&
-		    caller_reg(frame, frame_regs[0], cfa) == stored_at(reg_value(frame_regs[0])))
+		if (cfa == reg_value(isa.sp) + word && state.fp[i] == reg_value(isa.fp[i]) &&
+		    caller_reg(frame, isa.fp[0], cfa) == stored_at(reg_value(isa.fp[0])))
 			return BAD_TABLE;
 		if (state.fp[i] != theirs)
 			return DIFFERENT;
@@ -186,12 +188,9 @@ static bool measure(const char *path)
 	sysprof_open_tables(&memory.tables, &memory.code);
 	tables = dwarf_getcfi_elf(memory.elf);
 	word = memory.code.word;
-	reg_sp = word == 8 ? 7 : 4;
-	reg_pc = word == 8 ? 16 : 8;
-	frame_regs[SYSPROF_X86_BP] = word == 8 ? 6 : 5;
-	frame_regs[SYSPROF_X86_BX] = 3;
+	isa = isa_of(word);
 
-	for (pc = memory.code.start; pc < memory.code.end; pc++) {
+	for (pc = memory.code.start; pc < memory.code.end; pc += isa.step) {
 		enum verdict verdict;
 
 		if (dwarf_cfi_addrframe(tables, pc - memory.bias, &frame))
@@ -215,10 +214,5 @@ static bool measure(const char *path)
 
 int main(int argc, char **argv)
 {
-	bool ok = true;
-
-	printf("1..%d\n", argc - 1);
-	while (*++argv)
-		ok &= measure(*argv);
-	return !ok;
+	return measure_each(argc, argv, measure);
 }
