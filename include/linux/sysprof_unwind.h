@@ -36,6 +36,10 @@
  *	Returns an address that is below a frame's @limit, and keeps it out of the
  *	kernel under speculation, if get_user() does.
  *
+ * unsigned long sysprof_thread_pointer(struct task_struct *task)
+ *	With CONFIG_SYSPROF_LISTS: the base of the thread-local storage of a task
+ *	that is the current one, or is in the kernel.
+ *
  * bool sysprof_user_accessible(void)
  *	False while an interrupt must not read user memory.
  */
@@ -49,6 +53,9 @@
 
 #ifndef SYSPROF_PC_MODE
 #define SYSPROF_PC_MODE			0
+#endif
+#ifndef CONFIG_SYSPROF_LISTS
+#define sysprof_thread_pointer(task)	0
 #endif
 #ifndef sysprof_untag
 #define sysprof_untag(addr, limit)	(addr)

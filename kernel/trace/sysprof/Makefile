@@ -5,6 +5,7 @@ ccflags-y += -include $(src)/compat.h
 include $(src)/Makefile.common
 obj-y += $(sysprof-common)
 obj-y += core/hooks.o
+obj-$(CONFIG_SYSPROF_LISTS) += $(sysprof-lists)
 obj-$(CONFIG_SYSPROF_GUEST) += core/guest.o
 
 obj-y += $(addprefix ftrace/,tracer.o instance.o controls.o buffer.o classic.o)

@@ -78,6 +78,13 @@ static __always_inline unsigned long sysprof_mask_address(unsigned long addr, un
 	return addr;
 }
 
+#ifdef CONFIG_SYSPROF_LISTS
+static inline unsigned long sysprof_thread_pointer(struct task_struct *task)
+{
+	return task == current ? read_sysreg(tpidr_el0) : task->thread.uw.tp_value;
+}
+#endif
+
 /* A task's page tables change only with interrupts off, and EFI runs in a kernel thread. */
 static __always_inline bool sysprof_user_accessible(void)
 {

@@ -72,6 +72,14 @@ static __always_inline unsigned long sysprof_mask_address(unsigned long addr, un
 	return array_index_nospec(addr, limit);
 }
 
+#ifdef CONFIG_SYSPROF_LISTS
+/* The C libraries set it through the kernel, and not with WRFSBASE. */
+static inline unsigned long sysprof_thread_pointer(struct task_struct *task)
+{
+	return task->thread.fsbase;
+}
+#endif
+
 /* The loaded page tables are not the task's in a context switch or an EFI call. */
 static __always_inline bool sysprof_user_accessible(void)
 {

@@ -190,7 +190,7 @@ void sysprof_queue_deliver(struct sysprof_sampler *sampler, struct sysprof_queue
 	struct sysprof_sample sample = {
 		.task	= task,
 		.thread	= oldest->thread,
-		.flags	= oldest->flags | SYSPROF_DEFERRED,
+		.flags	= oldest->flags | SYSPROF_DEFERRED | sysprof_list_flag(user),
 		.weight	= oldest->weight,
 		.time	= oldest->time,
 		.kernel	= { oldest->kernel, oldest->nr_kernel, oldest->kernel_stop },

@@ -15,6 +15,7 @@
 #define SYSPROF_GUEST		BIT(2)
 #define SYSPROF_BLOCKED		BIT(3)
 #define SYSPROF_RUNNABLE	BIT(4)
+#define SYSPROF_LISTED		BIT(5)
 
 /* Only while it is deferred: its kernel frames are from sysprof_arch_copy_stack(). */
 #define SYSPROF_STACK_COPIED	BIT(7)
@@ -64,5 +65,10 @@ struct sysprof_sample {
 	struct sysprof_stack		kernel;
 	struct sysprof_user_stack	user;
 };
+
+static __always_inline unsigned int sysprof_list_flag(const struct sysprof_user_stack *user)
+{
+	return IS_ENABLED(CONFIG_SYSPROF_LISTS) && user->list.stop ? SYSPROF_LISTED : 0;
+}
 
 #endif /* _SYSPROF_SAMPLE_H */

@@ -71,6 +71,7 @@ static noinline bool defer_sample(struct sysprof_sampler *sampler, struct syspro
 	if (sysprof_defer(sampler, request, sample, get_irq_regs(), now))
 		return false;
 	sysprof_walk_give_up(walk, SYSPROF_UNFINISHED);
+	sample->flags |= sysprof_list_flag(&sample->user);
 	return true;
 }
 
@@ -96,6 +97,7 @@ static __always_inline bool add_user_stack(struct sysprof_sampler *sampler,
 	user->stack.frames = sampler->frames + sample->kernel.nr;
 	if (READ_ONCE(settings->frame_places))
 		user->places = sampler->frames + SYSPROF_MAX_DEPTH;
+	user->list.frames = sampler->listed;
 	walk.out = user;
 	walk.task = current;
 	walk.max = max_depth - sample->kernel.nr;
@@ -116,8 +118,10 @@ static __always_inline bool add_user_stack(struct sysprof_sampler *sampler,
 		user->layout = sysprof_current_layout();
 		for (unsigned int i = 0; i < sysprof_slot_words(user->layout); i++)
 			user->touched[i] = 0;
-		if (likely(sysprof_walk_run(&walk)))
+		if (likely(sysprof_walk_run(&walk))) {
+			sample->flags |= sysprof_list_flag(user);
 			return true;
+		}
 	}
 	return defer_sample(sampler, request, sample, &walk, now);
 }

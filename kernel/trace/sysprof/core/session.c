@@ -14,6 +14,7 @@
 #include <linux/workqueue.h>
 
 #include "../mm/space.h"
+#include "../unwind/lists.h"
 #include "defer.h"
 #include "hooks.h"
 #include "late.h"
@@ -24,6 +25,9 @@
 
 /* How long a timer that stops waits for its deferred samples, should a file system stall. */
 #define DRAIN_TIMEOUT	(HZ / 2)
+
+#define LIST_ROOM \
+	(IS_ENABLED(CONFIG_SYSPROF_LISTS) * SYSPROF_MAX_DEPTH * sizeof(struct sysprof_listed))
 
 static enum cpuhp_state hotplug_state;
 
@@ -299,6 +303,7 @@ static void free_samplers(struct sysprof_session *session)
 		sysprof_pool_destroy(sampler);
 		kfree(sampler->output);
 		kfree(sampler->frames);
+		kvfree(sampler->listed);
 	}
 	free_percpu(session->samplers);
 	session->samplers = NULL;
@@ -323,8 +328,10 @@ static int alloc_samplers(struct sysprof_session *session)
 					       cpu_to_node(cpu));
 		sampler->frames = kmalloc_array_node(2 * SYSPROF_MAX_DEPTH, sizeof(long),
 						     GFP_KERNEL, cpu_to_node(cpu));
-		if (!sampler->output || !sampler->frames || sysprof_defer_init_cpu(cpu) ||
-		    sysprof_pool_create(sampler, cpu) || sysprof_late_create(sampler, cpu)) {
+		sampler->listed = kvmalloc_node(LIST_ROOM, GFP_KERNEL, cpu_to_node(cpu));
+		if (!sampler->output || !sampler->frames || !sampler->listed ||
+		    sysprof_defer_init_cpu(cpu) || sysprof_pool_create(sampler, cpu) ||
+		    sysprof_late_create(sampler, cpu)) {
 			free_samplers(session);
 			return -ENOMEM;
 		}
@@ -345,6 +352,8 @@ static int start_shared(void)
 	if (err)
 		return err;
 	sysprof_spaces_open();
+	if (IS_ENABLED(CONFIG_SYSPROF_LISTS))
+		sysprof_lists_open();
 	sysprof_hooks_enable();
 	return 0;
 }
@@ -352,6 +361,8 @@ static int start_shared(void)
 static void stop_shared(void)
 {
 	sysprof_hooks_disable();
+	if (IS_ENABLED(CONFIG_SYSPROF_LISTS))
+		sysprof_lists_close();
 	sysprof_spaces_close();
 	sysprof_cache_free();
 }

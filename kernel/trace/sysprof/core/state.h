@@ -61,6 +61,7 @@ struct sysprof_slow_time {
  * @throttle: what it has spent
  * @slow: by the low bits of the thread ID
  * @frames: room for %SYSPROF_MAX_DEPTH addresses, then as many places
+ * @listed: room for as many frames of a program's own list
  * @pool: hands out @pool_memory
  * @pool_memory: memory for deferred samples
  * @nr_queued: how many it holds
@@ -82,6 +83,7 @@ struct sysprof_sampler {
 	struct sysprof_throttle	throttle;
 	struct sysprof_slow_time slow[SYSPROF_NR_SLOW];
 	unsigned long		*frames;
+	struct sysprof_listed	*listed;
 	struct gen_pool		*pool;
 	void			*pool_memory;
 	unsigned int		nr_queued;

@@ -92,6 +92,7 @@ DEFINE_SYSPROF_EVENT(sysprof_space, SYSPROF_ENTRY_SPACE);
 DEFINE_SYSPROF_EVENT(sysprof_mapping, SYSPROF_ENTRY_MAPPING);
 DEFINE_SYSPROF_EVENT(sysprof_cpu, SYSPROF_ENTRY_CPU);
 DEFINE_SYSPROF_EVENT(sysprof_overhead, SYSPROF_ENTRY_OVERHEAD);
+DEFINE_SYSPROF_EVENT(sysprof_list, SYSPROF_ENTRY_LIST);
 
 /*
  * ftrace adds the events in this section as the module comes, and removes them as it goes.
@@ -101,7 +102,7 @@ static struct trace_event_call *calls[] __used __aligned(sizeof(void *))
 	__section("_ftrace_events") = {
 	&sysprof_sample_event.call, &sysprof_kernel_event.call, &sysprof_thread_event.call,
 	&sysprof_space_event.call, &sysprof_mapping_event.call, &sysprof_cpu_event.call,
-	&sysprof_overhead_event.call,
+	&sysprof_overhead_event.call, &sysprof_list_event.call,
 };
 
 /**

@@ -8,6 +8,7 @@
 
 #include "../core/session.h"
 #include "events.h"
+#include "notify.h"
 #include "recording.h"
 
 static int __init sysprof_module_init(void)
@@ -16,15 +17,22 @@ static int __init sysprof_module_init(void)
 
 	if (err)
 		return err;
-	err = sysprof_events_open();
+	err = sysprof_notify_init();
 	if (err)
-		sysprof_core_exit();
+		goto exit_core;
+	err = sysprof_events_open();
+	if (!err)
+		return 0;
+	sysprof_notify_exit();
+exit_core:
+	sysprof_core_exit();
 	return err;
 }
 module_init(sysprof_module_init);
 
 static void __exit sysprof_module_exit(void)
 {
+	sysprof_notify_exit();
 	sysprof_core_exit();
 	sysprof_recordings_free();
 	/* Task work and workers still run a few of our instructions after their module_put(). */

@@ -7,6 +7,7 @@
 #include <linux/seq_buf.h>
 #include <linux/slab.h>
 
+#include "../unwind/lists.h"
 #include "recording.h"
 
 #define PREFIX	"sysprof_"
@@ -79,6 +80,24 @@ static const struct kernel_param_ops private_ops = {
 
 module_param_cb(sysprof_private, &private_ops, NULL, 0200);
 MODULE_PARM_DESC(sysprof_private, "Settings for the next recording that the writer starts");
+
+static int lists_set(const char *text, const struct kernel_param *param)
+{
+	return strlen(text) < SYSPROF_LIST_TEXT_SIZE ? sysprof_lists_add(text) : -EINVAL;
+}
+
+static int lists_get(char *page, const struct kernel_param *param)
+{
+	return sysprof_lists_format(page, PAGE_SIZE);
+}
+
+static const struct kernel_param_ops lists_ops = {
+	.set = lists_set,
+	.get = lists_get,
+};
+
+module_param_cb(sysprof_lists, &lists_ops, NULL, 0640);
+MODULE_PARM_DESC(sysprof_lists, "Describes the list of frames that an interpreter keeps");
 
 static int stats_set(const char *text, const struct kernel_param *param)
 {

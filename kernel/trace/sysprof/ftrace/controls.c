@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The tracer's files in each instance's directory. */
+#include <linux/poll.h>
 #include <linux/seq_buf.h>
 #include <linux/seq_file.h>
 
+#include "../unwind/lists.h"
 #include "buffer.h"
 #include "instance.h"
 
@@ -92,6 +94,43 @@ static const struct file_operations packed_fops = {
 	.release	= tracing_release_generic_tr,
 };
 
+static ssize_t lists_read(struct file *file, char __user *buf, size_t count, loff_t *pos)
+{
+	char text[2 * SYSPROF_VALUE_SIZE];
+
+	file->private_data = (void *)(unsigned long)sysprof_objects_made();
+	return simple_read_from_buffer(buf, count, pos, text,
+				       sysprof_lists_format(text, sizeof(text)));
+}
+
+static ssize_t lists_write(struct file *file, const char __user *buf, size_t count, loff_t *pos)
+{
+	char *text __free(kfree) = NULL;
+
+	if (count >= SYSPROF_LIST_TEXT_SIZE)
+		return -EINVAL;
+	text = memdup_user_nul(buf, count);
+	if (IS_ERR(text))
+		return PTR_ERR(no_free_ptr(text));
+	return sysprof_lists_add(text) ?: count;
+}
+
+/* As in sysfs: urgent if the contents have changed since they were last read. */
+static __poll_t lists_poll(struct file *file, struct poll_table_struct *table)
+{
+	poll_wait(file, &sysprof_new_objects, table);
+	return (unsigned long)file->private_data != sysprof_objects_made() ? EPOLLPRI : 0;
+}
+
+static const struct file_operations lists_fops = {
+	.open		= tracing_open_generic_tr,
+	.read		= lists_read,
+	.write		= lists_write,
+	.poll		= lists_poll,
+	.llseek		= default_llseek,
+	.release	= tracing_release_generic_tr,
+};
+
 static int stats_show(struct seq_file *m, void *unused)
 {
 	struct trace_array *tr = m->private;
@@ -151,5 +190,7 @@ void sysprof_create_files(struct trace_array *tr, struct dentry *dir)
 		trace_create_file(setting->name, setting->public ? 0644 : TRACE_MODE_WRITE, dir, tr,
 				  &setting_fops);
 	trace_create_file("sysprof_packed", TRACE_MODE_WRITE, dir, tr, &packed_fops);
+	if (IS_ENABLED(CONFIG_SYSPROF_LISTS))
+		trace_create_file("sysprof_lists", TRACE_MODE_WRITE, dir, tr, &lists_fops);
 	trace_create_file("sysprof_stats", TRACE_MODE_READ, dir, tr, &stats_fops);
 }

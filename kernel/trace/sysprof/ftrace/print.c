@@ -103,7 +103,7 @@ enum print_line_t sysprof_print_line(struct trace_iterator *iter)
 {
 	unsigned int flags = iter->tr->trace_flags, type = iter->ent->type;
 
-	if (type < TRACE_SPECIAL || type > TRACE_SYSPROF_OVERHEAD)
+	if (type < TRACE_SPECIAL || type > TRACE_SYSPROF_LIST)
 		return TRACE_TYPE_UNHANDLED;
 	/* Readers of these forms expect three longs, and not even a prefix besides. */
 	if (flags & (TRACE_ITER_RAW | TRACE_ITER_HEX | TRACE_ITER_BIN))
@@ -125,7 +125,7 @@ int __init sysprof_register_entries(u16 *types)
 {
 	static struct trace_event events[SYSPROF_NR_ENTRY_KINDS];
 
-	BUILD_BUG_ON(TRACE_SYSPROF_OVERHEAD - TRACE_SPECIAL != SYSPROF_ENTRY_OVERHEAD);
+	BUILD_BUG_ON(TRACE_SYSPROF_LIST - TRACE_SPECIAL != SYSPROF_ENTRY_LIST);
 	for (unsigned int kind = 0; kind < SYSPROF_NR_ENTRY_KINDS; kind++) {
 		types[kind] = TRACE_SPECIAL + kind;
 		events[kind].type = types[kind];

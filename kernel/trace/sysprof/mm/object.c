@@ -275,6 +275,19 @@ static struct sysprof_object *share_object(struct sysprof_object *new, const str
 	return new;
 }
 
+static atomic_t objects_made;
+DECLARE_WAIT_QUEUE_HEAD(sysprof_new_objects);
+
+/**
+ * sysprof_objects_made - count the files that samples have met
+ *
+ * A recorder waits for this to grow, so that it can soon describe a new interpreter.
+ */
+unsigned int sysprof_objects_made(void)
+{
+	return atomic_read(&objects_made);
+}
+
 /**
  * sysprof_object_of_file - find or make the object for a file as it is now
  * @access: the walk's
@@ -299,6 +312,8 @@ struct sysprof_object *sysprof_object_of_file(struct sysprof_access *access, str
 	object = alloc_object(frame);
 	if (!object)
 		return ERR_PTR(-ENOMEM);
+	atomic_inc(&objects_made);
+	wake_up_interruptible(&sysprof_new_objects);
 	settled = read_version(file, &object->version);
 	object = read_object(object, access, file);
 	if (IS_ERR(object) || !settled)

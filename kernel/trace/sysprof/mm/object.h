@@ -85,6 +85,10 @@ struct sysprof_object {
 	struct sysprof_load	loads[SYSPROF_MAX_LOADS];
 };
 
+/* Woken whenever sysprof_objects_made() has grown. */
+extern struct wait_queue_head sysprof_new_objects;
+
+unsigned int sysprof_objects_made(void);
 void sysprof_objects_open(void);
 void sysprof_objects_close(void);
 unsigned long sysprof_new_key(void);

@@ -34,6 +34,7 @@ struct sysprof_range {
  * @nr_slots: the slots given out under @id
  * @nr: the length of @ranges
  * @size: the bytes that their mappings take
+ * @list_note: kept by sysprof_lists_find(), and the one part that changes
  * @ranges: sorted and disjoint
  */
 struct sysprof_layout {
@@ -44,6 +45,7 @@ struct sysprof_layout {
 	unsigned int			nr_slots;
 	unsigned int			nr;
 	unsigned int			size;
+	u32				list_note;
 	struct sysprof_range		ranges[];
 };
 

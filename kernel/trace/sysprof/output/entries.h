@@ -112,3 +112,12 @@ FTRACE_ENTRY(sysprof_cpu, sysprof_cpu_entry, TRACE_SYSPROF_CPU,
 FTRACE_ENTRY(sysprof_overhead, sysprof_overhead_entry, TRACE_SYSPROF_OVERHEAD,
 	     F_STRUCT(__field(u32, weight)),
 	     F_printk("weight=%u", __entry->weight));
+
+FTRACE_ENTRY(sysprof_list, sysprof_list_entry, TRACE_SYSPROF_LIST,
+	     F_STRUCT(__field(u32, tag)
+		      __field(u16, first)
+		      __field(u8, nr)
+		      __field(u8, stop)
+		      __dynamic_array(u8, data)),
+	     F_printk("tag=%u first=%u nr=%u stop=%u",
+		      __entry->tag, __entry->first, __entry->nr, __entry->stop));

@@ -3,6 +3,7 @@
 #include <linux/unaligned.h>
 
 #include "format.h"
+#include "list.h"
 #include "metadata.h"
 #include "packed.h"
 
@@ -121,6 +122,10 @@ static __always_inline bool write_packed(struct sysprof_writer *writer,
 static noinline bool write_any(struct sysprof_writer *writer, enum sysprof_entry_kind kind,
 			       struct sysprof_sample *sample)
 {
+	sysprof_write_metadata(writer, sample);
+	if (IS_ENABLED(CONFIG_SYSPROF_LISTS) && sample->flags & SYSPROF_LISTED &&
+	    !sysprof_write_list(writer, sample))
+		return false;
 	return write_packed(writer, kind, sample, sample->flags, &sample->kernel);
 }
 
@@ -141,7 +146,6 @@ bool sysprof_write_sample(struct sysprof_writer *writer, struct sysprof_sample *
 		return write_packed(writer, SYSPROF_ENTRY_SAMPLE, sample, 0,
 				    &(struct sysprof_stack){ .frames = sample->kernel.frames });
 
-	sysprof_write_metadata(writer, sample);
 	return write_any(writer, SYSPROF_ENTRY_SAMPLE, sample);
 }
 
@@ -156,7 +160,6 @@ bool sysprof_write_sample(struct sysprof_writer *writer, struct sysprof_sample *
  */
 bool sysprof_write_context(struct sysprof_writer *writer, struct sysprof_sample *sample)
 {
-	sysprof_write_metadata(writer, sample);
 	return write_any(writer, SYSPROF_ENTRY_CONTEXT, sample);
 }
 #endif

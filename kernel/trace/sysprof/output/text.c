@@ -259,6 +259,22 @@ static void print_overhead(struct trace_iterator *iter)
 	trace_seq_printf(&iter->seq, " weight=%u", field->weight);
 }
 
+static void print_list(struct trace_iterator *iter)
+{
+	const struct sysprof_list_entry *field = (void *)iter->ent;
+	struct trace_seq *s = &iter->seq;
+	struct sysprof_listed frame;
+
+	trace_seq_printf(s, " tag=%u first=%u frames=%s [", field->tag, field->first,
+			 sysprof_stop_names[field->stop]);
+	for (unsigned int i = 0; i < field->nr; i++) {
+		memcpy(&frame, field->data + i * sizeof(frame), sizeof(frame));
+		trace_seq_printf(s, "%s%llx:%llx:%x:%u", i ? " " : "", frame.code, frame.digest,
+				 frame.position, frame.marked);
+	}
+	trace_seq_putc(s, ']');
+}
+
 static const struct {
 	const char	*name;
 	void		(*print_fields)(struct trace_iterator *iter);
@@ -272,6 +288,7 @@ static const struct {
 	[SYSPROF_ENTRY_MAPPING]		= { "sysprof_mapping:", print_mapping },
 	[SYSPROF_ENTRY_CPU]		= { "sysprof_cpu:", print_cpu },
 	[SYSPROF_ENTRY_OVERHEAD]	= { "sysprof_overhead:", print_overhead },
+	[SYSPROF_ENTRY_LIST]		= { "sysprof_list:", print_list },
 };
 
 /**

@@ -24,13 +24,17 @@
 struct sysprof_slow_walk *sysprof_slow_walk_alloc(const struct sysprof_walk_options *options)
 {
 	unsigned int max = options->max;
+	bool lists = sysprof_has_lists();
 	struct sysprof_slow_walk *slow;
+	size_t size;
 
-	slow = kmalloc(struct_size(slow, frames, options->places ? 2 * max : max), SYSPROF_GFP);
+	size = struct_size(slow, frames, options->places ? 2 * max : max);
+	slow = kmalloc(size + (lists ? max * sizeof(struct sysprof_listed) : 0), SYSPROF_GFP);
 	if (!slow)
 		return NULL;
 	slow->user.stack.frames = slow->frames;
 	slow->user.places = options->places ? slow->frames + max : NULL;
+	slow->user.list.frames = lists ? (void *)slow + size : NULL;
 	slow->walk.out = &slow->user;
 	slow->walk.max = max;
 	slow->walk.by_frame_pointer = options->by_frame_pointer;
@@ -109,11 +113,22 @@ static bool copy_mapping(struct sysprof_slow_walk *slow)
 	return true;
 }
 
+/* A list is walked from its start each time, and other threads can make that end earlier. */
+static bool has_progressed(const struct sysprof_slow_walk *slow, unsigned int *nr,
+			   unsigned int *listed)
+{
+	bool further = *nr != slow->user.stack.nr || *listed < slow->user.list.nr;
+
+	*nr = slow->user.stack.nr;
+	*listed = max_t(unsigned int, *listed, slow->user.list.nr);
+	return further;
+}
+
 /* Returns false if the walk must start over, or is blocked. Drops the RCU lock to sleep. */
 static bool walk_to_end(struct sysprof_slow_walk *slow, struct sysprof_access *access)
 {
 	struct sysprof_walk *walk = &slow->walk;
-	unsigned int nr = 0, needs = 0;
+	unsigned int nr = 0, listed = 0, needs = 0;
 	enum sysprof_stop stop;
 	bool done;
 
@@ -126,8 +141,7 @@ static bool walk_to_end(struct sysprof_slow_walk *slow, struct sysprof_access *a
 		if (done)
 			return true;
 
-		needs = nr == slow->user.stack.nr ? needs + 1 : 1;
-		nr = slow->user.stack.nr;
+		needs = has_progressed(slow, &nr, &listed) ? 1 : needs + 1;
 		if (needs > MAX_NEEDS_PER_FRAME) {
 			stop = walk->need == SYSPROF_NEED_PAGE ? SYSPROF_UNREADABLE :
 								 SYSPROF_UNFINISHED;

@@ -25,7 +25,7 @@ struct sysprof_walk_options {
  * @map: a copy of the mapping that a rule is being sought in
  * @budget: the work left for finding rules
  * @layout_id: the ID that the frames so far were found under
- * @frames: the addresses, and then their places
+ * @frames: the addresses, then their places, and then the frames of a list
  */
 struct sysprof_slow_walk {
 	struct sysprof_user_stack	user;

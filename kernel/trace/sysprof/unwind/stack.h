@@ -4,6 +4,7 @@
 #define _SYSPROF_STACK_H
 
 #include "../mm/space.h"
+#include "list.h"
 
 #define SYSPROF_MAX_DEPTH	512
 
@@ -25,6 +26,7 @@ struct sysprof_stack {
  * @places: where each caller's frame is on the stack; NULL if not wanted
  * @limit: all frames lie below this
  * @layout: the mappings that they lie in, or NULL; valid under RCU
+ * @list: the program's own frames
  * @touched: which slots of @layout they lie in; words past its slots mean nothing
  */
 struct sysprof_user_stack {
@@ -32,6 +34,7 @@ struct sysprof_user_stack {
 	unsigned long			*places;
 	unsigned long			limit;
 	const struct sysprof_layout	*layout;
+	struct sysprof_list		list;
 	DECLARE_BITMAP(touched, SYSPROF_MAX_MAPPINGS);
 };
 

@@ -258,6 +258,25 @@ static noinline enum sysprof_stop replay(struct sysprof_walk *walk)
 	return stop;
 }
 
+/* The thread stands still, so its list is as it was at the instant of the sample. */
+static noinline void walk_list(struct sysprof_walk *walk)
+{
+	struct sysprof_user_stack *out = walk->out;
+	const struct sysprof_list_shape *shape;
+	unsigned long base;
+
+	if (!out->layout || !out->list.frames || walk->state.word != sizeof(u64))
+		return;
+	shape = sysprof_lists_find(out->layout, &base);
+	if (!shape)
+		return;
+	walk->in_list = true;
+	walk->fault = sysprof_list_walk(&out->list, walk->max, shape, base,
+					sysprof_thread_pointer(walk->task));
+	if (walk->fault >= PAGE_SIZE && walk->fault < walk->state.limit)
+		walk->need = SYSPROF_NEED_PAGE;
+}
+
 /**
  * sysprof_walk_run - walk as far as can be without sleeping
  * @walk: the walk; @walk->out->layout is the current one
@@ -267,7 +286,7 @@ static noinline enum sysprof_stop replay(struct sysprof_walk *walk)
  */
 bool sysprof_walk_run(struct sysprof_walk *walk)
 {
-	enum sysprof_stop stop = SYSPROF_OK;
+	enum sysprof_stop stop = walk->in_list ? walk->out->stack.stop : SYSPROF_OK;
 
 	walk->need = SYSPROF_NEED_NOTHING;
 	if (!sysprof_user_accessible()) {
@@ -278,11 +297,13 @@ bool sysprof_walk_run(struct sysprof_walk *walk)
 	walk->recent = walk->out->layout && walk->state.word == sizeof(long) ?
 		       sysprof_recent_table() : NULL;
 	pagefault_disable();
-	do {
+	while (!stop) {
 		if (!walk->state.interrupted && walk->recent && !walk->given && !walk->no_replay)
 			stop = replay(walk);
 		stop = stop ?: step(walk);
-	} while (!stop);
+	}
+	if (sysprof_has_lists() && walk->need == SYSPROF_NEED_NOTHING)
+		walk_list(walk);
 	pagefault_enable();
 
 	walk->out->stack.stop = stop;
@@ -303,6 +324,9 @@ void sysprof_walk_give_up(struct sysprof_walk *walk, enum sysprof_stop stop)
 {
 	struct sysprof_stack *stack = &walk->out->stack;
 
+	/* A list has said for itself that it is cut. */
+	if (walk->in_list)
+		return;
 	if (stack->nr < walk->max && walk->state.pc < walk->state.limit &&
 	    (!stack->nr || walk->need == SYSPROF_NEED_PAGE)) {
 		if (walk->out->places)

@@ -5,6 +5,7 @@
 
 #include <linux/sched/task_stack.h>
 
+#include "lists.h"
 #include "rules.h"
 #include "stack.h"
 
@@ -30,8 +31,9 @@ enum sysprof_need {
  * @given: @answer is the one for @state
  * @replayed: the fast path has been taken, which does not follow every register
  * @no_replay: it has been undone, and is not to be taken again
+ * @in_list: the stack has ended, and what is left is the program's own list
  * @need: why the walk returned before its end
- * @fault: the stack address that could not be read
+ * @fault: the address that could not be read
  * @budget: the work left for finding rules without sleeping
  * @nr_before: the frames that had been recorded at @before
  * @before: where the fast path was first taken, if @replayed
@@ -49,6 +51,7 @@ struct sysprof_walk {
 	bool				given;
 	bool				replayed;
 	bool				no_replay;
+	bool				in_list;
 	enum sysprof_need		need;
 	unsigned long			fault;
 	int				budget;
@@ -71,9 +74,12 @@ static __always_inline void sysprof_walk_start(struct sysprof_walk *walk, int bu
 	walk->given = false;
 	walk->replayed = false;
 	walk->no_replay = false;
+	walk->in_list = false;
 	walk->need = SYSPROF_NEED_NOTHING;
 	walk->budget = budget;
 	out->stack.nr = 0;
+	out->list.nr = 0;
+	out->list.stop = SYSPROF_OK;
 	out->limit = walk->state.limit;
 	out->layout = NULL;
 }

@@ -58,6 +58,8 @@ static int take_sample(const struct sample *whole, void *data)
 	report->selected += sample->thread->context != CONTEXT_OVERHEAD;
 	if (report->syscap)
 		return syscap_add(sample, report->syscap);
+	if (sample->stack && !report->options.names.runtime)
+		sample->stack = sample->stack->brief;
 	if (report->writer)
 		return report->writer->add(report->state, report->side, sample);
 	if (report->options.hide_idle)

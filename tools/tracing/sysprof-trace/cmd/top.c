@@ -162,8 +162,9 @@ static void share_filters(struct top *top)
 		top->record.all = true;
 }
 
-static int take_sample(const struct sample *sample, void *data)
+static int take_sample(const struct sample *whole, void *data)
 {
+	struct sample shown = *whole, *sample = &shown;
 	struct top *top = data;
 
 	if (!top->has_sample)
@@ -171,6 +172,8 @@ static int take_sample(const struct sample *sample, void *data)
 	top->has_sample = true;
 	if (!filter_passes(&top->filter, sample))
 		return 0;
+	if (sample->stack && !top->names.runtime)
+		sample->stack = sample->stack->brief;
 	if (top->record.mode && !top->keep_idle)
 		idle_threads_add(&top->idle, top->filling.profile, sample);
 	else

@@ -6,12 +6,13 @@
 
 #include "decode/classic.h"
 #include "decode/entries.h"
+#include "decode/list.h"
 #include "resolve/image.h"
 
 enum {
 	SAMPLE, THREAD, MAPPING, SPACE, KERNEL, COUNTS,
-	/* Format 1 lacks the first of these, and the module lacks the others. */
-	OVERHEAD, SPECIAL, CONTEXT, MODULE,
+	/* Format 1 lacks the first two of these, and the module lacks the others. */
+	OVERHEAD, LIST, SPECIAL, CONTEXT, MODULE,
 	NR_KINDS
 };
 
@@ -23,6 +24,7 @@ const char * const entry_names[NR_KINDS + 1] = {
 	[MAPPING] = "sysprof_mapping",	[SPACE] = "sysprof_space",
 	[MODULE] = "sysprof_module",	[KERNEL] = "sysprof_kernel",
 	[COUNTS] = "sysprof_cpu",	[OVERHEAD] = "sysprof_overhead",
+	[LIST] = "sysprof_list",
 };
 
 const char * const entry_systems[NR_SYSTEMS + 1] = { "ftrace", "sysprof" };
@@ -34,6 +36,7 @@ struct system {
 	const char		*name;
 	struct tep_event	*events[NR_KINDS];
 	struct packed_format	packed;
+	struct list_format	list;
 	struct tep_format_field	*args[3];	/* of a special entry */
 };
 
@@ -49,6 +52,7 @@ struct entries {
 	unsigned int		word;
 	size_t			page_size;
 	struct classic		classic;
+	struct lists		lists;
 	struct tick		tick;
 };
 
@@ -76,6 +80,8 @@ static bool find_system(struct system *system, struct tep_handle *tep, const cha
 		if (!system->args[i] || (system->args[i]->size != 4 && system->args[i]->size != 8))
 			return false;
 	}
+	if (!list_format_init(&system->list, system->events[LIST]))
+		system->events[LIST] = NULL;
 	return packed_format_init(&system->packed, system->events[SAMPLE]);
 }
 
@@ -107,6 +113,7 @@ struct entries *entries_new(struct trace *trace, struct tep_handle *tep)
 void entries_free(struct entries *entries)
 {
 	classic_end(&entries->classic);
+	lists_free(&entries->lists);
 	kbuffer_free(entries->kbuffer);
 	free(entries);
 }
@@ -300,6 +307,21 @@ static void take_overhead(struct entry *entry, struct trace *trace, u32 cpu)
 		trace_overhead(trace, cpu, entry->entries->tick.time, weight);
 }
 
+static void take_list(struct entries *entries, u32 cpu, const u8 *data, size_t size)
+{
+	struct list_part part;
+
+	if (list_decode(&entries->system->list, data, size, &part))
+		lists_add(&entries->lists, cpu, &part);
+}
+
+static void take_sample(struct entries *entries)
+{
+	if (entries->tick.flags & TICK_LISTED)
+		lists_attach(&entries->lists, &entries->tick);
+	trace_tick(entries->trace, &entries->tick);
+}
+
 static void take_other(struct entries *entries, int kind, u32 cpu, const u8 *data, size_t size)
 {
 	struct entry entry = { entries, entries->system->events[kind], data, size, false };
@@ -320,6 +342,8 @@ static void take_other(struct entries *entries, int kind, u32 cpu, const u8 *dat
 		return take_kernel(&entry, trace, cpu);
 	case COUNTS:
 		return take_counts(&entry, trace, cpu);
+	case LIST:
+		return take_list(entries, cpu, data, size);
 	case OVERHEAD:
 		return take_overhead(&entry, trace, cpu);
 	}
@@ -374,7 +398,7 @@ void entries_take(struct entries *entries, u32 cpu, u64 time, const u8 *data, si
 	else if (!packed_decode(&entries->system->packed, data, size, tick))
 		trace->sink->totals->torn++;
 	else if (kind == SAMPLE)
-		trace_tick(trace, tick);
+		take_sample(entries);
 	else
 		classic_context(&entries->classic, tick);
 }

@@ -5,13 +5,13 @@
 #define TIME_SIZE	8
 #define GUEST_SIZE	16
 
-static bool place_field(struct packed_format *format, struct tep_event *event, const char *name,
-			int size, unsigned int *offset)
+bool place_field(struct tep_event *event, const char *name, int size, unsigned int end,
+		 unsigned int *offset)
 {
 	const struct tep_format_field *field = tep_find_any_field(event, name);
 
 	if (!field || field->size != size || field->offset < 0 ||
-	    (size && (u64)field->offset + size > format->data))
+	    (size && (u64)field->offset + size > end))
 		return false;
 	*offset = field->offset;
 	return true;
@@ -21,17 +21,17 @@ bool packed_format_init(struct packed_format *format, struct tep_event *event)
 {
 	format->big_endian = tep_is_file_bigendian(event->tep);
 	format->weight = 0;
-	return place_field(format, event, "data", 0, &format->data) &&
+	return place_field(event, "data", 0, 0, &format->data) &&
 	       (!tep_find_field(event, "weight") ||
-		place_field(format, event, "weight", 4, &format->weight)) &&
-	       place_field(format, event, "common_pid", 4, &format->pid) &&
-	       place_field(format, event, "space", 4, &format->space) &&
-	       place_field(format, event, "nr_kernel", 2, &format->nr_kernel) &&
-	       place_field(format, event, "nr_user", 2, &format->nr_user) &&
-	       place_field(format, event, "kernel_stop", 1, &format->kernel_stop) &&
-	       place_field(format, event, "user_stop", 1, &format->user_stop) &&
-	       place_field(format, event, "flags", 1, &format->flags) &&
-	       place_field(format, event, "widths", 1, &format->widths);
+		place_field(event, "weight", 4, format->data, &format->weight)) &&
+	       place_field(event, "common_pid", 4, format->data, &format->pid) &&
+	       place_field(event, "space", 4, format->data, &format->space) &&
+	       place_field(event, "nr_kernel", 2, format->data, &format->nr_kernel) &&
+	       place_field(event, "nr_user", 2, format->data, &format->nr_user) &&
+	       place_field(event, "kernel_stop", 1, format->data, &format->kernel_stop) &&
+	       place_field(event, "user_stop", 1, format->data, &format->user_stop) &&
+	       place_field(event, "flags", 1, format->data, &format->flags) &&
+	       place_field(event, "widths", 1, format->data, &format->widths);
 }
 
 /* Eight bytes are read for each frame, ending with its last: the entry's head is longer. */
@@ -80,6 +80,7 @@ bool packed_decode(const struct packed_format *format, const u8 *entry, size_t s
 	tick->flags = entry[format->flags];
 	tick->comm = NULL;
 	tick->named = NULL;
+	tick->list = NULL;
 	tick->bare = false;
 	if (!is_weight(tick->weight))
 		return false;

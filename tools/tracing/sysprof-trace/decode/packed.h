@@ -15,6 +15,10 @@ struct packed_format {
 	unsigned int	weight;		/* 0 in format 1, which has none */
 };
 
+/* Finds a field, which must have that size and lie before @end; or the data, if @size is 0. */
+bool place_field(struct tep_event *event, const char *name, int size, unsigned int end,
+		 unsigned int *offset);
+
 bool packed_format_init(struct packed_format *format, struct tep_event *event);
 
 /* Sets all of @tick but its CPU, and its time only if it was deferred. False if damaged. */

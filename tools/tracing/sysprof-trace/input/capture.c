@@ -9,6 +9,7 @@
 #include "input/capture.h"
 #include "input/native.h"
 #include "model/capture-format.h"
+#include "resolve/scripts.h"
 
 #define PROGRESS_FRAMES	8192
 
@@ -150,13 +151,18 @@ static void take_frame(struct capture *capture, struct fields *fields)
 
 	if (fields->bad || !frame.object || kind >= NR_FRAME_KINDS)
 		return;
-	if (wants_new_name(resolver->options, &frame)) {
+	if (frame.object->key.type == OBJECT_SCRIPT) {
+		address.frame = script_frame_again(resolver, &frame);
+		address.renamed = true;
+	} else if (wants_new_name(resolver->options, &frame)) {
 		address.frame = resolve(resolver, frame.object, frame.offset, frame.is_return,
 					kind);
 		address.renamed = address.frame->has_symbol || !frame.has_symbol;
 	}
 	if (!address.renamed)
 		address.frame = resolver_frame(resolver, &frame);
+	if (flags & META_RUNTIME)
+		address.frame = resolver_runtime_frame(resolver, address.frame);
 	add_address(capture, fields, address);
 }
 

@@ -22,6 +22,7 @@
 #include "input/formats.h"
 #include "input/tar.h"
 #include "util/unpack.h"
+#include "resolve/scripts.h"
 
 #define MAX_FORMAT	(64 * 1024)
 #define MAX_KALLSYMS	(64 << 20)
@@ -59,6 +60,11 @@ static const char *embedded_symbol(void *kallsyms, u64 addr)
 	return symbol && symbol->end != UINT64_MAX ? symbol->name : NULL;
 }
 
+static bool may_repeat(const char *name)
+{
+	return !strcmp(name, "modules") || !strcmp(name, SCRIPTS_FILE);
+}
+
 static int take_text(struct tar *tar, const char *name, size_t limit)
 {
 	size_t size = tar->left;
@@ -67,7 +73,7 @@ static int take_text(struct tar *tar, const char *name, size_t limit)
 	FILE *file;
 
 	/* The list of modules comes again whenever it changes. */
-	if (size > limit || (strcmp(name, "modules") && tar->nr_formats++ > MAX_FORMATS))
+	if (size > limit || (!may_repeat(name) && tar->nr_formats++ > MAX_FORMATS))
 		return fail("%s: %s is over the limit of %zu bytes and %d files", tar->input->name,
 			    name, limit, MAX_FORMATS);
 	text = xcalloc(1, size + 1);
@@ -84,6 +90,8 @@ static int take_text(struct tar *tar, const char *name, size_t limit)
 		ok = parse_header_page(tar->tep, text);
 	} else if (is_proc_kernel_file(name)) {
 		proc_kernel_take(tar->trace, name, text, size);
+	} else if (!strcmp(name, SCRIPTS_FILE)) {
+		scripts_take(tar->trace->resolver, text);
 	} else if (strcmp(name, "kallsyms")) {
 		ok = parse_event_format(tar->tep, text);
 	} else {
@@ -138,7 +146,7 @@ static int take_member(struct tar *tar, const char *name)
 	if (!strcmp(name, "elf_ident") || !strcmp(name, "header_page") ||
 	    !strcmp(name, "hostname") || starts_with(name, "format/") || is_proc_kernel_file(name))
 		return take_text(tar, name, MAX_FORMAT);
-	if (!strcmp(name, "kallsyms"))
+	if (!strcmp(name, "kallsyms") || !strcmp(name, SCRIPTS_FILE))
 		return take_text(tar, name, MAX_KALLSYMS);
 	if (starts_with(name, "cpu") && take_dec(&number, &cpu) && cpu < MAX_CPUS)
 		return take_pages(tar, cpu);

@@ -35,6 +35,7 @@
 #define META_SYMBOL		2
 #define META_INLINED		4
 #define META_UNVERIFIED		8
+#define META_RUNTIME		16
 
 /* Values in a stack that say whose the following frames are, as in perf. */
 #define MARK_KERNEL		((uint64_t)-128)

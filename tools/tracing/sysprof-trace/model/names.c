@@ -2,6 +2,7 @@
 /* Turns a tick's addresses and IDs into a named sample, by the trace's metadata. */
 #include <stdlib.h>
 
+#include "model/merge.h"
 #include "model/names.h"
 #include "resolve/guest.h"
 #include "resolve/namespace.h"
@@ -174,6 +175,7 @@ static bool user_stack(struct names *names, const struct tick *tick, bool last_c
 	const u64 *frames = tick->frames + tick->nr_kernel;
 	struct known_space *space = metadata_space(names->metadata, tick->space);
 	unsigned int left = tick->nr_user, at = MAX_TICK_DEPTH;
+	const struct frame *native[MAX_TICK_DEPTH];
 	struct recent_stack *recent;
 	bool lasting = true;
 
@@ -182,7 +184,8 @@ static bool user_stack(struct names *names, const struct tick *tick, bool last_c
 	if (!names->recent[tick->cpu])
 		names->recent[tick->cpu] = xcalloc(1, sizeof(*recent));
 	recent = names->recent[tick->cpu];
-	recent->nr = recent->space == tick->space ? shared_callers(recent, frames, left) : 0;
+	recent->nr = recent->space == tick->space && !tick->list ?
+		     shared_callers(recent, frames, left) : 0;
 	recent->space = tick->space;
 	left -= recent->nr;
 	at -= recent->nr;
@@ -200,6 +203,9 @@ static bool user_stack(struct names *names, const struct tick *tick, bool last_c
 		lasting &= frame && frame->object->key.type != OBJECT_ANONYMOUS;
 		frame = frame ?: resolve(names->resolver, names->nothing, addr, left,
 					 FRAME_USER);
+		native[left] = frame;
+		if (tick->list)
+			continue;
 		sample->stack = resolver_push(names->resolver, sample->stack, frame);
 		if (left && lasting) {
 			recent->frames[--at] = frames[left];
@@ -207,6 +213,8 @@ static bool user_stack(struct names *names, const struct tick *tick, bool last_c
 			recent->nr++;
 		}
 	}
+	if (tick->list)
+		merge_list(names->resolver, tick, native, sample);
 	return true;
 }
 

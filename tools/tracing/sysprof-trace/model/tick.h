@@ -13,6 +13,15 @@
 #define TICK_GUEST	4
 #define TICK_BLOCKED	8
 #define TICK_RUNNABLE	16
+#define TICK_LISTED	32
+
+/* A frame of the list that an interpreter keeps. */
+struct listed_frame {
+	u64	code;
+	u64	digest;
+	u32	position;
+	bool	marked;
+};
 
 /**
  * struct tick - see Documentation/trace/sysprof-format.rst for most of it
@@ -21,6 +30,7 @@
  * @comm: the thread's name in ftrace's prefix, interned; or NULL
  * @named: the kernel frames that came with a name, and NULL for the others;
  *	or NULL
+ * @list: its interpreter's frames, innermost first; or NULL
  * @cpu: below %MAX_CPUS
  * @space: the key of its mappings
  * @weight: the periods that it stands for, or 0 if the entry does not say
@@ -29,6 +39,8 @@
  * @vcpu: and its vCPU
  * @nr_kernel: the number of kernel frames
  * @nr_user: the number of user frames
+ * @nr_listed: the length of @list
+ * @list_stop: why that ends
  * @kernel_stop: an &enum stop
  * @user_stop: likewise
  * @flags: TICK_*
@@ -41,6 +53,7 @@ struct tick {
 	u64			root;
 	const char		*comm;
 	const struct frame	**named;
+	const struct listed_frame *list;
 	u32			cpu;
 	u32			space;
 	u32			weight;
@@ -49,6 +62,8 @@ struct tick {
 	int			vcpu;
 	u16			nr_kernel;
 	u16			nr_user;
+	u16			nr_listed;
+	u8			list_stop;
 	u8			kernel_stop;
 	u8			user_stop;
 	u8			flags;

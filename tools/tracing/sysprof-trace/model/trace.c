@@ -79,9 +79,14 @@ static bool deliver(struct trace *trace, const struct tick *tick, struct known_t
 	return true;
 }
 
+static size_t list_size(const struct tick *tick)
+{
+	return tick->list ? tick->nr_listed * sizeof(*tick->list) : 0;
+}
+
 static size_t held_size(const struct tick *tick)
 {
-	return offsetof(struct held_tick, tick) + tick_size(tick) +
+	return offsetof(struct held_tick, tick) + tick_size(tick) + list_size(tick) +
 	       (tick->named ? tick->nr_kernel * sizeof(*tick->named) : 0);
 }
 
@@ -111,6 +116,7 @@ void trace_tick(struct trace *trace, const struct tick *tick)
 	bool needs_modules = tick->nr_kernel && !trace->metadata_whole[tick->cpu];
 	u32 period = tally->period;
 	struct held_tick *held;
+	char *extra;
 
 	/* The tracer's counts are of ticks alone. */
 	tally->seen += !tick->overhead && tick_state(tick) == STATE_RUNNING;
@@ -122,8 +128,11 @@ void trace_tick(struct trace *trace, const struct tick *tick)
 	held->period = period;
 	held->needs_modules = needs_modules;
 	memcpy(&held->tick, tick, tick_size(tick));
+	extra = (char *)&held->tick + tick_size(tick);
+	if (tick->list)
+		held->tick.list = memcpy(extra, tick->list, list_size(tick));
 	if (tick->named)
-		held->tick.named = memcpy((char *)&held->tick + tick_size(tick), tick->named,
+		held->tick.named = memcpy(extra + list_size(tick), tick->named,
 					  tick->nr_kernel * sizeof(*tick->named));
 	*trace->held_end = held;
 	trace->held_end = &held->next;

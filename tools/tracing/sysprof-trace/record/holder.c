@@ -9,6 +9,7 @@
 #include "decode/packed.h"
 #include "record/cgroup.h"
 #include "record/holder.h"
+#include "record/interpreters.h"
 #include "resolve/guest.h"
 #include "resolve/image.h"
 
@@ -31,12 +32,15 @@ struct layouts {
 		int build_id, build_id_len, path;
 		int word;	/* the size of @start and @end */
 	} mapping;
+	int list_type;
+	struct list_format list;
 };
 
 struct holder {
 	struct trace	*trace;
 	struct entries	*entries;
 	struct resolver	*resolver;
+	struct interpreters *interpreters;
 	struct layouts	at;
 	struct arena	arena;
 	struct map	threads;	/* &struct traced_thread, by ID */
@@ -92,15 +96,19 @@ static void find_layouts(struct layouts *at, struct tep_handle *tep)
 	at->mapping.build_id = field_offset(event, "build_id");
 	at->mapping.build_id_len = field_offset(event, "build_id_len");
 	at->mapping.path = field_offset(event, "path");
+
+	event = tep_find_event_by_name(tep, NULL, "sysprof_list");
+	at->list_type = list_format_init(&at->list, event) ? event->id : -1;
 }
 
-struct holder *holder_new(const struct decoder *decoder)
+struct holder *holder_new(const struct decoder *decoder, int lists)
 {
 	struct holder *holder = xcalloc(1, sizeof(*holder));
 
 	holder->trace = decoder->trace;
 	holder->entries = decoder->entries;
 	holder->resolver = decoder->trace->resolver;
+	holder->interpreters = interpreters_new(holder->resolver, lists);
 	holder->last_new_file = now();
 	find_layouts(&holder->at, decoder->description->tep);
 	return holder;
@@ -110,6 +118,7 @@ void holder_free(struct holder *holder)
 {
 	if (!holder)
 		return;
+	interpreters_free(holder->interpreters);
 	map_free(&holder->threads);
 	map_free(&holder->spaces);
 	map_free(&holder->files);
@@ -118,9 +127,23 @@ void holder_free(struct holder *holder)
 	free(holder);
 }
 
-u64 holder_last_new_file(const struct holder *holder)
+void holder_expect_file(struct holder *holder)
 {
-	return holder->last_new_file;
+	holder->last_new_file = now();
+}
+
+/* New programs come in bursts, and may be gone soon. So waits grow from the last one. */
+int holder_wait_ms(const struct holder *holder)
+{
+	u64 quiet_ms = (now() - holder->last_new_file) / NSEC_PER_MSEC;
+
+	return MIN(MAX(quiet_ms, HOLDER_MIN_WAIT_MS),
+		   (u64)interpreters_wait_ms(holder->interpreters));
+}
+
+char *holder_news(struct holder *holder)
+{
+	return interpreters_news(holder->interpreters);
 }
 
 static u64 native_number(const u8 *bytes, size_t size)
@@ -225,7 +248,18 @@ static void take_mapping(struct holder *holder, const u8 *entry, size_t size)
 	if (resolver_hold(holder->resolver, object) && object->key.type == OBJECT_FILE) {
 		map_set(&holder->files, inode, version, object);
 		holder->last_new_file = now();
+		interpreters_take_file(holder->interpreters, object);
 	}
+}
+
+static void take_list(struct holder *holder, const u8 *entry, size_t size)
+{
+	struct list_part part;
+	const struct traced_thread *thread = list_decode(&holder->at.list, entry, size, &part) ?
+					     map_get(&holder->threads, part.tid, 0) : NULL;
+
+	if (thread)
+		interpreters_take_list(holder->interpreters, thread->tgid, &part);
 }
 
 /* The resolver remembers a VM's name once it has been asked for it. */
@@ -250,6 +284,8 @@ void holder_take_entry(void *data, u32 cpu, u64 time, const u8 *entry, size_t si
 	if (type == at->sample.type) {
 		if (size > (size_t)at->sample.data && entry[at->sample.flags] & TICK_GUEST)
 			take_guest_sample(holder, entry, size);
+	} else if (type == at->list_type) {
+		take_list(holder, entry, size);
 	} else if (type == at->thread.type && size >= at->thread.ns_tgid + sizeof(int)) {
 		take_thread(holder, entry);
 	} else if (type == at->space.type && size > (size_t)at->space.paths) {

@@ -11,12 +11,22 @@
 
 struct holder;
 
-/* @decoder will name the samples. It must keep its source for as long as the holder lives. */
-struct holder *holder_new(const struct decoder *decoder);
+/*
+ * @decoder will name the samples. It must keep its source for as long as the holder lives.
+ * @lists is the control file sysprof_lists, or -1.
+ */
+struct holder *holder_new(const struct decoder *decoder, int lists);
 void holder_free(struct holder *holder);
 
-/* When it last met a file that was new to it, or else when it was made. */
-u64 holder_last_new_file(const struct holder *holder);
+#define HOLDER_MIN_WAIT_MS	20
+
+/* The longest that the recorder should wait before it reads again. */
+int holder_wait_ms(const struct holder *holder);
+/* The tracer has met a new file, whose entry will follow. */
+void holder_expect_file(struct holder *holder);
+
+/* What has been learnt of interpreters since the last call, for the caller to free; or NULL. */
+char *holder_news(struct holder *holder);
 
 /* An &entry_fn. */
 void holder_take_entry(void *holder, u32 cpu, u64 time, const u8 *entry, size_t size);

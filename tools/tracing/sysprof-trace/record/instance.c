@@ -238,7 +238,7 @@ int instance_create(struct instance *instance, const struct record_options *opti
 	const int flags = O_RDONLY | O_NONBLOCK | O_CLOEXEC;
 	const char *dir;
 
-	*instance = (struct instance){ .guard = -1, .module_settings = xstrdup("") };
+	*instance = (struct instance){ .lists = -1, .guard = -1, .module_settings = xstrdup("") };
 	tracefs_set_loglevel(TEP_LOG_NONE);
 	if (find_tracer(instance, &dir) || make(instance, dir))
 		return -1;
@@ -248,6 +248,9 @@ int instance_create(struct instance *instance, const struct record_options *opti
 	if (configure_buffer(instance, options) || configure_sampling(instance, options))
 		return -1;
 
+	instance->lists = instance->uses_module ? module_open_parameter("sysprof_lists") :
+			  tracefs_instance_file_open(instance->tracefs, "sysprof_lists",
+						     O_RDWR | O_CLOEXEC);
 	for (unsigned int cpu = 0; cpu < instance->nr_cpus; cpu++) {
 		char file[64];
 
@@ -284,6 +287,8 @@ void instance_remove(struct instance *instance)
 		if (instance->pipes[cpu] >= 0)
 			close(instance->pipes[cpu]);
 	}
+	if (instance->lists >= 0)
+		close(instance->lists);
 	if (instance->guard >= 0)
 		close(instance->guard);
 	/* Another recorder may have cleared it by now. */

@@ -7,10 +7,11 @@
 
 #include "record/options.h"
 
-/* @pipes has each CPU's trace_pipe_raw, or -1. */
+/* @pipes has each CPU's trace_pipe_raw, or -1. @lists is sysprof_lists, or -1. */
 struct instance {
 	struct tracefs_instance	*tracefs;
 	int			*pipes;
+	int			lists;
 	unsigned int		nr_cpus;
 	bool			uses_module;
 

@@ -100,6 +100,14 @@ int module_load(void)
 	return explain_refusal(said);
 }
 
+int module_open_parameter(const char *name)
+{
+	char path[128];
+
+	snprintf(path, sizeof(path), PARAMETERS "%s", name);
+	return open(path, O_RDWR | O_CLOEXEC);
+}
+
 bool module_has_parameter(const char *name)
 {
 	char *path = xasprintf(PARAMETERS "%s", name);

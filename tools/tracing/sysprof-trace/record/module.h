@@ -9,6 +9,8 @@
 int module_load(void);
 
 bool module_has_parameter(const char *name);
+/* For reading and writing; or -1. */
+int module_open_parameter(const char *name);
 
 /* Gives "NAME=VALUE ..." to the next instance that this process enables, and to no other. */
 int module_set_private(const char *settings);

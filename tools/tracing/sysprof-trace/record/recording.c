@@ -15,15 +15,15 @@
 #include "record/pages.h"
 #include "record/recording.h"
 #include "record/stopper.h"
+#include "resolve/scripts.h"
 
 /* So that one busy CPU does not keep us from the others. */
 #define PAGES_AT_ONCE	1024
 /* While the tracer stops, it may be waiting for us to make room. */
 #define STOPPING_POLL_MS	2
-#define MIN_POLL_MS		20
 
 /* The descriptors that follow those of the CPUs. A pidfd for each chosen process comes last. */
-enum { FD_CALLER, FD_STOPPED, FD_PROCESSES };
+enum { FD_CALLER, FD_STOPPED, FD_NEW_FILE, FD_PROCESSES };
 
 struct recording {
 	const struct record_options	*options;
@@ -32,9 +32,8 @@ struct recording {
 	struct command			command;
 	struct stopper			stopper;
 	struct decoder			decoder;
-	/* Without these two, entries go straight to the decoder. */
-	struct spool			*spool;
 	struct holder			*holder;
+	struct spool			*spool;		/* without it, entries are decoded at once */
 	struct pages			*pages;		/* by CPU */
 	u64				start;
 	u64				limit;
@@ -99,6 +98,7 @@ static void open_buffers(struct recording *recording)
 	}
 	for (int i = 0; i < FD_PROCESSES; i++)
 		watch(recording, -1);
+	other_fd(recording, FD_NEW_FILE)->events = POLLPRI;
 }
 
 static int start_sampling(struct recording *recording)
@@ -127,11 +127,9 @@ static int set_up(struct recording *recording, struct source *source, sample_fn 
 	description_read(description, instance);
 	if (decoder_begin(&recording->decoder, description, instance->nr_cpus, source, fn, data))
 		return -1;
-	if (recording->spool) {
-		if (spool_add_description(recording->spool, description))
-			return -1;
-		recording->holder = holder_new(&recording->decoder);
-	}
+	if (recording->spool && spool_add_description(recording->spool, description))
+		return -1;
+	recording->holder = holder_new(&recording->decoder, instance->lists);
 	open_buffers(recording);
 	return choose_processes(recording) ?: start_sampling(recording);
 }
@@ -228,16 +226,37 @@ static u64 read_limit(const struct recording *recording)
 									      recording->limit;
 }
 
+static void take_entry_now(void *data, u32 cpu, u64 time, const u8 *entry, size_t size)
+{
+	struct recording *recording = data;
+
+	holder_take_entry(recording->holder, cpu, time, entry, size);
+	decoder_take_entry(&recording->decoder, cpu, time, entry, size);
+}
+
+/* The resolver has it already. The spool needs it in case we are killed. */
+static void save_news(struct recording *recording)
+{
+	struct described_file file = { .name = SCRIPTS_FILE, .data = holder_news(recording->holder) };
+
+	if (!file.data)
+		return;
+	file.size = strlen(file.data);
+	if (recording->spool && spool_add_file(recording->spool, &file))
+		recording_fail(recording);
+	free(file.data);
+}
+
 static int read_page(struct recording *recording, struct pages *pages)
 {
 	u64 limit = read_limit(recording);
 	struct page_part part;
-	int got;
+	int got = recording->spool ?
+		  pages_read(pages, limit, holder_take_entry, recording->holder, &part) :
+		  pages_read(pages, limit, take_entry_now, recording, &part);
 
-	if (!recording->spool)
-		return pages_read(pages, limit, decoder_take_entry, &recording->decoder, &part);
-	got = pages_read(pages, limit, holder_take_entry, recording->holder, &part);
-	if (part.len && spool_add_entries(recording->spool, &part))
+	save_news(recording);
+	if (recording->spool && part.len && spool_add_entries(recording->spool, &part))
 		recording_fail(recording);
 	return got;
 }
@@ -306,21 +325,30 @@ static int wait_ms(const struct recording *recording, int timeout_ms)
 {
 	u64 time = now(), limit = read_limit(recording);
 
-	/* New programs come in bursts, and may be gone soon. So waits grow from the last one. */
-	if (recording->holder) {
-		u64 quiet_ms = (time - holder_last_new_file(recording->holder)) / NSEC_PER_MSEC;
-
-		timeout_ms = MIN((u64)timeout_ms, MAX(quiet_ms, MIN_POLL_MS));
-	}
+	timeout_ms = MIN(timeout_ms, holder_wait_ms(recording->holder));
 	if (recording->is_stopping || recording->stopper.stop_time)
 		timeout_ms = MIN(timeout_ms, STOPPING_POLL_MS);
 	return time >= limit ? 0 : MIN((u64)timeout_ms, (limit - time) / NSEC_PER_MSEC + 1);
 }
 
+/* After a quiet time, a new file must not wait for long: it may be an interpreter. */
+static void check_new_file(struct recording *recording)
+{
+	struct pollfd *fd = other_fd(recording, FD_NEW_FILE);
+	char text[64];
+
+	if (fd->fd >= 0 && fd->revents && pread(fd->fd, text, sizeof(text), 0) > 0)
+		holder_expect_file(recording->holder);
+}
+
 int recording_poll(struct recording *recording, int timeout_ms, int wake_fd)
 {
+	timeout_ms = wait_ms(recording, timeout_ms);
 	other_fd(recording, FD_CALLER)->fd = wake_fd;
-	if (poll(recording->fds, recording->nr_fds, wait_ms(recording, timeout_ms)) > 0) {
+	other_fd(recording, FD_NEW_FILE)->fd = timeout_ms > HOLDER_MIN_WAIT_MS ?
+					       recording->instance.lists : -1;
+	if (poll(recording->fds, recording->nr_fds, timeout_ms) > 0) {
+		check_new_file(recording);
 		recording->has_stopped = other_fd(recording, FD_STOPPED)->revents;
 		check_processes(recording);
 	}
@@ -419,7 +447,7 @@ void recording_replace_source(struct recording *recording, struct source *source
 
 	holder_free(recording->holder);
 	decoder_replace_source(decoder, source);
-	recording->holder = holder_new(decoder);
+	recording->holder = holder_new(decoder, recording->instance.lists);
 
 	/* The files that the old source held for samples still to be named are held again. */
 	resolver_inherit(decoder->sink.resolver, old);
@@ -428,6 +456,7 @@ void recording_replace_source(struct recording *recording, struct source *source
 	if (spool_read(recording->spool, &reader))
 		recording_fail(recording);
 	resolver_inherit(decoder->sink.resolver, NULL);
+	save_news(recording);
 }
 
 static void drain_buffers(struct recording *recording)

@@ -125,14 +125,18 @@ static void find_bounds(struct image *image)
 		trim_mips_function(image, &image->bounds.symbols[i]);
 }
 
-bool image_function_start(struct image *image, u64 addr, u64 *start)
+const struct symbol *image_function(struct image *image, u64 addr)
 {
-	const struct symbol *function;
-
 	if (!image->has_bounds)
 		find_bounds(image);
 	image->has_bounds = true;
-	function = symtab_find(&image->bounds, addr);
+	return symtab_find(&image->bounds, addr);
+}
+
+bool image_function_start(struct image *image, u64 addr, u64 *start)
+{
+	const struct symbol *function = image_function(image, addr);
+
 	if (function)
 		*start = function->start;
 	return function;

@@ -5,6 +5,9 @@
 
 #include "resolve/image.h"
 
+/* The function around @addr, with its bounds and no name; or NULL. */
+const struct symbol *image_function(struct image *image, u64 addr);
+
 /* Where the function around @addr begins, for code with no symbol. */
 bool image_function_start(struct image *image, u64 addr, u64 *start);
 

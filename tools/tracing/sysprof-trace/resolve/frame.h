@@ -47,6 +47,7 @@ struct object;
  * @has_symbol: @name is a function's
  * @inlined: the compiler merged this function into its caller
  * @unverified: @name comes from a file that no build ID vouches for
+ * @is_runtime: it is an interpreter's own, in a stack that has the frames which it runs
  * @object: the resolver's record of @file
  * @inner: the next function inlined at this place; a stack lists it too
  */
@@ -62,6 +63,7 @@ struct frame {
 	bool		has_symbol;
 	bool		inlined;
 	bool		unverified;
+	bool		is_runtime;
 	struct object	*object;
 	struct frame	*inner;
 };
@@ -70,12 +72,14 @@ struct frame {
  * struct stack - a frame and all its callers; stacks share their outer parts
  * @caller: the rest, or NULL. Kernel frames are called by user frames.
  * @frame: the innermost frame
+ * @brief: the same without the frames that are an interpreter's own; NULL if that leaves none
  * @depth: the number of frames, 1 to %MAX_STACK_DEPTH
  * @id: counts from 0, for use as an index
  */
 struct stack {
 	const struct stack	*caller;
 	const struct frame	*frame;
+	const struct stack	*brief;
 	u32			depth;
 	u32			id;
 };

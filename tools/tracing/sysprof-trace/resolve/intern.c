@@ -94,8 +94,8 @@ const struct frame *resolver_frame(struct resolver *resolver, const struct frame
 	const u64 fields[] = {
 		(uintptr_t)named->name, (uintptr_t)named->source, (uintptr_t)named->object,
 		named->offset, named->line,
-		named->kind << 4 | named->is_return << 3 | named->has_symbol << 2 |
-		named->inlined << 1 | named->unverified,
+		named->is_runtime << 8 | named->kind << 4 | named->is_return << 3 |
+		named->has_symbol << 2 | named->inlined << 1 | named->unverified,
 	};
 	const char *key = intern_bytes(&resolver->strings, fields, sizeof(fields));
 	struct frame *frame = map_get(&resolver->frames, (uintptr_t)key, 0);
@@ -107,23 +107,49 @@ const struct frame *resolver_frame(struct resolver *resolver, const struct frame
 	return frame;
 }
 
+const struct frame *resolver_runtime_frame(struct resolver *resolver, const struct frame *frame)
+{
+	struct frame *copy = map_get(&resolver->frames, (uintptr_t)frame, 0);
+
+	if (!copy) {
+		copy = frame_new(resolver, frame);
+		copy->is_runtime = true;
+		if (frame->inner)
+			copy->inner = (struct frame *)resolver_runtime_frame(resolver, frame->inner);
+		map_set(&resolver->frames, (uintptr_t)frame, 0, copy);
+	}
+	return copy;
+}
+
+static const struct stack *push_one(struct resolver *resolver, const struct stack *caller,
+				    const struct frame *frame)
+{
+	struct stack *stack = map_get(&resolver->stacks, (uintptr_t)caller, (uintptr_t)frame);
+	const struct stack *brief = caller ? caller->brief : NULL;
+
+	if (stack)
+		return stack;
+	stack = arena_alloc(&resolver->arena, sizeof(*stack));
+	*stack = (struct stack){
+		.caller = caller, .frame = frame, .depth = caller ? caller->depth + 1 : 1,
+		.id = resolver->stacks.used,
+	};
+	map_set(&resolver->stacks, (uintptr_t)caller, (uintptr_t)frame, stack);
+	if (frame->is_runtime)
+		stack->brief = brief;
+	else
+		stack->brief = brief == caller ? stack : push_one(resolver, brief, frame);
+	return stack;
+}
+
 const struct stack *resolver_push(struct resolver *resolver, const struct stack *caller,
 				  const struct frame *frame)
 {
 	for (; frame; frame = frame->inner) {
-		u32 depth = caller ? caller->depth : 0;
-		struct stack *stack;
-
 		/* Inlined frames give way, since the tracer's own always fit. */
-		if (depth >= (frame->inlined ? MAX_STACK_DEPTH / 2 : MAX_STACK_DEPTH))
+		if (caller && caller->depth >= (frame->inlined ? MAX_STACK_DEPTH / 2 : MAX_STACK_DEPTH))
 			break;
-		stack = map_get(&resolver->stacks, (uintptr_t)caller, (uintptr_t)frame);
-		if (!stack) {
-			stack = arena_alloc(&resolver->arena, sizeof(*stack));
-			*stack = (struct stack){ caller, frame, depth + 1, resolver->stacks.used };
-			map_set(&resolver->stacks, (uintptr_t)caller, (uintptr_t)frame, stack);
-		}
-		caller = stack;
+		caller = push_one(resolver, caller, frame);
 	}
 	return caller;
 }

@@ -14,6 +14,8 @@ typedef const char *(*kernel_symbol_fn)(void *data, u64 addr);
  * struct resolver - owns all that a &struct sample points to
  * @options: the user's
  * @strings: for readers to intern their strings in
+ * @scripts: see resolve/scripts.h
+ * @predecessor: see resolver_inherit()
  * @live: the samples are being taken now, on this machine
  * @monotonic: the times of the trace that is being read are CLOCK_MONOTONIC's
  * @embedded: the symbols of the trace that is being read, or NULL
@@ -22,6 +24,8 @@ typedef const char *(*kernel_symbol_fn)(void *data, u64 addr);
 struct resolver {
 	const struct name_options	*options;
 	struct strings			strings;
+	struct scripts			*scripts;
+	struct resolver			*predecessor;
 	bool				live;
 	bool				monotonic;
 	kernel_symbol_fn		embedded;
@@ -35,7 +39,6 @@ struct resolver {
 	struct map			stacks;
 	struct map			threads;
 	u32				nr_frames;
-	struct resolver			*predecessor;
 	struct running_kernel		*running;
 	struct finder			*finder;
 	struct jit_names		*jits;
@@ -50,6 +53,9 @@ const struct thread *resolver_thread(struct resolver *resolver, struct thread th
 
 /* The one copy of a frame that is already named. Its ID and @file are filled in. */
 const struct frame *resolver_frame(struct resolver *resolver, const struct frame *named);
+
+/* The same frame, and those inlined in it, as an interpreter's own. */
+const struct frame *resolver_runtime_frame(struct resolver *resolver, const struct frame *frame);
 
 /* Adds a frame, and those inlined in it, to a stack, which may be NULL. */
 const struct stack *resolver_push(struct resolver *resolver, const struct stack *caller,

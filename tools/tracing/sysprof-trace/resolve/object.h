@@ -16,6 +16,7 @@ enum object_type {
 	OBJECT_MODULE_INIT,
 	OBJECT_GUEST_KERNEL,	/* offsets are addresses */
 	OBJECT_GUEST_USER,	/* likewise */
+	OBJECT_SCRIPT,		/* an interpreter's source file; offsets are lines */
 	NR_OBJECT_TYPES
 };
 

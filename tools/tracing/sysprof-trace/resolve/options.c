@@ -16,6 +16,7 @@ const struct option name_long_options[] = {
 	{ "inline",		no_argument, NULL, OPT_INLINE },
 	{ "lines",		no_argument, NULL, OPT_LINES },
 	{ "no-demangle",	no_argument, NULL, OPT_NO_DEMANGLE },
+	{ "native",		no_argument, NULL, OPT_NATIVE },
 	{}
 };
 
@@ -30,6 +31,7 @@ const char name_options_help[] =
 	"                       a VM's programs; repeatable\n"
 	"      --inline         show inlined functions as frames\n"
 	"      --lines          show source lines\n"
+	"      --native         show an interpreter's own frames beside its functions\n"
 	"      --no-demangle    leave C++ and Rust names as they are\n";
 
 static int check_path(const char *option, const char *path, bool is_directory)
@@ -81,6 +83,9 @@ int name_option(struct name_options *options, int opt, const char *arg)
 		return 1;
 	case OPT_LINES:
 		options->lines = true;
+		return 1;
+	case OPT_NATIVE:
+		options->runtime = true;
 		return 1;
 	case OPT_NO_DEMANGLE:
 		options->mangled = true;

@@ -31,6 +31,7 @@ struct name_options {
 	bool		inlines;
 	bool		lines;
 	bool		mangled;
+	bool		runtime;
 };
 
 /* A command's own long options take values below these. */
@@ -43,6 +44,7 @@ enum {
 	OPT_INLINE,
 	OPT_LINES,
 	OPT_NO_DEMANGLE,
+	OPT_NATIVE,
 };
 
 /* For a command's table of long options. */

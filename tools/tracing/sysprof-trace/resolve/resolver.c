@@ -12,6 +12,7 @@
 #include "resolve/plt.h"
 #include "resolve/resolver.h"
 #include "resolve/running.h"
+#include "resolve/scripts.h"
 #include "resolve/vdso.h"
 
 struct resolver *resolver_new(const struct name_options *options)
@@ -19,6 +20,7 @@ struct resolver *resolver_new(const struct name_options *options)
 	struct resolver *resolver = xcalloc(1, sizeof(*resolver));
 
 	resolver->options = options;
+	resolver->scripts = xcalloc(1, sizeof(*resolver->scripts));
 	resolver->running = running_kernel_new();
 	resolver->finder = finder_new(resolver);
 	resolver->jits = jit_names_new(resolver);
@@ -37,6 +39,7 @@ void resolver_free(struct resolver *resolver)
 	jit_names_free(resolver->jits);
 	finder_free(resolver->finder);
 	running_kernel_free(resolver->running);
+	scripts_free(resolver->scripts);
 	map_free(&resolver->objects);
 	map_free(&resolver->frames);
 	map_free(&resolver->generated);
@@ -314,6 +317,10 @@ const char *frame_source(const struct frame *frame, u32 *line)
 	u64 addr;
 
 	*line = frame->line;
+	if (frame->object->key.type == OBJECT_SCRIPT && frame->has_symbol) {
+		*line = frame->offset;
+		return frame->file;
+	}
 	if (frame->source || resolver->live)
 		return frame->source;
 	image = frame_image(frame);

@@ -29,6 +29,11 @@ void *xrealloc(void *old, size_t nr, size_t size)
 	return must(reallocarray(old, nr ?: 1, size ?: 1));
 }
 
+FILE *xopen_memstream(char **text, size_t *size)
+{
+	return must(open_memstream(text, size));
+}
+
 char *xstrdup(const char *string)
 {
 	return must(strdup(string));

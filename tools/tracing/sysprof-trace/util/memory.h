@@ -3,6 +3,8 @@
 #ifndef SYSPROF_TRACE_UTIL_MEMORY_H
 #define SYSPROF_TRACE_UTIL_MEMORY_H
 
+#include <stdio.h>
+
 #include "util/types.h"
 
 /* These exit when memory runs out. */
@@ -10,6 +12,7 @@ void *xmalloc(size_t size);
 void *xcalloc(size_t nr, size_t size);
 void *xrealloc(void *old, size_t nr, size_t size);
 char *xstrdup(const char *string);
+FILE *xopen_memstream(char **text, size_t *size);
 __printf(1, 2) char *xasprintf(const char *fmt, ...);
 __printf(1, 0) char *xvasprintf(const char *fmt, va_list args);
 

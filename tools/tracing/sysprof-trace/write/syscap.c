@@ -169,7 +169,8 @@ static u64 add_frame(struct syscap *syscap, const struct frame *frame)
 	fprintf(out, " address=%" PRIx64 " object=%u offset=%" PRIx64 " kind=%u flags=%u", address,
 		frame->object->id, frame->offset, frame->kind,
 		(frame->is_return ? META_RETURN : 0) | (frame->has_symbol ? META_SYMBOL : 0) |
-		(frame->inlined ? META_INLINED : 0) | (frame->unverified ? META_UNVERIFIED : 0));
+		(frame->inlined ? META_INLINED : 0) | (frame->unverified ? META_UNVERIFIED : 0) |
+		(frame->is_runtime ? META_RUNTIME : 0));
 	put_name(out, "name", frame->name);
 	if (frame->source) {
 		put_name(out, "source", frame->source);
