@@ -57,7 +57,7 @@ lua_is_whole() {
 }
 
 python_is_whole() {
-	expect_whole /usr/bin/python3.11 work.py "$rounds"
+	expect_whole /usr/bin/python3 work.py "$rounds"
 }
 
 gzip_is_whole() {

@@ -14,15 +14,16 @@ expect_true_chains() {
 	span=$(sysprof-trace record -q -- "$@" work.py "${seconds:-2}" 2>log) || fail "$(cat log)"
 	fold --time "$span"
 	# shellcheck disable=SC2086
-	/usr/bin/python3.11 "$here/judge.py" folded ${bounds:-98 0.5}
+	/usr/bin/python3 "$here/judge.py" folded ${bounds:-98 0.5}
 }
 
 debians_stripped_python() {
-	expect_true_chains /usr/bin/python3.11
+	expect_true_chains /usr/bin/python3
 }
 
 a_shared_libpython() {
-	expect_true_chains env PYTHONHOME=/usr "$here/embed" libpython3.11.so.1.0
+	expect_true_chains env PYTHONHOME=/usr "$here/embed" \
+		"lib$(basename "$(realpath /usr/bin/python3)").so.1.0"
 }
 
 debian_13_in_a_container() {

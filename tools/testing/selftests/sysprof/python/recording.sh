@@ -4,7 +4,7 @@
 # shellcheck disable=SC2317
 . ../tool.sh
 
-python="/usr/bin/python3.11 -S $here/cases.py"
+python="/usr/bin/python3 -S $here/cases.py"
 module='<module> \(cases.py\)'
 spin='spin \(cases.py\)'
 
@@ -57,7 +57,7 @@ waits_have_their_functions() {
 
 # The recorder's waits are at their longest by the time that it starts.
 a_new_process_has_its_functions_within_50_ms() {
-	cp /usr/bin/python3.11 "$scratch/python3"
+	cp /usr/bin/python3 "$scratch/python3"
 	for quiet in 1.0 1.025 1.05 1.075; do
 		record -a -- sh -c "sleep $quiet; PYTHONHOME=/usr ./python3 -S $here/cases.py short"
 		expect_stacks folded "^python3;.*;$spin" 200
@@ -83,7 +83,7 @@ code_at_a_reused_address_never_has_the_old_name() {
 # shellcheck disable=SC2086
 a_list_that_is_too_deep_is_cut_and_says_so() {
 	record -- $python too_deep
-	expect_stacks folded "^python3.11;\\[truncated: depth\\];.*;too_deep \\(cases.py\\);$spin" 250
+	expect_stacks folded "^python3;\\[truncated: depth\\];.*;too_deep \\(cases.py\\);$spin" 250
 }
 
 an_unknown_version_keeps_its_native_stack() {

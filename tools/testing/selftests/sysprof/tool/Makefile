@@ -2,7 +2,7 @@
 TEST_FILES := chains.c
 TEST_PROGS_EXTENDED := save.sh record.sh names.sh reading.sh viewers.sh viewers.py \
 		       sysprof-cli.sh
-TEST_GEN_FILES := chains callgraph
+TEST_GEN_FILES := chains
 ifeq ($(filter mips%,$(ARCH)),)
 TEST_GEN_FILES += chains-other chains-lld chains-static chains-no-id mangled jit
 endif
@@ -15,7 +15,3 @@ flags-static := -static
 flags-no-id := -Wl,--build-id=none
 $(OUTPUT)/chains-%: chains.c
 	$(CC) $(CFLAGS) $(flags-$*) -o $@ $<
-
-# This one runs on the host.
-$(OUTPUT)/callgraph: callgraph.c
-	cc $(CFLAGS) -o $@ $< $(patsubst -I%,-isystem %,$(shell pkg-config --cflags --libs sysprof-4))

@@ -1,11 +1,12 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# Captures that Sysprof 3.46 and 48 themselves record. It starts on the host, which fetches 48.
+# Captures that Sysprof 3.46 and 48 record. It starts on the host, which fetches them.
 . ../tool.sh
 
-sysprof48=$SYSPROF_TOP/scripts/sysprof48
+sysprof=$SYSPROF_TOP/scripts/sysprof
+cli=usr/bin/sysprof-cli
 if [ "${1-}" != --in-guest ]; then
-	"$sysprof48" || exit
+	"$sysprof" 3.46 && "$sysprof" 48 || exit
 	exec "$SYSPROF_TOP/scripts/vm" -t "$SYSPROF_TARGET" --env SYSPROF_TOP="$SYSPROF_TOP" \
 		"$0" --in-guest
 fi
@@ -28,8 +29,8 @@ start_services() {
 the_samples_of_sysprof_3_46_are_named() {
 	cd "$scratch" || exit
 	"$chains" 600000 &
-	env --default-signal=INT sysprof-cli --no-decode --no-battery --no-disk --no-network \
-		own.syscap &
+	env --default-signal=INT "$sysprof" 3.46 "$SYSPROF_TOP/build/sysprof-3.46/$cli" \
+		--no-decode --no-battery --no-disk --no-network own.syscap &
 	until sysprof-trace report -q -f folded -o folded own.syscap 2>/dev/null &&
 		[ "$(count folded 'chains 600000;')" -ge 500 ]; do
 		kill -0 $!
@@ -47,7 +48,7 @@ the_samples_of_sysprof_3_46_are_named() {
 # This one writes its file only at the end, and puts kallsyms in it.
 those_of_sysprof_48_are_named_past_its_d_bus_frames() {
 	cd "$scratch" || exit
-	"$sysprof48" "$SYSPROF_TOP/build/sysprof48/usr/bin/sysprof-cli" --system-bus --no-decode \
+	"$sysprof" 48 "$SYSPROF_TOP/build/sysprof-48/$cli" --system-bus --no-decode \
 		--no-battery --no-disk --no-network own.syscap -- sh -c "
 		for _ in 1 2 3 4 5; do
 			dbus-send --system / org.example.Test.InTheCapture

@@ -13,9 +13,16 @@ prepare() {
 	sysprof-trace report -q $names -f "$2" -o "$3" "$saved/$1"
 }
 
+# sysprofs_graph CAPTURE
+sysprofs_graph() {
+	make -s -C "$SYSPROF_TOP/tools/testing/sysprof/host/captures" O="$scratch" \
+		"$scratch/graph-3.46"
+	"$SYSPROF_TOP/scripts/sysprof" 3.46 "$scratch/graph-3.46" "$1"
+}
+
 sysprof_builds_the_call_graph_with_all_names() {
 	prepare trace1 syscap profile.syscap
-	"$here/callgraph" profile.syscap >graph
+	sysprofs_graph profile.syscap >graph
 	expect_eq samples "$(count graph .)" "$(count folded .)"
 	expect_eq sixty "$(count graph 'chains.*;main;sixty;busy$')" \
 		"$(count folded ';main;sixty;busy$')"
@@ -26,7 +33,7 @@ sysprof_builds_the_call_graph_with_all_names() {
 
 pprof_has_the_same_counts() {
 	prepare trace1 pprof profile.pb.gz
-	PATH=$PATH:/usr/lib/go-1.19/bin go tool pprof -top -sample_index=samples -nodefraction=0 \
+	PATH=$PATH:/usr/lib/go/bin go tool pprof -top -sample_index=samples -nodefraction=0 \
 		profile.pb.gz >top
 	expect_match top "^ +$(count folded ';busy$') .* busy\$"
 	expect_match top " $(count folded ';sixty(;|$)') +[0-9.]+% +sixty\$"
@@ -54,7 +61,7 @@ odd_names_stay_text_in_every_format() {
 	expect_stacks folded '^a\\x3bb\\x0a<i>\\xff 7;.*;busy$' 100
 	iconv -f utf-8 -t utf-8 report.txt folded >/dev/null
 	sysprof-trace report -q $names -o odd.syscap "$saved/odd"
-	"$here/callgraph" odd.syscap >graph
+	sysprofs_graph odd.syscap >graph
 	expect_match graph 'a;b\\x0a<i>\\xff 7'
 }
 

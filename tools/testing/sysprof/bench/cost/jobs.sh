@@ -46,8 +46,9 @@ job_perl() {
 
 job_python3() {
 	install_programs /usr/bin/python3
-	mkdir -p $root/usr/lib/python3.11/encodings
-	(cd /usr/lib/python3.11 && cp -r --parents -t $root/usr/lib/python3.11 os.py json re \
+	library=/usr/lib/$(basename "$(realpath /usr/bin/python3)")
+	mkdir -p "$root$library/encodings"
+	(cd "$library" && cp -r --parents -t "$root$library" os.py json re \
 		collections encodings/__init__.py encodings/aliases.py encodings/utf_8.py enum.py \
 		types.py operator.py functools.py keyword.py reprlib.py copyreg.py)
 	job='PYTHONHOME=/usr /python3 -S -X utf8 work.py 5'

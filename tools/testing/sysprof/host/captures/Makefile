@@ -1,22 +1,26 @@
 # SPDX-License-Identifier: GPL-2.0
 # Captures, as Debian 12's Sysprof 3.46 and Debian 13's Sysprof 48 read and write them.
 
-flags = $(patsubst -I%,-isystem %,$(shell pkg-config $(1)))
-CFLAGS := -O2 -Wall -Wextra -Wno-unused-parameter -Werror
-SYSPROF48 := $(SYSPROF_TOP)/build/sysprof48/usr
-LIBRARIES48 := libsysprof-6.so.6 libsysprof-capture-4.a libc.so.6
+CFLAGS := -O2 -Wall -Wextra -Wno-unused-parameter -Werror \
+	  -DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74 -DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74
 
 check: $(O)/graph-3.46 $(O)/graph-48 $(O)/write-48
 	@O=$(O) ./captures.sh
 
-$(O)/graph-3.46: ../../../selftests/sysprof/tool/callgraph.c
-	$(CC) $(CFLAGS) -o $@ $< $(call flags,--cflags --libs sysprof-4)
+# The libraries that Sysprof's needs are found when scripts/sysprof runs the program.
+# $(call build,VERSION,HEADERS,LIBRARIES)
+define build
+$(SYSPROF_TOP)/scripts/sysprof $(1)
+$(CC) $(CFLAGS) -o $@ $< -isystem $(SYSPROF_TOP)/build/sysprof-$(1)/usr/include/$(2) \
+	$(addprefix $(SYSPROF_TOP)/build/sysprof-$(1)/usr/lib/x86_64-linux-gnu/,$(3) libc.so.6) \
+	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags --libs gio-2.0)) \
+	-Wl,--allow-shlib-undefined
+endef
 
-# The libraries that Sysprof's needs are found when scripts/sysprof48 runs the program.
+$(O)/%-3.46: %-3.46.c
+	$(call build,3.46,sysprof-4,libsysprof-4.so)
+
 $(O)/%-48: %-48.c
-	$(SYSPROF_TOP)/scripts/sysprof48
-	$(CC) $(CFLAGS) -o $@ $< -isystem $(SYSPROF48)/include/sysprof-6 \
-		$(addprefix $(SYSPROF48)/lib/x86_64-linux-gnu/,$(LIBRARIES48)) \
-		$(call flags,--cflags --libs gio-2.0) -Wl,--allow-shlib-undefined
+	$(call build,48,sysprof-6,libsysprof-6.so.6 libsysprof-capture-4.a)
 
 .PHONY: check

@@ -6,7 +6,7 @@ cd ../../../selftests/sysprof/tool || exit
 # shellcheck source=tools/testing/selftests/sysprof/tool.sh
 . ../tool.sh
 
-sysprof48=$SYSPROF_TOP/scripts/sysprof48
+sysprof=$SYSPROF_TOP/scripts/sysprof
 saved=$SYSPROF_TOP/tools/testing/sysprof/host/saved
 
 # entry TID TEXT
@@ -58,8 +58,8 @@ convert() {
 	fold profile.syscap
 	diff wanted folded
 	diff wanted.log log
-	"$O/graph-3.46" profile.syscap >old
-	"$sysprof48" "$O/graph-48" profile.syscap >new 2>errors || fail "$(cat errors)"
+	"$sysprof" 3.46 "$O/graph-3.46" profile.syscap >old
+	"$sysprof" 48 "$O/graph-48" profile.syscap >new 2>errors || fail "$(cat errors)"
 }
 
 # expect_in_both EXTENDED-REGEX SAMPLES
@@ -230,7 +230,7 @@ write_48() {
 	printf '%s\n' 'ffffffff9a000000 T _stext' 'ffffffff9a000100 T core_work' \
 		'ffffffff9a000200 T _etext' 'ffffffffc0001000 t module_work	[nf_nat]' \
 		'ffffffffc0001100 t module_other	[nf_nat]' | gzip >kallsyms.gz
-	"$sysprof48" "$O/write-48" "$PWD/program" "$1" kallsyms.gz "$2" >own.syscap
+	"$sysprof" 48 "$O/write-48" "$PWD/program" "$1" kallsyms.gz "$2" >own.syscap
 }
 
 sysprof_48s_capture_is_read_whole_with_its_kallsyms() {

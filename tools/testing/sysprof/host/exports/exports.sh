@@ -8,7 +8,7 @@ cd ../../../selftests/sysprof/tool || exit
 . ../tool.sh
 
 pprof() {
-	PATH=$PATH:/usr/lib/go-1.19/bin go tool pprof "$@"
+	PATH=$PATH:/usr/lib/go/bin go tool pprof "$@"
 }
 
 # entry TID MILLISECONDS TEXT

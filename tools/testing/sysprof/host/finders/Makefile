@@ -51,7 +51,7 @@ $(foreach arch,arm64 mips x86,$(eval $(call host-programs,$(arch))))
 $(O)/empty.go:
 	printf 'package main\nfunc main() {}\n' >$@
 $(O)/go.%: $(O)/empty.go
-	GO111MODULE=off GOARCH=$* /usr/lib/go-1.19/bin/go build -ldflags='-s -w' -o $@ $<
+	GO111MODULE=off GOARCH=$* /usr/lib/go/bin/go build -ldflags='-s -w' -o $@ $<
 
 include arm64.mk mips.mk x86.mk
 

@@ -31,7 +31,7 @@ run-check-x86:
 
 run-accuracy-x86:
 	@status=0; echo "x86: rules against libdw's";					\
-	$(O)/x86-tables $(libs)/libc.so.6 $(libs)/libstdc++.so.6 /usr/bin/python3.11	\
+	$(O)/x86-tables $(libs)/libc.so.6 $(libs)/libstdc++.so.6 /usr/bin/python3	\
 		/usr/lib32/libc.so.6 $(O)/shapes.static || status=1;			\
 	echo "x86: following the code, against the tables";				\
 	$(O)/x86-code /usr/bin/lua5.4 $(libs)/libsqlite3.so.0 $(libs)/libc.so.6		\
@@ -41,7 +41,7 @@ run-accuracy-x86:
 		|| status=1;								\
 	echo "x86: whole stacks against libdw's";					\
 	$(O)/x86-stacks 1500 lua5.4 $(work)/work.lua 1000 || status=1;			\
-	$(O)/x86-stacks 1500 /usr/bin/python3.11 $(work)/work.py 1000 || status=1;	\
+	$(O)/x86-stacks 1500 /usr/bin/python3 $(work)/work.py 1000 || status=1;	\
 	$(O)/x86-stacks 1500 sqlite3 :memory: '.parameter set @rounds 1000'		\
 		'.read $(work)/work.sql' && exit $$status
 

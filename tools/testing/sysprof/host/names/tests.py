@@ -14,7 +14,7 @@ from unittest import mock
 
 from madeup import expect, expect_match, run, run_tests
 
-GO = os.environ.get("GO", "/usr/lib/go-1.19/bin/go")
+GO = os.environ.get("GO", "/usr/lib/go/bin/go")
 LOADED_AT = 0x10000000
 PID = 4999999
 

@@ -2,8 +2,8 @@
 # make O=DIRECTORY TARGET=TARGET DIRECTORY/PROGRAM...
 
 top := $(abspath ../../../../../..)
-go := GO111MODULE=off GOFLAGS=-buildvcs=false /usr/lib/go-1.19/bin/go
-bolt := /usr/lib/llvm-16/bin/llvm-bolt
+go := GO111MODULE=off GOFLAGS=-buildvcs=false /usr/lib/go/bin/go
+bolt := $(firstword $(wildcard /usr/lib/llvm-*/bin/llvm-bolt))
 cross-arm64 := aarch64-linux-gnu-
 cross-mipsel := mipsel-linux-gnu-
 cross-mips64el := mips64el-linux-gnuabi64-
