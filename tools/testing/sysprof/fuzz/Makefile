@@ -7,7 +7,7 @@ tool := $(top)/tools/tracing/sysprof-trace
 export O
 
 FUZZ_SECONDS ?= 600
-corpora := text pages captures programs lists arm64 mips x86
+corpora := text pages captures programs lists interpreters arm64 mips x86
 # The others are in ../host/walks.
 chosen := $(filter $(corpora),$(or $(FUZZERS),$(corpora)))
 program-text := traces

@@ -12,6 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "made-up-list.h"
 #include "troubles.h"
 
 #define NOBODY	65534
@@ -113,12 +114,44 @@ static void forge_tables(void)
 		descend(random() % 100 + 1, scribble_on_victim);
 }
 
+/* Any word of this may become a record of any kind, and point to any other. */
+static void *heap[256];
+
+static void *anywhere_in_heap(void)
+{
+	return &heap[random() % ARRAY_SIZE(heap)];
+}
+
+static __frame void scribble_on_list(void)
+{
+	for (;; spin(SPIN_ROUNDS / 100)) {
+		void *words[] = {
+			anywhere_in_heap(), anywhere_in_heap(), anywhere_in_heap(),
+			(void *)&list_code_type, (void *)pthread_self(), __builtin_thread_pointer(),
+			(void *)((uintptr_t)random() << random() % 32), NULL,
+		};
+
+		*(void **)anywhere_in_heap() = words[random() % ARRAY_SIZE(words)];
+		list_group.first = anywhere_in_heap();
+	}
+}
+
+static void forge_list(void)
+{
+	pthread_t thread;
+
+	pthread_create(&thread, NULL, remap_code, NULL);
+	descend(random() % 100 + 1, scribble_on_list);
+}
+
 static void be_hostile(void)
 {
 	static void (* const ways[])(void) = { churn_mappings, forge_stack, forge_code,
-					      forge_tables };
+					      forge_tables, forge_list };
 
 	own_file = open("/proc/self/exe", O_RDONLY);
+	/* This fails between sessions, and where the kernel follows no lists. */
+	describe_made_up_list();
 	become_nobody();
 	ways[random() % ARRAY_SIZE(ways)]();
 }

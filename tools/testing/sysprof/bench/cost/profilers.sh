@@ -60,7 +60,7 @@ with_tracer() {
 	echo nop >"$tracing/current_tracer"
 }
 
-# with_recorder FORM [OPTION...]: also sets $depth, to the mean number of frames.
+# with_recorder FORM [OPTION...]: also sets $depth, to the mean number of native frames.
 with_recorder() {
 	form=$1
 	shift
@@ -72,7 +72,8 @@ with_recorder() {
 	bytes=$(wc -c </run/saved)
 	naming=$(($(cut -d' ' -f2 /run/total) - $(cut -d' ' -f1 "$root/took")))
 	# shellcheck disable=SC2034
-	depth=$(sysprof-trace report -q -f folded /run/saved | awk '{
+	depth=$(sysprof-trace report -q --native -f folded /run/saved | awk '{
+		gsub(/;[^;]* \([^;]*(\.py|>)\)|;\[python: [^;]*\]/, "")
 		frames += gsub(";", ";") * $NF; all += $NF } END { printf "%.0f", frames / all }')
 }
 
@@ -94,6 +95,22 @@ with_perf_and_report() {
 	with_perf_clock -g
 	./stopwatch /run/total perf report --stdio -i /run/saved >/dev/null 2>&1
 	naming=$(cut -d' ' -f2 /run/total)
+}
+
+# py-spy starts the interpreter itself, and may complain when that has ended.
+with_py_spy() {
+	cp "$(cd ../../.. && pwd)/pythons/$(uname -m)/py-spy/bin/py-spy" "$root"
+	LD_TRACE_LOADED_OBJECTS=1 "$root/py-spy" | grep -o '/[^ ]*' |
+		xargs cp -Lu --parents -t "$root"
+	mkdir -p "$root/proc"
+	mount -t proc none "$root/proc"
+	plain=$job
+	job="${job%% *} /py-spy record -r 1000 -f raw -o /stacks -- ${job#* } >/log || :"
+	run_job
+	job=$plain
+	samples=$(awk '{ all += $NF } END { print all + 0 }' "$root/stacks")
+	expect_range "py-spy's samples" "$samples" 1000
+	bytes=$(wc -c <"$root/stacks")
 }
 
 with_empty_timer() {

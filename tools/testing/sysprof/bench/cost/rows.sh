@@ -11,7 +11,9 @@ set -e
 
 # measure_recorders [OPTION...]
 measure_recorders() {
-	[ "$SYSPROF_TARGET" != x86_64 ] || measure record with_recorder built-in "$@"
+	case $SYSPROF_TARGET in
+	x86_64 | arm64) measure record with_recorder built-in "$@" ;;
+	esac
 	[ ! -d /sys/module/sysprof ] || measure module with_recorder module "$@"
 }
 
@@ -66,6 +68,8 @@ row_perl() {
 row_python3() {
 	job_python3
 	against_perf_as_deep 25
+	[ "$SYSPROF_TARGET" = x86_64 ] || return 0
+	measure py-spy with_py_spy
 }
 
 row_cc1() {

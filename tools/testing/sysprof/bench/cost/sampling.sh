@@ -16,6 +16,10 @@ x86_64)
 	*module*) set -- --module sysprof ;;
 	esac
 	;;
+arm64)
+	all='sqlite3 python3 frames32'
+	set -- --module sysprof
+	;;
 stock) all=sqlite3 ;;
 mipsel)
 	all='sqlite3 dynamic classic irqs-off'

@@ -12,6 +12,7 @@
 #define U8_MAX		UINT8_MAX
 #define U16_MAX		UINT16_MAX
 #define U32_MAX		UINT32_MAX
+#define U64_MAX		UINT64_MAX
 #define S16_MAX		INT16_MAX
 #define S16_MIN		INT16_MIN
 #define S32_MAX		INT32_MAX
