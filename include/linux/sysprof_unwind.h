@@ -55,10 +55,16 @@
 #define SYSPROF_PC_MODE			0
 #endif
 #ifndef CONFIG_SYSPROF_LISTS
-#define sysprof_thread_pointer(task)	0
+static inline unsigned long sysprof_thread_pointer(struct task_struct *task)
+{
+	return 0;
+}
 #endif
 #ifndef sysprof_untag
-#define sysprof_untag(addr, limit)	(addr)
+static __always_inline unsigned long sysprof_untag(unsigned long addr, unsigned long limit)
+{
+	return addr;
+}
 #endif
 
 /**

@@ -15,7 +15,7 @@
 #define SYSPROF_COPIES_STACKS	false
 #define SYSPROF_TICK_BUDGET	384
 
-static_assert(SYSPROF_A64_CONTEXT == sizeof(siginfo_t) + offsetof(struct ucontext, uc_mcontext));
+static_assert(sizeof(siginfo_t) + offsetof(struct ucontext, uc_mcontext) == SYSPROF_A64_CONTEXT);
 static_assert(SYSPROF_A64_SAVED(SYSPROF_A64_SP) == offsetof(struct sigcontext, sp));
 
 /* A tag and a signature both lie in the bits above those of a user address. */

@@ -110,8 +110,10 @@ static bool is_in_body(struct a64_text *text, unsigned long pc, struct sysprof_s
 
 	*span = (struct sysprof_span){ pc, pc };
 	for (unsigned long at = pc; sysprof_a64_read(text, at, &insn); at += A64_SIZE) {
+		unsigned long target = at + insn.imm;
+
 		if (insn.op == A64_RETURN || a64_is_tail_call(&insn) ||
-		    (insn.op == A64_JUMP && (at + insn.imm < row.first || at + insn.imm > row.last)))
+		    (insn.op == A64_JUMP && (target < row.first || target > row.last)))
 			return false;
 		if (insn.op >= A64_JUMP || at - pc == MAX_SHORT_CODE || at + A64_SIZE > row.last)
 			break;

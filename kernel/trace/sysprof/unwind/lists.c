@@ -52,8 +52,8 @@ static bool parse_list(struct described_list *list, const char *line)
 	unsigned int major, minor;
 	int len = 0;
 
-	if (sscanf(line, " file=%u:%u:%llu tag=%u root=%llx groups=%u:%u threads=%u:%u:%u%n", &major,
-		   &minor, &list->ino, &shape->tag, &shape->root, &shape->next_group,
+	if (sscanf(line, " file=%u:%u:%llu tag=%u root=%llx groups=%u:%u threads=%u:%u:%u%n",
+		   &major, &minor, &list->ino, &shape->tag, &shape->root, &shape->next_group,
 		   &shape->first_thread, &shape->next_thread, &shape->thread_key,
 		   &shape->key_slack, &len) != 10 || !len)
 		return false;

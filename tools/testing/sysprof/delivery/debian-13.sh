@@ -10,7 +10,8 @@ root=$O/debian-13
 
 in_root() {
 	# shellcheck disable=SC2016
-	unshare --mount --pid --fork sh -c 'mount --rbind "$0" "$0" && mount --rbind /dev "$0/dev" &&
+	unshare --mount --pid --fork sh -c 'mount --rbind "$0" "$0" &&
+		mount --rbind /dev "$0/dev" &&
 		mount -t proc none "$0/proc" && exec chroot "$0" "$@"' "$root" \
 		env -i -C /root/sysprof PATH=/usr/sbin:/usr/bin HOME=/root "$@"
 }

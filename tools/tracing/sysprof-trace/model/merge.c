@@ -49,7 +49,8 @@ static int count_stretches(const struct merge *merge, bool is_whole)
 		const struct script_function *function = script_function(merge->resolver,
 									 frame->digest);
 
-		if (function ? frame->position < function->begin || frame->position >= function->end :
+		if (function ? frame->position < function->begin ||
+			       frame->position >= function->end :
 			       !frame->digest && !frame->marked)
 			return -1;
 		nr += frame->marked || (!is_whole && i == merge->left - 1);

@@ -93,7 +93,8 @@ static void publish_interpreter(struct interpreters *interpreters, const struct 
 	fprintf(out, "interpreter language=\"%s\" dev=%" PRIx64 " inode=%" PRIu64 " loop=\"",
 		language->name, object->key.dev, object->key.inode);
 	for (size_t i = 0; i < nr; i++)
-		fprintf(out, "%" PRIu64 ":%" PRIu64 ",", parts[i].start - base, parts[i].end - base);
+		fprintf(out, "%" PRIu64 ":%" PRIu64 ",", parts[i].start - base,
+			parts[i].end - base);
 	fputc('"', out);
 	fclose(out);
 	publish(interpreters, line);

@@ -33,7 +33,7 @@ struct recording {
 	struct stopper			stopper;
 	struct decoder			decoder;
 	struct holder			*holder;
-	struct spool			*spool;		/* without it, entries are decoded at once */
+	struct spool			*spool;		/* or else entries are decoded at once */
 	struct pages			*pages;		/* by CPU */
 	u64				start;
 	u64				limit;
@@ -237,7 +237,9 @@ static void take_entry_now(void *data, u32 cpu, u64 time, const u8 *entry, size_
 /* The resolver has it already. The spool needs it in case we are killed. */
 static void save_news(struct recording *recording)
 {
-	struct described_file file = { .name = SCRIPTS_FILE, .data = holder_news(recording->holder) };
+	struct described_file file = {
+		.name = SCRIPTS_FILE, .data = holder_news(recording->holder),
+	};
 
 	if (!file.data)
 		return;

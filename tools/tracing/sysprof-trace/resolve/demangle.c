@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Demangling. libiberty's header clashes with util.h, so it has a file to itself. */
 #define HAVE_DECL_BASENAME 1
-#if __has_include(<libiberty/demangle.h>)
+#if __has_include("libiberty/demangle.h")
 #include <libiberty/demangle.h>
 #else
 #include <demangle.h>

@@ -115,7 +115,8 @@ const struct frame *resolver_runtime_frame(struct resolver *resolver, const stru
 		copy = frame_new(resolver, frame);
 		copy->is_runtime = true;
 		if (frame->inner)
-			copy->inner = (struct frame *)resolver_runtime_frame(resolver, frame->inner);
+			copy->inner = (struct frame *)resolver_runtime_frame(resolver,
+									     frame->inner);
 		map_set(&resolver->frames, (uintptr_t)frame, 0, copy);
 	}
 	return copy;
@@ -147,7 +148,7 @@ const struct stack *resolver_push(struct resolver *resolver, const struct stack 
 {
 	for (; frame; frame = frame->inner) {
 		/* Inlined frames give way, since the tracer's own always fit. */
-		if (caller && caller->depth >= (frame->inlined ? MAX_STACK_DEPTH / 2 : MAX_STACK_DEPTH))
+		if (caller && caller->depth >= MAX_STACK_DEPTH / (frame->inlined ? 2 : 1))
 			break;
 		caller = push_one(resolver, caller, frame);
 	}

@@ -19,8 +19,9 @@ u64 image_export(const struct image *image, const char *name)
 		Elf_Data *data = header.sh_type == SHT_DYNSYM ? elf_getdata(section, NULL) : NULL;
 
 		for (int i = 1; data && gelf_getsym(data, i, &sym); i++) {
-			if (sym.st_shndx != SHN_UNDEF &&
-			    !strcmp(elf_strptr(image->elf, header.sh_link, sym.st_name) ?: "", name))
+			const char *found = elf_strptr(image->elf, header.sh_link, sym.st_name);
+
+			if (sym.st_shndx != SHN_UNDEF && found && !strcmp(found, name))
 				return sym.st_value;
 		}
 	}

@@ -179,7 +179,8 @@ const struct frame *script_marker(struct resolver *resolver, const struct interp
 				  const char *what)
 {
 	return resolver_frame(resolver, &(struct frame){
-		.name	= intern_format(&resolver->strings, "[%s: %s]", interpreter->language, what),
+		.name	= intern_format(&resolver->strings, "[%s: %s]", interpreter->language,
+					what),
 		.object	= resolver_object(resolver, (struct object_key){ .type = OBJECT_SCRIPT }),
 		.offset	= OFFSET_UNKNOWN,
 	});

@@ -19,14 +19,14 @@ int describe_made_up_list(void)
 	char line[512];
 
 	do {
-		check(sscanf(maps, "%lx-%lx %*s %lx %x:%x %lu", &start, &end, &offset, &major, &minor,
-			     &inode) == 6, "this code is not mapped");
+		check(sscanf(maps, "%lx-%lx %*s %lx %x:%x %lu", &start, &end, &offset, &major,
+			     &minor, &inode) == 6, "this code is not mapped");
 		maps = strchr(maps, '\n') + 1;
 	} while (here < start || here >= end);
 	base = start - offset;
 
-	end = sprintf(line, "file=%u:%u:%lu tag=%d root=%lx groups=%zu:%zu threads=%zu:%zu:64", major,
-		      minor, inode, LIST_TAG, (unsigned long)&root - base, AT(group, next),
+	end = sprintf(line, "file=%u:%u:%lu tag=%d root=%lx groups=%zu:%zu threads=%zu:%zu:64",
+		      major, minor, inode, LIST_TAG, (unsigned long)&root - base, AT(group, next),
 		      AT(group, first), AT(thread, next), AT(thread, key));
 	end += sprintf(line + end, " top=%zu:-1 frame=%zu:%zu:%zu mark=%zu:%d type=%zu:%lx",
 		       AT(thread, top), AT(frame, caller), AT(frame, code), AT(frame, position),

@@ -18,7 +18,7 @@
 #define __constructor	__attribute__((__constructor__))
 /* A function that keeps its name and its place on the stack. */
 #ifdef __clang__
-#define __frame		__attribute__((__noinline__, __used__))
+#define __frame		__attribute((__noinline__, __used__))
 #else
 #define __frame		__attribute__((__noipa__))
 #endif

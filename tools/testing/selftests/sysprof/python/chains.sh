@@ -28,8 +28,8 @@ a_shared_libpython() {
 
 debian_13_in_a_container() {
 	root=$pythons/debian-13
-	expect_true_chains unshare -mpf sh -c \
-		"mount --bind . $root/tmp; exec chroot $root /usr/bin/env -C /tmp python3.13 \"\$@\"" -
+	expect_true_chains unshare -mpf sh -c "mount --bind . $root/tmp
+		exec chroot $root /usr/bin/env -C /tmp python3.13 \"\$@\"" -
 }
 
 conda_forges_3_11() {
@@ -49,5 +49,6 @@ conda_forges_3_14() {
 }
 
 set -- debians_stripped_python a_shared_libpython debian_13_in_a_container
-[ -z "$FULL" ] || set -- "$@" conda_forges_3_11 conda_forges_3_12 conda_forges_3_13 conda_forges_3_14
+[ -z "$FULL" ] ||
+	set -- "$@" conda_forges_3_11 conda_forges_3_12 conda_forges_3_13 conda_forges_3_14
 run_tests "$@"

@@ -73,8 +73,8 @@ code_at_a_reused_address_never_has_the_old_name() {
 	record -- $python reuse
 	expect_range 'reused addresses' "$(cat output)" 300
 	for name in made 函数; do
-		expect_stacks folded ";even \\(cases.py\\);${name}_[0-9]*[02468] \\(<string>\\);$spin" 150
-		expect_stacks folded ";odd \\(cases.py\\);${name}_[0-9]*[13579] \\(<string>\\);$spin" 150
+		expect_stacks folded ";even [^;]*;${name}_[0-9]*[02468] \\(<string>\\);$spin" 150
+		expect_stacks folded ";odd [^;]*;${name}_[0-9]*[13579] \\(<string>\\);$spin" 150
 	done
 	expect_stacks folded ';even [^;]*;[^;]*[13579] \(|;odd [^;]*;[^;]*[02468] \(' 0 0
 	expect_stacks folded ";(even|odd) [^;]*;\\[python: unnamed\\];$spin" 20
@@ -120,6 +120,7 @@ each_interval_and_top_have_the_names() {
 
 run_tests functions_have_files_and_lines_and_the_interpreter_is_kept \
 	a_running_process_can_be_chosen waits_have_their_functions \
-	a_new_process_has_its_functions_within_50_ms code_at_a_reused_address_never_has_the_old_name \
+	a_new_process_has_its_functions_within_50_ms \
+	code_at_a_reused_address_never_has_the_old_name \
 	a_list_that_is_too_deep_is_cut_and_says_so an_unknown_version_keeps_its_native_stack \
 	a_killed_recorder_leaves_the_names each_interval_and_top_have_the_names

@@ -38,8 +38,8 @@ a_command_and_its_children_are_recorded_and_nothing_else() {
 	fold
 	expect_chains
 	expect_stacks folded '^bystander;' 0 0
-	expect_stacks folded \
-		';in_kernel;read;(entry_SYSCALL_64_after_hwframe|el0t_64_sync)_\[k\];.*vfs_read_\[k\]' 1
+	entry='(entry_SYSCALL_64_after_hwframe|el0t_64_sync)_\[k\]'
+	expect_stacks folded ";in_kernel;read;$entry;.*vfs_read_\\[k\\]" 1
 }
 
 orphans_are_recorded_and_reaped_and_inherited_children_are_not() {

@@ -1,4 +1,4 @@
-// SPDX-License-Identifier: GPL-2.0
+/* SPDX-License-Identifier: GPL-2.0 */
 /* A 32-bit ARM program that stops itself, and then spins one call down. */
 #define NR_GETPID	20
 #define NR_KILL		37

@@ -79,7 +79,8 @@ TEST(a_kernel_function_with_no_frame_record_keeps_its_caller)
 
 	check_min(check_kernel(trace, "__arch_clear_user ...",
 			       "root: __arch_clear_user read_zero vfs_read ksys_read ..."), 100);
-	check_min(check_kernel(trace, "read_zero ...", "root: read_zero vfs_read ksys_read ..."), 5);
+	check_min(check_kernel(trace, "read_zero ...", "root: read_zero vfs_read ksys_read ..."),
+		  5);
 	check_min(check_kernel(trace, "vfs_read ...", "root: vfs_read ksys_read __arm64* ..."), 5);
 	check_min(check_kernel(trace, "ksys_read ...", "root: ksys_read __arm64_sys_read ..."), 5);
 	check_eq(count_samples(trace, "root|none: ...", NULL), trace->nr_samples);

@@ -37,7 +37,7 @@ the_hottest_functions_have_py_spys_shares() {
 	done
 	: >go
 	wait
-	fold
+	fold profile.syscap
 	/usr/bin/python3 "$here/compare.py" folded theirs
 }
 

@@ -27,7 +27,7 @@ postgresql_has_whole_named_stacks() {
 	as_nobody pgbench -n -c 2 -T 600 postgres >/dev/null 2>&1 &
 	sysprof-trace record -d 10 --cgroup $unit
 	as_nobody pg_ctl -D data -m immediate stop >log
-	fold
+	fold profile.syscap
 	all=$(count folded '^postgres;')
 	expect_range samples "$all" 2000
 	expect_stacks folded '^pgbench;' 0 0
