@@ -68,7 +68,8 @@ void save_parameters(void)
 	for (size_t i = 0; i < parameters.gl_pathc; i++) {
 		const char *path = parameters.gl_pathv[i];
 
-		if (!strstr(path, "sysprof_stats") && !strstr(path, "sysprof_private"))
+		if (!strstr(path, "sysprof_stats") && !strstr(path, "sysprof_private") &&
+		    !strstr(path, "sysprof_lists"))
 			saved_values[i] = read_file(path, NULL);
 	}
 }

@@ -104,7 +104,7 @@ a_killed_recorder_leaves_the_names() {
 
 each_interval_and_top_have_the_names() {
 	start_endless
-	sysprof-trace record -q -p $! --every 0.5 -d 1.5 -o part.syscap
+	sysprof-trace record -q -p $! --every 1 -d 3 -o part.syscap
 	set -- part*.syscap
 	expect_range files $# 3
 	for file; do
