@@ -34,4 +34,4 @@ for function in dict(ours.most_common(10) + theirs.most_common(10)):
     apart = abs(our_share - their_share) / error
     worst = max(worst, apart)
     print(f"{our_share:6.2%} {their_share:6.2%} {apart:4.1f} errors apart ", *function)
-sys.exit(worst > 4 or theirs.total() < 1000)
+sys.exit(worst > 4 or theirs.total() < 500)

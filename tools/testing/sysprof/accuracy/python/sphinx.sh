@@ -20,8 +20,8 @@ start_sphinx() {
 		main([*options, "second"])' >ready &
 	sphinx=$!
 	read -r _ <ready
-	for copy in 1 2 3 4 5 6; do
-		cp "$here/sysprof-internals.rst" source/$copy.rst
+	for copy in $(seq 24); do
+		cp "$here/sysprof-internals.rst" "source/$copy.rst"
 	done
 }
 

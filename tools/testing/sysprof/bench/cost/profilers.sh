@@ -105,7 +105,7 @@ with_py_spy() {
 	mkdir -p "$root/proc"
 	mount -t proc none "$root/proc"
 	plain=$job
-	job="${job%% *} /py-spy record -r 1000 -f raw -o /stacks -- ${job#* } >/log || :"
+	job="${job%% *} /py-spy record -r 1000 -f raw -o /stacks -- ${job#* } >/log 2>&1 || :"
 	run_job
 	job=$plain
 	samples=$(awk '{ all += $NF } END { print all + 0 }' "$root/stacks")
