@@ -37,7 +37,7 @@ static __always_inline void sysprof_first_frame(struct sysprof_frame *state,
 	state->fp_known = BIT(0) | BIT(1);
 	state->word = 8;
 	state->abi = 0;
-	state->granules = task_get_sve_vl(task) / sizeof(u64);
+	state->granules = thread_get_sve_vl(&task->thread) / sizeof(u64);
 	state->interrupted = true;
 	state->regs_partial = false;
 	if (likely(!compat_user_mode(regs)))

@@ -21,6 +21,16 @@ static void fill(u8 *bytes, size_t size)
 		*bytes++ = random();
 }
 
+/* Few random words are instructions of arm64, so some of the noise is made of real ones. */
+static void fill_with_code(u8 *bytes, size_t size, const struct memory *file)
+{
+	const u8 *code = file->bytes + (file->code.start - file->base);
+	size_t words = (file->code.end - file->code.start) / sizeof(u32);
+
+	for (size_t at = 0; at < size; at += sizeof(u32))
+		memcpy(bytes + at, code + random() % words * sizeof(u32), sizeof(u32));
+}
+
 /* A test in which no walk ever got anywhere would show nothing. */
 static bool report(int number, const char *name)
 {
@@ -34,34 +44,31 @@ static bool report(int number, const char *name)
 }
 
 /* The program is large, so the damage is aimed at what a walk of the sound one reads. */
-static bool damage_go_program(int number, const char *path)
+static bool damage_go_program(int number, const struct memory *file)
 {
 	struct fuzz_read reads[FUZZ_READS];
-	struct memory file;
 	u8 *input;
 
-	memory_load(&file, path, FUZZ_BASE);
-	input = calloc(1, HEADER + file.size);
-	memcpy(input + HEADER, file.bytes, file.size);
+	input = calloc(1, HEADER + file->size);
+	memcpy(input + HEADER, file->bytes, file->size);
 	fuzz_go_steps = 0;
 	for (int i = 0; i < GO_ROUNDS; i++) {
-		u32 pc = file.header.e_entry - file.base - random() % GO_ASSEMBLY / 4 * 4;
+		u32 pc = file->header.e_entry - file->base - random() % GO_ASSEMBLY / 4 * 4;
 
 		memcpy(input + 1, &pc, HEADER - 1);
-		LLVMFuzzerTestOneInput(input, HEADER + file.size);
+		LLVMFuzzerTestOneInput(input, HEADER + file->size);
 		memcpy(reads, fuzz_reads, sizeof(reads));
 		for (int damage = 1 + random() % 32; damage; damage--) {
 			const struct fuzz_read *read = &reads[random() % FUZZ_READS];
 
 			fill(input + HEADER + read->offset + random() % read->len, 1);
 		}
-		LLVMFuzzerTestOneInput(input, HEADER + file.size);
+		LLVMFuzzerTestOneInput(input, HEADER + file->size);
 		for (struct fuzz_read *read = reads; read < reads + FUZZ_READS; read++)
-			memcpy(input + HEADER + read->offset, file.bytes + read->offset, read->len);
+			memcpy(input + HEADER + read->offset, file->bytes + read->offset,
+			       read->len);
 	}
 	free(input);
-	free(file.bytes);
-	elf_end(file.elf);
 	printf("# %ld steps between Go's stacks\n", fuzz_go_steps);
 	if (!fuzz_go_steps)
 		fuzz_steps = 0;
@@ -70,7 +77,7 @@ static bool damage_go_program(int number, const char *path)
 
 int main(int argc, char **argv)
 {
-	struct memory file;
+	struct memory file, go;
 	u8 *input;
 	bool ok;
 
@@ -78,11 +85,18 @@ int main(int argc, char **argv)
 		errx(2, "usage: %s GO-PROGRAM", argv[0]);
 	srandom(1);
 	memory_load(&file, fuzz_seed_file, FUZZ_BASE);
+	memory_load(&go, argv[1], FUZZ_BASE);
 	input = malloc(HEADER + max(file.size, NOISE));
 	puts("1..3");
 	for (int i = 0; i < ROUNDS; i++) {
 		fill(input, HEADER + NOISE);
 		LLVMFuzzerTestOneInput(input, HEADER + NOISE - random() % 64);
+		if (i % 2)
+			continue;
+		input[0] = 0;
+		input[1] &= ~3;
+		fill_with_code(input + HEADER, NOISE, &go);
+		LLVMFuzzerTestOneInput(input, HEADER + NOISE);
 	}
 	ok = report(1, "random_bytes_end_the_walk_within_its_budget");
 
@@ -97,9 +111,11 @@ int main(int argc, char **argv)
 		LLVMFuzzerTestOneInput(input, HEADER + file.size);
 	}
 	ok &= report(2, "a_damaged_file_ends_the_walk_within_its_budget");
-	ok &= damage_go_program(3, argv[1]);
+	ok &= damage_go_program(3, &go);
 	free(input);
 	free(file.bytes);
 	elf_end(file.elf);
+	free(go.bytes);
+	elf_end(go.elf);
 	return !ok;
 }

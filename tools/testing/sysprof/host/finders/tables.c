@@ -22,7 +22,7 @@
 
 static unsigned int word, reg_ra;
 static struct isa isa;
-static unsigned long pc;
+static unsigned long pc, entry;
 
 static unsigned long reg_value(unsigned int reg)
 {
@@ -137,10 +137,16 @@ static enum verdict compare(Dwarf_Frame *frame, enum sysprof_stop stop,
 	cfa = evaluate(ops, len, 0, &is_place);
 	reg_ra = dwarf_frame_info(frame, NULL, NULL, &signal);
 	ra = caller_reg(frame, reg_ra, cfa);
+	/* On arm64, that of _start gives its first instruction a caller. */
+	if (ra != UNDEFINED && stop == SYSPROF_ROOT && pc == entry)
+		return BAD_TABLE;
 	if (ra == UNDEFINED || stop == SYSPROF_ROOT)
 		return ra == UNDEFINED && stop == SYSPROF_ROOT ? SAME : DIFFERENT;
 	if (stop || sysprof_apply_rule(&state, rule, load, reg))
 		return UNSUPPORTED;
+	/* And that of the PLT's resolver leaves the return address on its caller's stack. */
+	if (state.pc == ra && ra == stored_at(cfa + word) && state.sp == cfa + 2 * word)
+		return BAD_TABLE;
 	if (state.pc != ra || state.interrupted != signal ||
 	    (state.sp != cfa && state.sp != caller_reg(frame, isa.sp, cfa)))
 		return DIFFERENT;
@@ -187,6 +193,7 @@ static bool measure(const char *path)
 	memory_load(&memory, path, WHERE);
 	sysprof_open_tables(&memory.tables, &memory.code);
 	tables = dwarf_getcfi_elf(memory.elf);
+	entry = memory.header.e_entry + memory.bias;
 	word = memory.code.word;
 	isa = isa_of(word);
 
