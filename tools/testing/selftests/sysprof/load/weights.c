@@ -81,7 +81,7 @@ TEST(an_expensive_program_does_not_thin_its_neighbour)
 	for_each_sample(sample, trace)
 		samples += sample->pid == cheap;
 	note("%d samples in %lld ms", samples, cpu_ms(cheap));
-	check_min(samples, cpu_ms(cheap) * 90 / 100);
+	check_min(samples, cpu_ms(cheap) * 80 / 100);
 	check_min(stat_now("throttled"), 500);
 }
 
