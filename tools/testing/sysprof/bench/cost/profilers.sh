@@ -137,5 +137,5 @@ measure() {
 			${reference:-0} ? sprintf(\"%.2f\", ratio) : \"-\",
 			$added / 1e6, 100 * ($took - $alone) / $took, $took / 1000, $samples,
 			$bytes / ($samples + !$samples),
-			$naming ? sprintf(\"%d\", $naming / 1000 / 2 ^ $SHIFT) : \"-\" }"
+			$naming ? sprintf(\"%d\", $naming / 1000 / $((1 << SHIFT))) : \"-\" }"
 }
