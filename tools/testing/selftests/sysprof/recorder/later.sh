@@ -29,9 +29,9 @@ programs_that_are_deleted_or_replaced_keep_their_names() {
 	sysprof-trace record -- sh -c \
 		'./deleted 400; rm deleted; ./replaced 400; mv other replaced; ./replaced 400'
 	fold
-	expect_stacks folded '^deleted;.*;main;sixty;busy$' 100
-	expect_stacks folded '^replaced;.*;main;sixty;busy$' 100 300
-	expect_stacks folded '^replaced;.*;main;another_name;busy$' 100 300
+	expect_stacks folded '^deleted;.*;main;sixty;busy$' 150
+	expect_stacks folded '^replaced;.*;main;sixty;busy$' 150 300
+	expect_stacks folded '^replaced;.*;main;another_name;busy$' 150 300
 }
 
 a_program_that_is_rewritten_in_place_keeps_its_names() {
@@ -39,8 +39,8 @@ a_program_that_is_rewritten_in_place_keeps_its_names() {
 	cp "$chains" program
 	sysprof-trace record -- sh -c "./program 400; cp $here/chains-other program; ./program 400"
 	fold
-	expect_stacks folded ';main;sixty;busy$' 100 300
-	expect_stacks folded ';main;another_name;busy$' 100 300
+	expect_stacks folded ';main;sixty;busy$' 150 300
+	expect_stacks folded ';main;another_name;busy$' 150 300
 }
 
 a_container_that_lives_a_tenth_of_a_second_is_named() {

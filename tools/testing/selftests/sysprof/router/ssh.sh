@@ -8,7 +8,7 @@ start_server() {
 	cd "$scratch" || exit
 	busybox ip link set lo up
 	dropbearkey -t ed25519 -f host >/dev/null 2>&1
-	install -d -m 700 /tmp/.ssh
+	[ -d /tmp/.ssh ] || mkdir -m 700 /tmp/.ssh
 	chmod 755 /tmp
 	dropbearkey -t ed25519 -f key 2>/dev/null | grep ^ssh- >/tmp/.ssh/authorized_keys
 	dropbear -F -E -s -r host -P pid -p 127.0.0.1:2222 2>server.log &

@@ -43,7 +43,7 @@ SHARE(ten, 1)
 
 static __frame void in_kernel(int fd)
 {
-	static char zeros[131072];
+	static char zeros[16384];
 
 	if (read(fd, zeros, sizeof(zeros)) < 0)
 		exit(1);

@@ -39,7 +39,7 @@ a_command_and_its_children_are_recorded_and_nothing_else() {
 	expect_chains
 	expect_stacks folded '^bystander;' 0 0
 	entry='(entry_SYSCALL_64_after_hwframe|el0t_64_sync)_\[k\]'
-	expect_stacks folded ";in_kernel;read;$entry;.*vfs_read_\\[k\\]" 1
+	expect_stacks folded ";in_kernel;read;(libc[^;]*;)*$entry;.*vfs_read_\\[k\\]" 1
 }
 
 orphans_are_recorded_and_reaped_and_inherited_children_are_not() {

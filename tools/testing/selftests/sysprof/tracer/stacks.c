@@ -64,7 +64,7 @@ TEST_BOTH(a_system_call_has_both_stacks)
 	struct trace *trace = profile(spawn(read_zeros), 200);
 
 	check_min(count_samples(trace, "root: ... vfs_read ksys_read ...",
-				"root: * read_zeros" SPAWNED), 100);
+				"root: * ... read_zeros" SPAWNED), 100);
 	check_kernel(trace, "... vfs_read ...",
 		     "root: ... entry_SYSCALL*|el0t_64_sync|syscall_common|handle_sys*");
 	check_eq(count_samples(trace, "... sysprof_tick|hrtimer_interrupt ...", NULL), 0);
