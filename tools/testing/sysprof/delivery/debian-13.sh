@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# The README's commands in a bare Debian 13, from the files that git has. Takes root.
+# The README's commands in a bare Debian 13, from a clone of the last commit. Takes root.
 # shellcheck disable=SC2317
 . ./common.sh
 # shellcheck source=scripts/apt.sh
@@ -26,8 +26,7 @@ a_bare_system_is_made() {
 	mmdebstrap --quiet --variant=apt --include=make,ca-certificates trixie "$root" \
 		"deb $(debian_mirror) trixie main"
 	cp /etc/resolv.conf /etc/hosts "$root/etc"
-	mkdir "$root/root/sysprof"
-	git -C "$top" ls-files -z | tar -C "$top" --null -T - -c | tar -C "$root/root/sysprof" -x
+	git clone --quiet "$top" "$root/root/sysprof"
 	expect_match "$root/etc/debian_version" '^13\.'
 }
 
