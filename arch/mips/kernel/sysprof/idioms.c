@@ -22,6 +22,9 @@
  * One kernel runs programs of three ABIs, but its headers describe only its own.
  * These are the others' system calls and signal frames too; see kernel/signal*.c.
  */
+#define NR_O32_EXIT		4001
+#define NR_N64_EXIT		5058
+#define NR_N32_EXIT		6058
 #define NR_O32_SIGRETURN	4119
 #define NR_O32_RT_SIGRETURN	4193
 #define NR_N64_RT_SIGRETURN	5211
@@ -114,14 +117,40 @@ bool sysprof_is_signal_return(struct scan *scan, unsigned long pc, bool interrup
 	return true;
 }
 
+static bool is_move(u32 word, unsigned int to, unsigned int from)
+{
+	return word == R_TYPE(from, R_ZERO, to, or_op) ||
+	       word == R_TYPE(from, R_ZERO, to, addu_op) ||
+	       word == R_TYPE(from, R_ZERO, to, daddu_op);
+}
+
+static bool calls_function_and_exits(struct scan *scan, unsigned long pc, int index)
+{
+	int end = index + THREAD_START_SIZE;
+
+	if (word_at(scan, pc, index) != R_TYPE(R_T9, R_ZERO, R_RA, jalr_op))
+		return false;
+	while (++index < end) {
+		u32 word = word_at(scan, pc, index);
+
+		if (word == LI_V0(NR_O32_EXIT) || word == LI_V0(NR_N64_EXIT) ||
+		    word == LI_V0(NR_N32_EXIT))
+			return word_at(scan, pc, index + 1) == SYSCALL;
+	}
+	return false;
+}
+
 /* A new thread takes a function and its argument from its stack, calls that, and exits. */
 static bool loads_thread_function(struct scan *scan, unsigned long pc, int index)
 {
 	unsigned int word = scan->code->word, op = word == 8 ? ld_op : lw_op;
-	u32 argument = I_TYPE(op, R_SP, R_A0, word);
+	u32 argument = I_TYPE(op, R_SP, R_A0, word), first = word_at(scan, pc, index);
 	int end = index + THREAD_START_SIZE;
 
-	if (word_at(scan, pc, index) != I_TYPE(op, R_SP, R_T9, 0) ||
+	/* After glibc's clone3(), the function is in a register instead. */
+	if (is_move(first, R_T9, R_A2))
+		return calls_function_and_exits(scan, pc, index + 1);
+	if (first != I_TYPE(op, R_SP, R_T9, 0) ||
 	    (word_at(scan, pc, index + 1) != argument && word_at(scan, pc, index + 2) != argument))
 		return false;
 	while (++index < end)
@@ -165,13 +194,6 @@ bool sysprof_is_after_clone(struct scan *scan, unsigned long pc)
 		if (loads_thread_function(scan, pc, index))
 			return true;
 	return false;
-}
-
-static bool is_move(u32 word, unsigned int to, unsigned int from)
-{
-	return word == R_TYPE(from, R_ZERO, to, or_op) ||
-	       word == R_TYPE(from, R_ZERO, to, addu_op) ||
-	       word == R_TYPE(from, R_ZERO, to, daddu_op);
 }
 
 /* glibc's makecontext() has a function return to: move gp, s1; beqz s0 */

@@ -14,8 +14,8 @@
 #include <uapi/asm/inst.h>
 
 enum {
-	R_ZERO = 0, R_V0 = 2, R_A0 = 4, R_T7 = 15, R_S0 = 16, R_S1 = 17, R_T8 = 24, R_T9 = 25,
-	R_GP = 28, R_SP = 29, R_S8 = 30, R_RA = 31, NR_REGS
+	R_ZERO = 0, R_V0 = 2, R_A0 = 4, R_A2 = 6, R_T7 = 15, R_S0 = 16, R_S1 = 17,
+	R_T8 = 24, R_T9 = 25, R_GP = 28, R_SP = 29, R_S8 = 30, R_RA = 31, NR_REGS
 };
 
 enum flow {
