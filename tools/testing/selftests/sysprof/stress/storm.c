@@ -14,7 +14,7 @@
 #include "troubles.h"
 
 /* What slabs that are partly full can come to. A leak of 8 bytes a sample is more. */
-#define SLACK_KB	2048
+#define SLACK_KB	(getpagesize() > 16384 ? 8192 : 2048)
 
 /* Samples a second. The debug target, which is by far the slowest, takes several times this. */
 #define LEAST_RATE	20

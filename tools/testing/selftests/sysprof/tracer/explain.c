@@ -164,11 +164,13 @@ TEST_BOTH(a_deferred_sample_keeps_its_time)
 
 TEST_BOTH(a_buffer_that_has_wrapped_is_explained)
 {
+	/* A buffer has at least two pages. */
+	int scale = (getpagesize() + 8191) / 8192;
 	struct trace *trace;
 
 	set("buffer_size_kb", "16");
-	trace = profile_user(spawn(outer), 600);
-	check_range(trace->nr_samples, 10, 500);
+	trace = profile_user(spawn(outer), 600 * scale);
+	check_range(trace->nr_samples, 10, 500 * scale);
 	check_min(check_user(trace, "spin ...", "root: spin inner outer" SPAWNED), 10);
 }
 

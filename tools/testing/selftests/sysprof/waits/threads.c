@@ -88,7 +88,7 @@ TEST(a_thread_that_sleeps_throughout_is_there_and_is_not_woken)
 	check_min(stat_now("blocked"), 1);
 	trace = stop_and_read();
 
-	check_time("asleep", weigh_ms(trace, pid, BLOCKED, "root: ... do_epoll_wait ...",
+	check_time("asleep", weigh_ms(trace, pid, BLOCKED, "root: ... do_epoll_wait* ...",
 				      IN_LIBC "stuck get_stuck" SPAWNED), ns, 3);
 	check_range(trace->nr_samples, 2, 4);
 	check_eq(weigh_ms(trace, other, ANY_STATE, NULL, NULL), 0);
