@@ -115,7 +115,8 @@ TEST_BOTH(the_prefix_has_the_threads_name)
 	await_stat("user", 50);
 	trace = stop_and_read();
 	for_each_sample(sample, trace) {
-		if (sample->pid != pid)
+		/* A tick may come before it has its name. */
+		if (sample->pid != pid || !stack_is(&sample->user, "spin ..."))
 			continue;
 		check(strstr(sample->entry->line, " new-name-"), "%s", sample->entry->line);
 		named++;
