@@ -129,6 +129,8 @@ TEST(blocked_tasks_cost_no_one_a_stack)
 	struct trace *trace;
 	pid_t pid;
 
+	/* A guest's clock leaps while its host reads code for the worker. */
+	must(mlockall(MCL_CURRENT));
 	set("buffer_size_kb", "16384");
 	set("options/event-fork", "1");
 	pid = start_sampling(start_blocked_tasks);
