@@ -54,16 +54,18 @@ no_process_is_missed_while_they_fork() {
 		"$(pidof crowd | xargs -n 1 | sort -n | xargs)"
 }
 
-# Time is counted in instructions here. Prints the hundredths of a second until a command runs.
+# Prints the hundredths of a second until a command runs: the least of three tries, since
+# any of them may wait for the host's files.
 time_to_start() {
-	read -r before _ </proc/uptime
-	after=$(sysprof-trace record -q "$@" -- cut -d' ' -f1 /proc/uptime)
-	echo "$before $after" | awk '{ printf "%d\n", ($2 - $1) * 100 }'
+	for _ in 1 2 3; do
+		read -r before _ </proc/uptime
+		after=$(sysprof-trace record -q "$@" -- cut -d' ' -f1 /proc/uptime)
+		echo "$before $after"
+	done | awk '{ printf "%d\n", ($2 - $1) * 100 }' | sort -n | head -n 1
 }
 
 a_thousand_threads_are_chosen_at_once() {
 	start_crowd idle 1000
-	time_to_start -a >/dev/null
 	all=$(time_to_start -a)
 	chosen=$(time_to_start -p $crowd)
 	echo "hundredths of a second to start: $all with -a, $chosen with -p"
