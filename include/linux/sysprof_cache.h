@@ -4,7 +4,7 @@
 #define _LINUX_SYSPROF_CACHE_H
 
 #include <linux/percpu.h>
-#include <linux/sysprof_step.h>
+#include <linux/sysprof_replay.h>
 
 /*
  * A key names some code, and is never used for other code; 0 is no key. Those
@@ -15,17 +15,29 @@
 /* Likewise for the owner of a recent step: a user address never passes for the kernel's. */
 #define SYSPROF_OWNER_KERNEL	BIT(31)
 
-DECLARE_PER_CPU(struct sysprof_recent *, sysprof_recent_steps);
+#define SYSPROF_NR_TRAILS	(BITS_PER_LONG == 64 ? 4 : 2)
 
 /**
- * sysprof_recent_table - this CPU's recent steps
- *
- * Context: Interrupts off, which keeps the table from being freed.
- * Return: The table; NULL while nothing is sampled.
+ * struct sysprof_history - what a CPU remembers of its walks
+ * @steps: the recent ones
+ * @trails: of user stacks, by the low bits of the thread ID
  */
-static inline struct sysprof_recent *sysprof_recent_table(void)
+struct sysprof_history {
+	struct sysprof_recent	steps[1 << SYSPROF_RECENT_BITS];
+	struct sysprof_trail	trails[SYSPROF_NR_TRAILS];
+};
+
+DECLARE_PER_CPU(struct sysprof_history *, sysprof_histories);
+
+/**
+ * sysprof_history - this CPU's
+ *
+ * Context: Interrupts off, which keeps it from being freed.
+ * Return: The history; NULL while nothing is sampled.
+ */
+static inline struct sysprof_history *sysprof_history(void)
 {
-	return __this_cpu_read(sysprof_recent_steps);
+	return __this_cpu_read(sysprof_histories);
 }
 
 int sysprof_cache_alloc(void);

@@ -49,7 +49,8 @@ static __always_inline void *stack_bytes(const struct sysprof_kernel_walk *walk,
 	return addr - walk->low <= walk->size - size ? (void *)addr + walk->delta : NULL;
 }
 
-static __always_inline bool read_stack(unsigned long addr, unsigned long limit, unsigned long *val)
+static __always_inline bool read_stack(unsigned long addr, unsigned long limit, bool again,
+				       unsigned long *val)
 {
 	*val = READ_ONCE_NOCHECK(*(const unsigned long *)addr);
 	return true;
@@ -62,7 +63,8 @@ static __always_inline bool load_stack(const struct sysprof_frame *frame, unsign
 	void *word = stack_bytes(container_of(frame, struct sysprof_kernel_walk, frame), addr,
 				 sizeof(*val));
 
-	return addr >= frame->sp && word && read_stack((unsigned long)word, frame->limit, val);
+	return addr >= frame->sp && word &&
+	       read_stack((unsigned long)word, frame->limit, false, val);
 }
 
 /* Confines the walk to the stack that its frame is on. */
@@ -194,11 +196,11 @@ enum sysprof_stop sysprof_kernel_step(struct sysprof_kernel_walk *walk)
 
 static noinline void replay(struct sysprof_kernel_walk *walk, const struct sysprof_recent *recent)
 {
-	unsigned long marks;
+	struct sysprof_replayed done;
 
 	/* No kernel frame hangs on s1, which this loses, and no root is remembered. */
-	sysprof_replay(recent, sysprof_text_owner(), &walk->frame, walk->pcs, NULL, &walk->nr,
-		       walk->max, &marks, read_stack);
+	sysprof_replay(recent, sysprof_text_owner(), NULL, &walk->frame, walk->pcs, NULL,
+		       &walk->nr, walk->max, &done, read_stack);
 }
 
 /**
@@ -225,7 +227,7 @@ enum sysprof_stop sysprof_kernel_verdict(const struct sysprof_kernel_walk *walk,
 static enum sysprof_stop walk_stack(struct task_struct *task, struct pt_regs *regs, bool softirq,
 				    unsigned long *frames, unsigned int *nr)
 {
-	const struct sysprof_recent *recent = sysprof_recent_table();
+	const struct sysprof_history *history = sysprof_history();
 	struct sysprof_kernel_walk walk __uninitialized;
 	enum sysprof_stop stop = sysprof_kernel_start(&walk, task, regs, softirq);
 
@@ -238,8 +240,8 @@ static enum sysprof_stop walk_stack(struct task_struct *task, struct pt_regs *re
 		return stop;
 	}
 	do {
-		if (!walk.frame.interrupted && recent)
-			replay(&walk, recent);
+		if (!walk.frame.interrupted && history)
+			replay(&walk, history->steps);
 		stop = sysprof_kernel_step(&walk);
 	} while (!stop);
 	*nr = walk.nr;

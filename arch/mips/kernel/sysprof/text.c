@@ -107,14 +107,14 @@ static noinline void search_text(unsigned long key, const struct sysprof_frame *
 void sysprof_text_rule(const struct sysprof_frame *frame, int *budget,
 		       struct sysprof_answer *answer)
 {
-	struct sysprof_recent *recent = sysprof_recent_table();
+	struct sysprof_history *history = sysprof_history();
 	u32 owner = sysprof_text_owner();
 	unsigned long key = text_key();
 
 	if (!sysprof_cache_lookup(key, frame->pc, frame->interrupted, answer))
 		search_text(key, frame, budget, answer);
-	else if (recent)
-		sysprof_remember(recent, owner, frame, answer, 0);
+	else if (history)
+		sysprof_remember(history->steps, owner, frame, answer, 0);
 }
 
 void sysprof_arch_learn_rule(const struct sysprof_frame *frame)

@@ -58,7 +58,7 @@ struct rule_cache {
 
 static struct rule_cache __rcu *rule_cache __read_mostly;
 
-DEFINE_PER_CPU(struct sysprof_recent *, sysprof_recent_steps);
+DEFINE_PER_CPU(struct sysprof_history *, sysprof_histories);
 
 /* The same bytes have other rules in another instruction set, and as a return address. */
 static unsigned long make_tag(unsigned long key, unsigned long pc, bool interrupted)
@@ -191,7 +191,7 @@ void sysprof_cache_insert(unsigned long key, unsigned long pc, bool interrupted,
 }
 
 /**
- * sysprof_cache_alloc - make an empty cache, and each CPU's table of recent steps
+ * sysprof_cache_alloc - make an empty cache, and each CPU's history
  *
  * Context: Process, one caller at a time. May sleep.
  * Return: 0, or -ENOMEM.
@@ -200,7 +200,7 @@ int sysprof_cache_alloc(void)
 {
 	unsigned int bits = CONFIG_SYSPROF_RULE_CACHE_SHIFT - WAYS_BITS +
 			    min_t(unsigned int, order_base_2(num_possible_cpus()), MAX_CPU_BITS);
-	struct sysprof_recent *table;
+	struct sysprof_history *history;
 	struct rule_cache *cache;
 	int cpu;
 
@@ -211,14 +211,13 @@ int sysprof_cache_alloc(void)
 	rcu_assign_pointer(rule_cache, cache);
 
 	for_each_possible_cpu(cpu) {
-		table = kvzalloc_node(sizeof(*table) << SYSPROF_RECENT_BITS, GFP_KERNEL,
-				      cpu_to_node(cpu));
-		if (!table) {
+		history = kvzalloc_node(sizeof(*history), GFP_KERNEL, cpu_to_node(cpu));
+		if (!history) {
 			sysprof_cache_free();
 			return -ENOMEM;
 		}
 		/* Task work of an earlier session may still be walking. */
-		smp_store_release(per_cpu_ptr(&sysprof_recent_steps, cpu), table);
+		smp_store_release(per_cpu_ptr(&sysprof_histories, cpu), history);
 	}
 	return 0;
 }
@@ -230,12 +229,12 @@ int sysprof_cache_alloc(void)
  */
 void sysprof_cache_free(void)
 {
-	struct sysprof_recent *table;
+	struct sysprof_history *history;
 	int cpu;
 
 	kvfree_rcu_mightsleep(rcu_replace_pointer(rule_cache, NULL, true));
 	for_each_possible_cpu(cpu) {
-		table = xchg(per_cpu_ptr(&sysprof_recent_steps, cpu), NULL);
-		kvfree_rcu_mightsleep(table);
+		history = xchg(per_cpu_ptr(&sysprof_histories, cpu), NULL);
+		kvfree_rcu_mightsleep(history);
 	}
 }

@@ -11,6 +11,14 @@
 
 #include "walk.h"
 
+/* A shorter stretch of frames is replayed as fast as it is compared. */
+#define MIN_TRAIL	6
+/*
+ * Laying a trail takes two replays' work. So it is laid again only when replays have made
+ * this many times its length in steps of their own.
+ */
+#define TRAIL_WEAR	16
+
 static enum sysprof_stop wait_for(struct sysprof_walk *walk, enum sysprof_need need)
 {
 	walk->need = need;
@@ -190,9 +198,11 @@ static enum sysprof_stop step(struct sysprof_walk *walk)
 	return stop;
 }
 
-static __always_inline bool read_stack(unsigned long addr, unsigned long limit, unsigned long *val)
+static __always_inline bool read_stack(unsigned long addr, unsigned long limit, bool again,
+				       unsigned long *val)
 {
-	addr = sysprof_mask_address(addr, limit);
+	if (!again)
+		addr = sysprof_mask_address(addr, limit);
 	unsafe_get_user(*val, (const unsigned long __user *)addr, fault);
 	*val = sysprof_untag(*val, limit);
 	return true;
@@ -200,50 +210,83 @@ fault:
 	return false;
 }
 
-static __always_inline enum sysprof_stop replay_steps(struct sysprof_walk *walk,
-						      unsigned long *sps, unsigned long *marks)
+static __always_inline enum sysprof_stop
+replay_steps(struct sysprof_walk *walk, unsigned long *sps, struct sysprof_replayed *done)
 {
-	struct sysprof_frame *frame = &walk->state;
+	const struct sysprof_trail *trail = walk->trail;
 	struct sysprof_stack *stack = &walk->out->stack;
+	struct sysprof_frame *frame = &walk->state;
 	u32 owner = recent_owner(walk);
 	enum sysprof_stop stop;
 
-	*marks = 0;
-	if (!user_read_access_begin((const void __user *)frame->sp, frame->limit - frame->sp))
+	if (!user_read_access_begin((const void __user *)frame->sp, frame->limit - frame->sp)) {
+		*done = (struct sysprof_replayed){};
 		return SYSPROF_OK;
-	stop = sysprof_replay(walk->recent, owner, frame, stack->frames, sps, &stack->nr, walk->max,
-			      marks, read_stack);
+	}
+	stop = sysprof_replay(walk->recent, owner, trail, frame, stack->frames, sps, &stack->nr,
+			      walk->max, done, read_stack);
 	user_read_access_end();
+	sysprof_copy_shared(trail, stack->frames, sps, done);
 	return stop;
 }
 
 static noinline enum sysprof_stop replay_with_places(struct sysprof_walk *walk,
-						     unsigned long *marks)
+						     struct sysprof_replayed *done)
 {
 	struct sysprof_user_stack *out = walk->out;
 	unsigned int i = out->stack.nr;
-	enum sysprof_stop stop = replay_steps(walk, out->places, marks);
+	enum sysprof_stop stop = replay_steps(walk, out->places, done);
 
 	for (; i < out->stack.nr; i++)
 		out->places[i] = frame_place(&walk->state, out->places[i]);
 	return stop;
 }
 
+/* Makes the last @nr frames, which were replayed from @sp and @fp on, the thread's trail. */
+static noinline void lay_trail(struct sysprof_walk *walk, unsigned int nr, unsigned long sp,
+			       unsigned long fp)
+{
+	const struct sysprof_stack *stack = &walk->out->stack;
+	/* Had a step needed a register that was unknown, the replay would have ended there. */
+	struct sysprof_frame from = {
+		.pc = stack->frames[stack->nr - nr], .sp = sp, .fp = { fp }, .fp_known = BIT(0),
+		.limit = walk->state.limit,
+	};
+	u32 owner = recent_owner(walk);
+
+	if (!user_read_access_begin((const void __user *)sp, from.limit - sp))
+		return;
+	nr = sysprof_retrace(walk->recent, owner, walk->trail, &from, nr, read_stack);
+	user_read_access_end();
+	sysprof_trail_lay(walk->trail, walk->recent, owner, nr);
+}
+
 /* Takes the fast path for as far as it goes, and then checks the mappings that it crossed. */
 static noinline enum sysprof_stop replay(struct sysprof_walk *walk)
 {
+	unsigned long sp = walk->state.sp, fp = walk->state.fp[0], marks;
+	struct sysprof_replayed done __uninitialized;
 	struct sysprof_user_stack *out = walk->out;
+	unsigned int nr = out->stack.nr;
 	enum sysprof_stop stop;
-	unsigned long marks;
 
 	if (!walk->replayed) {
 		walk->before = walk->state;
-		walk->nr_before = out->stack.nr;
+		walk->nr_before = nr;
 	}
 	if (unlikely(out->places))
-		stop = replay_with_places(walk, &marks);
+		stop = replay_with_places(walk, &done);
 	else
-		stop = replay_steps(walk, NULL, &marks);
+		stop = replay_steps(walk, NULL, &done);
+
+	nr = out->stack.nr - nr;
+	if (nr >= MIN_TRAIL) {
+		walk->trail->unshared += nr - done.nr_shared;
+		if (unlikely(walk->trail->unshared >= TRAIL_WEAR * nr))
+			lay_trail(walk, nr, sp, fp);
+	}
+
+	marks = done.marks;
 	if (marks)
 		walk->replayed = true;
 	for (; marks; marks &= marks - 1) {
@@ -277,6 +320,17 @@ static noinline void walk_list(struct sysprof_walk *walk)
 		walk->need = SYSPROF_NEED_PAGE;
 }
 
+static __always_inline void use_history(struct sysprof_walk *walk)
+{
+	struct sysprof_history *history = sysprof_history();
+
+	walk->recent = NULL;
+	if (!history || !walk->out->layout || walk->state.word != sizeof(long))
+		return;
+	walk->recent = history->steps;
+	walk->trail = &history->trails[(unsigned int)walk->task->pid % SYSPROF_NR_TRAILS];
+}
+
 /**
  * sysprof_walk_run - walk as far as can be without sleeping
  * @walk: the walk; @walk->out->layout is the current one
@@ -294,8 +348,7 @@ bool sysprof_walk_run(struct sysprof_walk *walk)
 		return false;
 	}
 
-	walk->recent = walk->out->layout && walk->state.word == sizeof(long) ?
-		       sysprof_recent_table() : NULL;
+	use_history(walk);
 	pagefault_disable();
 	while (!stop) {
 		if (!walk->state.interrupted && walk->recent && !walk->given && !walk->no_replay)

@@ -24,6 +24,7 @@ enum sysprof_need {
  * @out: the frames so far
  * @task: whose stack it is
  * @recent: this CPU's recent steps, while the walk runs; NULL if they are of no use
+ * @trail: with @recent, the trail that this CPU keeps for @task
  * @max: the depth limit
  * @by_frame_pointer: use no rule finder
  * @in_task: this is the task's own context, not an interrupt or the worker
@@ -44,6 +45,7 @@ struct sysprof_walk {
 	struct sysprof_user_stack	*out;
 	struct task_struct		*task;
 	struct sysprof_recent		*recent;
+	struct sysprof_trail		*trail;
 	unsigned int			max;
 	bool				by_frame_pointer;
 	bool				in_task;

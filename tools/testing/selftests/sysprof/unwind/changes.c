@@ -108,6 +108,38 @@ TEST(a_rule_does_not_outlive_a_patch)
 			     "root: spin inner small_plugin patch_in_place" SPAWNED), 20);
 }
 
+/* The stacks of the two are alike, word for word, but for their innermost and outer frames. */
+#define SIDE(name, rounds)						\
+	static __frame void name##_work(void)				\
+	{								\
+		spin(rounds);						\
+		keep_frame();						\
+	}								\
+	static __frame void name##_side(void)				\
+	{								\
+		descend(8, name##_work);				\
+		keep_frame();						\
+	}
+SIDE(left, SPIN_ROUNDS)
+SIDE(right, SPIN_ROUNDS + 1)
+
+static __frame void change_sides(void)
+{
+	for (;;) {
+		left_side();
+		right_side();
+	}
+}
+
+TEST(an_earlier_stack_lends_no_frame_that_has_changed)
+{
+	struct trace *trace = profile(spawn(change_sides), 400);
+
+#define ON_SIDE(name) "root: spin " name "_work * * * * * * * * " name "_side change_sides" SPAWNED
+	check_min(check_user(trace, "spin left_work ...", ON_SIDE("left")), 50);
+	check_min(check_user(trace, "spin right_work ...", ON_SIDE("right")), 50);
+}
+
 static int drop_pages(struct dl_phdr_info *info, size_t size, void *unused)
 {
 	for (__auto_type segment = info->dlpi_phdr; segment < info->dlpi_phdr + info->dlpi_phnum;

@@ -23,7 +23,7 @@ check: $(O)/replay $(O)/guest $(O)/list
 fuzz: $(chosen)
 	@./run -max_total_time=$(FUZZ_SECONDS) $^
 
-$(O)/replay: replay.c $(top)/lib/sysprof_unwind/go_step.c $(headers)
+$(O)/replay: replay.c $(addprefix $(top)/lib/sysprof_unwind/,go_step.c trail.c) $(headers)
 	$(CC) $(CFLAGS) -o $@ $(filter %.c,$^)
 
 $(O)/guest: guest.c $(addprefix $(x86)/,guest.c guest_memory.c decode.c prologue.c scan.c values.c) \

@@ -3,9 +3,10 @@
  * The fast path against the step: whatever the rules and the stack, a replay records
  * what single steps would, ends where they would be, and reads only the live stack.
  *
- * An input is a list of changes to a sound stack and its rules.
+ * An input is a list of changes to a sound stack and its rules. Part way through, a trail
+ * is laid, after which the rules stay as they are.
  */
-#include <linux/sysprof_step.h>
+#include <linux/sysprof_replay.h>
 
 #include "input.h"
 
@@ -22,7 +23,7 @@
 static struct sysprof_answer answers[NR_FUNCTIONS];
 static unsigned long stack[NR_WORDS], lowest;
 
-static bool read_word(unsigned long addr, unsigned long limit, unsigned long *val)
+static bool read_word(unsigned long addr, unsigned long limit, bool again, unsigned long *val)
 {
 	assert(addr >= lowest && addr < limit && limit == LIMIT && IS_ALIGNED(addr, WORD));
 	if (addr < STACK)
@@ -79,13 +80,17 @@ static u8 take_base(void)
 	return (base & SYSPROF_LOAD) | (base & ~SYSPROF_LOAD) % (SYSPROF_BASE_REG + 1);
 }
 
-static void change_something(struct sysprof_frame *start)
+/* The kinds of change, of which the first few are to a rule. */
+#define RULE_CHANGES	8
+#define CHANGES		15
+
+static void change_something(struct sysprof_frame *start, u8 first_kind)
 {
 	u8 what = take(1), which = take(1);
 	struct sysprof_answer *answer = &answers[which % NR_FUNCTIONS];
 	struct sysprof_rule *rule = &answer->rule;
 
-	switch (what % 14) {
+	switch (first_kind + what % (CHANGES - first_kind)) {
 	case 0:
 		rule->cfa = take_base();
 		break;
@@ -126,6 +131,11 @@ static void change_something(struct sysprof_frame *start)
 	case 12:
 		start->fp[0] += take_offset();
 		break;
+	case 13:
+		start->pc = CODE + which % NR_FUNCTIONS;
+		start->sp = STACK + which % (NR_WORDS / FRAME_WORDS) * FRAME_WORDS * WORD;
+		start->fp[0] = start->sp + (FRAME_WORDS - 2) * WORD;
+		break;
 	default:
 		start->fp_known = which % 2;
 	}
@@ -152,32 +162,54 @@ static bool can_step_without_fp(struct sysprof_frame frame)
 	return !sysprof_apply_rule(&frame, &rule, load, no_reg);
 }
 
+/* The stack was a few frames shallower then, or as deep. */
+static void lay_trail(struct sysprof_trail *trail, const struct sysprof_recent *table,
+		      struct sysprof_frame from, u8 choice, unsigned int max)
+{
+	unsigned long pcs[8];
+	struct sysprof_replayed done;
+	unsigned int nr = 0;
+
+	lowest = from.sp;
+	sysprof_replay(table, OWNER, NULL, &from, pcs, NULL, &nr, (choice + 3) % ARRAY_SIZE(pcs),
+		       &done, read_word);
+	sysprof_trail_lay(trail, table, OWNER,
+			  sysprof_retrace(table, OWNER, trail, &from, max, read_word));
+}
+
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
 	static struct sysprof_recent table[1 << SYSPROF_RECENT_BITS];
+	static struct sysprof_trail trail;
 	struct sysprof_frame fast, slow = {
 		.pc = CODE, .sp = STACK, .fp = { STACK + (FRAME_WORDS - 2) * WORD },
 		.limit = LIMIT, .fp_known = BIT(0), .word = WORD,
 	};
-	unsigned long replayed[MAX_DEPTH], sps[MAX_DEPTH], stepped[MAX_DEPTH], marks, crossed = 0;
+	unsigned long replayed[MAX_DEPTH], sps[MAX_DEPTH], stepped[MAX_DEPTH], crossed = 0;
 	enum sysprof_stop fast_stop, slow_stop = SYSPROF_OK;
-	unsigned int nr_replayed = 0, nr_stepped = 0, max;
-	u8 foreign;
+	unsigned int nr_replayed = 0, nr_stepped = 0, max, trail_max;
+	struct sysprof_replayed done;
+	u8 foreign, early;
 
 	input = data;
 	input_left = size;
 	max = MAX_DEPTH - take(1) % MAX_DEPTH;
 	foreign = take(1);
+	trail_max = MAX_DEPTH - take(1) % MAX_DEPTH;
 	make_sound_stack();
-	while (input_left)
-		change_something(&slow);
+	for (early = take(1) % 16; early && input_left; early--)
+		change_something(&slow, 0);
 	memset(table, 0, 14 * sizeof(*table));
 	remember_all(table, slow, foreign);
+	lay_trail(&trail, table, slow, take(1), trail_max);
+	while (input_left)
+		change_something(&slow, RULE_CHANGES);
 
 	fast = slow;
 	lowest = fast.sp;
-	fast_stop = sysprof_replay(table, OWNER, &fast, replayed, sps, &nr_replayed, max, &marks,
-				   read_word);
+	fast_stop = sysprof_replay(table, OWNER, &trail, &fast, replayed, sps, &nr_replayed, max,
+				   &done, read_word);
+	sysprof_copy_shared(&trail, replayed, sps, &done);
 	assert(nr_replayed <= max);
 	while (nr_stepped < nr_replayed) {
 		assert(!slow_stop && slow.pc - CODE < NR_FUNCTIONS);
@@ -189,12 +221,12 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 		if (slow_stop == SYSPROF_UNREADABLE && can_step_without_fp(slow))
 			return 0;
 	}
-	assert(fast_stop == slow_stop && marks == crossed);
+	assert(fast_stop == slow_stop && done.marks == crossed);
 	if (!fast_stop) {
 		assert(fast.pc == slow.pc && fast.sp == slow.sp && !fast.interrupted);
 		assert(fast.fp_known == (slow.fp_known & BIT(0)));
 		assert(!(fast.fp_known & BIT(0)) || fast.fp[0] == slow.fp[0]);
 	}
-	long_walks += nr_replayed > 4;
+	long_walks += done.nr_shared > 2 && nr_replayed > done.nr_shared;
 	return 0;
 }
