@@ -23,29 +23,50 @@
 
 enum { OP_REGIMM = 1, OP_J, OP_JAL, OP_BEQ, OP_BGTZ = 7, OP_COP1 = 17, COP1_BC = 8 };
 
-static void add_frame_entries(struct image *image, u64 hdr)
+static void find_search_table(struct image *image, u64 hdr)
 {
 	const u8 *bytes = image_bytes(image, hdr, EH_HDR_SIZE);
-	const void *table;
 	size_t count;
 
 	if (!bytes || bytes[0] != 1 || bytes[1] != EH_SDATA4_PC || bytes[2] != DW_EH_PE_udata4 ||
 	    bytes[3] != EH_SDATA4_DATA)
 		return;
 	count = image_word(image, bytes, 2);
-	table = image_bytes(image, hdr + EH_HDR_SIZE, count * 2 * sizeof(u32));
-	for (size_t i = 0; table && i < count; i++) {
-		u64 start = hdr + (int32_t)image_word(image, table, 2 * i);
-		u64 entry = hdr + (int32_t)image_word(image, table, 2 * i + 1);
-		/* Length, CIE, start, size; the start shows whether the usual encoding is used. */
-		const void *fde = image_bytes(image, entry, 4 * sizeof(u32));
+	image->frames.base = hdr;
+	image->frames.table = image_bytes(image, hdr + EH_HDR_SIZE, count * 2 * sizeof(u32));
+	image->frames.nr = image->frames.table ? count : 0;
+}
 
-		if (fde && entry + 2 * sizeof(u32) + (int32_t)image_word(image, fde, 2) == start &&
-		    image_word(image, fde, 3))
-			symtab_add(&image->bounds,
-				   (struct symbol){ start, start + image_word(image, fde, 3),
-						    NULL, NULL, 0 });
+/* The table has two for each function: its start and its entry. */
+static u64 table_address(const struct image *image, size_t index)
+{
+	return image->frames.base + (int32_t)image_word(image, image->frames.table, index);
+}
+
+static bool search_frames(const struct image *image, u64 addr, struct symbol *function)
+{
+	size_t low = 0, high = image->frames.nr;
+	const void *fde;
+	u64 start, entry;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (table_address(image, 2 * middle) <= addr)
+			low = middle + 1;
+		else
+			high = middle;
 	}
+	if (!low)
+		return false;
+	start = table_address(image, 2 * low - 2);
+	entry = table_address(image, 2 * low - 1);
+	/* Length, CIE, start, size; the start shows whether the usual encoding is used. */
+	fde = image_bytes(image, entry, 4 * sizeof(u32));
+	if (!fde || entry + 2 * sizeof(u32) + (int32_t)image_word(image, fde, 2) != start)
+		return false;
+	*function = (struct symbol){ .start = start, .end = start + image_word(image, fde, 3) };
+	return addr < function->end;
 }
 
 static u64 branch_target(u64 addr, u32 insn)
@@ -118,26 +139,22 @@ static void find_bounds(struct image *image)
 		if (scan && segment.p_type == PT_LOAD && segment.p_flags & PF_X)
 			add_mips_starts(image, &segment);
 		else if (!scan && segment.p_type == PT_GNU_EH_FRAME)
-			add_frame_entries(image, segment.p_vaddr);
+			find_search_table(image, segment.p_vaddr);
 	}
 	symtab_sort(&image->bounds);
 	for (size_t i = 0; scan && i < image->bounds.nr; i++)
 		trim_mips_function(image, &image->bounds.symbols[i]);
 }
 
-const struct symbol *image_function(struct image *image, u64 addr)
+bool image_function(struct image *image, u64 addr, struct symbol *function)
 {
+	const struct symbol *scanned;
+
 	if (!image->has_bounds)
 		find_bounds(image);
 	image->has_bounds = true;
-	return symtab_find(&image->bounds, addr);
-}
-
-bool image_function_start(struct image *image, u64 addr, u64 *start)
-{
-	const struct symbol *function = image_function(image, addr);
-
-	if (function)
-		*start = function->start;
-	return function;
+	scanned = symtab_find(&image->bounds, addr);
+	if (scanned)
+		*function = *scanned;
+	return scanned || search_frames(image, addr, function);
 }

@@ -5,10 +5,7 @@
 
 #include "resolve/image.h"
 
-/* The function around @addr, with its bounds and no name; or NULL. */
-const struct symbol *image_function(struct image *image, u64 addr);
-
-/* Where the function around @addr begins, for code with no symbol. */
-bool image_function_start(struct image *image, u64 addr, u64 *start);
+/* Finds the function around @addr, with its bounds and no name. */
+bool image_function(struct image *image, u64 addr, struct symbol *function);
 
 #endif /* SYSPROF_TRACE_BOUNDS_H */

@@ -26,7 +26,12 @@ struct image {
 	bool		has_stub_sections;
 	bool		has_stubs;
 	struct symtab	symbols;
-	struct symtab	bounds;
+	struct symtab	bounds;		/* from the code */
+	struct {
+		const void	*table;	/* of .eh_frame_hdr */
+		u64		base;
+		size_t		nr;
+	} frames;
 	struct symtab	stub_sections;
 	struct symtab	stubs;
 	size_t		stub_name_bytes;

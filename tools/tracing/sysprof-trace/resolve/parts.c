@@ -44,25 +44,25 @@ static s64 jump_distance(const struct image *image, const u8 *code)
 
 size_t image_function_parts(struct image *image, u64 addr, struct symbol *parts, size_t room)
 {
-	const struct symbol *function = image_function(image, addr), *other;
-	size_t size = function ? function->end - function->start : 0, nr = 0;
-	const u8 *code = size ? image_bytes(image, function->start, size) : NULL;
-	size_t step = image->header.e_machine == EM_AARCH64 ? 4 : 1;
+	struct symbol function, other;
+	size_t size = image_function(image, addr, &function) ? function.end - function.start : 0;
+	const u8 *code = size ? image_bytes(image, function.start, size) : NULL;
+	size_t step = image->header.e_machine == EM_AARCH64 ? 4 : 1, nr = 0;
 	struct map jumps = {};
 
 	if (code)
-		parts[nr++] = *function;
+		parts[nr++] = function;
 	for (size_t at = 0; code && at + 6 <= size && nr < room; at += step) {
 		u64 target = at + jump_distance(image, code + at);
 		uintptr_t count;
 
-		other = target < size ? NULL : image_function(image, function->start + target);
-		if (!other || other->start == function->start + target)
+		if (target < size || !image_function(image, function.start + target, &other) ||
+		    other.start == function.start + target)
 			continue;
-		count = (uintptr_t)map_get(&jumps, other->start, 0) + 1;
-		map_set(&jumps, other->start, 0, (void *)count);
+		count = (uintptr_t)map_get(&jumps, other.start, 0) + 1;
+		map_set(&jumps, other.start, 0, (void *)count);
 		if (count == MIN_JUMPS)
-			parts[nr++] = *other;
+			parts[nr++] = other;
 	}
 	map_free(&jumps);
 	return nr;

@@ -222,15 +222,16 @@ static void move_to_module(struct resolver *resolver, struct frame *frame, const
 static void name_frame(struct resolver *resolver, struct frame *frame)
 {
 	struct object *object = frame->object;
-	u64 offset = frame->offset, start;
+	u64 offset = frame->offset;
+	struct symbol bounds;
 	struct lookup found = {}, exact = {};
 
 	if (machine_is_mips(object->key.machine))
 		offset &= ~UINT64_C(1);
 	/* A call that never returns may be the last instruction of its function. */
 	look_up(resolver, object, offset - frame->is_return, &found);
-	if (!found.name && found.image && image_function_start(found.image, found.addr, &start)) {
-		offset -= frame->is_return + found.addr - start;
+	if (!found.name && found.image && image_function(found.image, found.addr, &bounds)) {
+		offset -= frame->is_return + found.addr - bounds.start;
 	} else if (!found.name && frame->is_return) {
 		/* Not a return address after all: a signal stopped it at its first instruction. */
 		look_up(resolver, object, offset, &exact);
