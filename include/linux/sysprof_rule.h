@@ -154,7 +154,7 @@ struct sysprof_frame {
  * @read: copies @len bytes of the program's memory; 0, or a negative errno
  * @read_file: likewise from the mapped file, for sysprof_open_tables(); or NULL
  * @alloc: gives sysprof_open_tables() memory that lasts as long as the tables,
- *	once at most; or NULL. It may fail.
+ *	once at most; or NULL. It may fail, and fails sooner for what is only @spare.
  * @known: gives a rule that was found earlier for this code, at which a search
  *	can end; or NULL. Its arguments are those of sysprof_find_rule().
  * @start: the start of the executable mapping
@@ -171,7 +171,7 @@ struct sysprof_code {
 				void *buf, size_t len);
 	int		(*read_file)(struct sysprof_code *code, u64 offset,
 				     void *buf, size_t len);
-	void		*(*alloc)(struct sysprof_code *code, size_t size);
+	void		*(*alloc)(struct sysprof_code *code, size_t size, bool spare);
 	bool		(*known)(struct sysprof_code *code, unsigned long pc,
 				 bool interrupted, struct sysprof_rule *rule);
 	unsigned long	start;
@@ -307,6 +307,7 @@ sysprof_apply_rule(struct sysprof_frame *state, const struct sysprof_rule *rule,
 	if (stop)
 		return stop;
 
+#pragma GCC unroll 2
 	for (i = 0; i < SYSPROF_NR_FP; i++) {
 		stop = sysprof_rule_value(state, rule, cfa, rule->fp[i], rule->fp_off[i],
 					  &fp[i], load, reg);

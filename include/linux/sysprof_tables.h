@@ -28,6 +28,35 @@ struct sysprof_fde_ref {
 };
 
 /**
+ * struct sysprof_cie - what a group of table entries has in common
+ * @addr: where it is, or 0 before one is read
+ * @insns: its instructions, which set up the first row
+ * @end: where they end
+ * @code_align: the unit of code offsets
+ * @data_align: the unit of stack offsets
+ * @ra_column: the number that stands for the return address
+ * @encoding: how the entries give addresses
+ * @augmented: the entries have extra data before their instructions
+ * @signal: the entries describe signal trampolines
+ * @copy: the instructions, if they fit
+ */
+struct sysprof_cie {
+	unsigned long	addr;
+	unsigned long	insns;
+	unsigned long	end;
+	u8		code_align;
+	s8		data_align;
+	u8		ra_column;
+	u8		encoding;
+	bool		augmented;
+	bool		signal;
+	u8		copy[10];
+};
+
+/* Those of the entry point, of C, and of C++ with exceptions. */
+#define SYSPROF_USUAL_CIES	3
+
+/**
  * struct sysprof_eh_frame - a file's .eh_frame
  * @base: .eh_frame_hdr if there is a @table, or else the section; 0 if there is neither
  * @table: the address of the file's own search table, or 0
@@ -35,6 +64,7 @@ struct sysprof_fde_ref {
  * @count: the length of the whole table
  * @stride: see @index
  * @size: without a @table, the section's size
+ * @cies: the first few of the section, which most entries refer to
  */
 struct sysprof_eh_frame {
 	unsigned long			base;
@@ -43,6 +73,9 @@ struct sysprof_eh_frame {
 	u32				count;
 	u32				stride;
 	u32				size;
+#ifdef CONFIG_SYSPROF_EH_FRAME
+	struct sysprof_cie		cies[SYSPROF_USUAL_CIES];
+#endif
 };
 
 /**

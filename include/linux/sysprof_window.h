@@ -17,7 +17,7 @@
  * @high: the address after the highest
  * @start: the address of the first byte that is held
  * @filled: how many are held
- * @bytes: where they begin in @buf, which keeps them as aligned as their addresses
+ * @bytes: where they are: as a rule in @buf, which keeps them as aligned as their addresses
  * @failed: a read within the bounds has failed
  * @buf: the room
  */
@@ -32,15 +32,22 @@ struct sysprof_window {
 	u8			buf[SYSPROF_WINDOW_SIZE + SYSPROF_WINDOW_READ] __aligned(8);
 };
 
+/* Has the window hold @len bytes, wherever they are kept. */
+static inline void sysprof_window_set(struct sysprof_window *window, unsigned long addr,
+				      const u8 *bytes, unsigned long len)
+{
+	window->start = addr;
+	window->filled = len;
+	window->bytes = bytes;
+}
+
 static inline void sysprof_window_init(struct sysprof_window *window, struct sysprof_code *code,
 				       unsigned long low, unsigned long high)
 {
 	window->code = code;
 	window->low = low;
 	window->high = high;
-	window->start = 0;
-	window->filled = 0;
-	window->bytes = window->buf;
+	sysprof_window_set(window, 0, window->buf, 0);
 	window->failed = false;
 }
 
@@ -49,7 +56,7 @@ static __always_inline bool sysprof_window_holds(const struct sysprof_window *wi
 {
 	unsigned long at = addr - window->start;
 
-	return at < window->filled && window->filled - at >= len;
+	return at < window->filled && (len == 1 || window->filled - at >= len);
 }
 
 /* The bytes at an address that the window holds. */

@@ -86,6 +86,7 @@ struct cfi {
 	unsigned long		addr;	/* the address asked about */
 	unsigned long		loc;	/* the address that the program has reached */
 	struct sysprof_span	span;
+	u64			kept;	/* a bit for each register that has a column */
 	bool			done;
 	bool			in_plt;
 	unsigned int		rows;	/* those after the first */
@@ -344,6 +345,9 @@ static void run_op(struct cfi *cfi, u8 op)
 	u8 how;
 
 	switch (op) {
+	case DW_CFA_advance_loc ... DW_CFA_advance_loc + DW_CFA_OPERAND:
+		advance(cfi, unit * (op & DW_CFA_OPERAND));
+		break;
 	case DW_CFA_advance_loc1:
 		advance(cfi, unit * sysprof_get_u8(c));
 		break;
@@ -409,26 +413,88 @@ static void run_op(struct cfi *cfi, u8 op)
 	}
 }
 
+/*
+ * Most instructions are of one or two bytes, and move on, resize the frame or concern other
+ * registers. Runs those straight from the window, for as long as they come before the address.
+ */
+static void run_short_ops(struct cfi *cfi)
+{
+	unsigned long len = sysprof_at_hand(cfi->c), loc = cfi->loc, first = cfi->span.first;
+	const unsigned long unit = cfi->cie->code_align, addr = cfi->addr;
+	struct cell *cfa = &cfi->row.col[COL_CFA];
+	const u8 *start, *op, *last;
+
+	if (loc > addr || len < 2 || cfa->how > SYSPROF_BASE_SP || cfa->scale)
+		return;
+	start = sysprof_window_at(&cfi->c->window, cfi->c->pos);
+	last = start + len - 1;
+
+	for (op = start; op < last;) {
+		unsigned long code = op[0];
+
+		if (code - DW_CFA_advance_loc <= DW_CFA_OPERAND) {
+			if (unit * (code - DW_CFA_advance_loc) > addr - loc)
+				break;
+			loc += unit * (code - DW_CFA_advance_loc);
+			op++;
+		} else if (code == DW_CFA_def_cfa_offset && op[1] < LEB_MORE) {
+			cfi->rows += first != loc;
+			first = loc;
+			cfa->off = op[1];
+			op += 2;
+		} else if (code == DW_CFA_advance_loc1 && unit * op[1] <= addr - loc) {
+			loc += unit * op[1];
+			op += 2;
+		} else if (code == DW_CFA_nop) {
+			op++;
+		} else if (code < DW_CFA_offset || cfi->kept & BIT_ULL(code & DW_CFA_OPERAND)) {
+			break;
+		} else if (code >= DW_CFA_restore) {
+			op++;
+		} else if (op[1] < LEB_MORE) {
+			op += 2;
+		} else {
+			break;
+		}
+	}
+	cfi->c->pos += op - start;
+	cfi->loc = loc;
+	cfi->span.first = first;
+}
+
 static void run(struct cfi *cfi, unsigned long insns, unsigned long end)
 {
 	struct sysprof_cursor *c = cfi->c;
 	unsigned long loc;
-	u8 op;
 
 	sysprof_seek(c, insns, end);
-	while (c->pos < c->end && !cfi->done) {
+	while (!cfi->done) {
+		run_short_ops(cfi);
+		if (c->pos >= c->end)
+			break;
 		loc = cfi->loc;
-		op = sysprof_get_u8(c);
-		/* Every other instruction is this one. */
-		if ((op & ~DW_CFA_OPERAND) == DW_CFA_advance_loc) {
-			advance(cfi, cfi->cie->code_align * (op & DW_CFA_OPERAND));
-			continue;
-		}
-		run_op(cfi, op);
+		run_op(cfi, sysprof_get_u8(c));
 		/* Half an instruction must not move the end of the span. */
 		if (c->stop)
 			cfi->loc = loc;
 	}
+}
+
+/* The copy of a CIE's instructions stands in for the window, which stays at the entry. */
+static void run_cie(struct cfi *cfi)
+{
+	struct sysprof_window *window = &cfi->c->window;
+	unsigned long start = window->start, filled = window->filled;
+	const struct sysprof_cie *cie = cfi->cie;
+	const u8 *bytes = window->bytes;
+
+	if (cie->end - cie->insns > sizeof(cie->copy)) {
+		run(cfi, cie->insns, cie->end);
+		return;
+	}
+	sysprof_window_set(window, cie->insns, cie->copy, cie->end - cie->insns);
+	run(cfi, cie->insns, cie->end);
+	sysprof_window_set(window, start, bytes, filled);
 }
 
 /*
@@ -543,16 +609,18 @@ static enum sysprof_stop run_entry(struct sysprof_cursor *c, const struct syspro
 				   const struct sysprof_fde *fde, unsigned long addr,
 				   struct sysprof_rule *rule, struct sysprof_cfi_row *row)
 {
-	struct cfi cfi;
-
 	/* An initialiser would clear the remembered rows too, on every miss. */
+	struct cfi cfi __uninitialized;
+
 	cfi.c = c;
-	cfi.cie = &fde->cie;
+	cfi.cie = fde->cie;
 	cfi.abi = abi;
 	cfi.addr = addr;
 	cfi.loc = fde->start;
 	cfi.span.first = fde->start;
 	cfi.span.last = fde->start + fde->size - 1;
+	cfi.kept = BIT_ULL(abi->sp) | BIT_ULL(abi->fp[0]) | BIT_ULL(abi->fp[1]) |
+		   BIT_ULL(fde->cie->ra_column & DW_CFA_OPERAND);
 	cfi.done = false;
 	cfi.in_plt = false;
 	cfi.rows = 0;
@@ -561,7 +629,7 @@ static enum sysprof_stop run_entry(struct sysprof_cursor *c, const struct syspro
 	cfi.row.col[COL_RA] = same_value(&cfi, COL_RA);
 	cfi.initial = cfi.row;
 
-	run(&cfi, fde->cie.insns, fde->cie.end);
+	run_cie(&cfi);
 	cfi.initial = cfi.row;
 	if (!cfi.done && !c->stop)
 		run(&cfi, fde->insns, fde->end);
@@ -595,8 +663,8 @@ bool sysprof_cfi_rule(struct sysprof_code *code, const struct sysprof_tables *ta
 		      struct sysprof_rule *rule, struct sysprof_cfi_row *row,
 		      enum sysprof_stop *stop)
 {
-	struct sysprof_cursor c;
-	struct sysprof_fde fde;
+	struct sysprof_cursor c __uninitialized;
+	struct sysprof_fde fde __uninitialized;
 
 	sysprof_cursor_init(&c, code, tables->ptr_size);
 	if (!sysprof_eh_find(&c, tables, addr, &fde)) {

@@ -46,6 +46,14 @@ static __always_inline bool sysprof_has_byte(const struct sysprof_cursor *c)
 	return c->pos < c->end && sysprof_window_holds(&c->window, c->pos, 1);
 }
 
+/* How many bytes can be read from here on without moving the window. */
+static __always_inline unsigned long sysprof_at_hand(const struct sysprof_cursor *c)
+{
+	if (!sysprof_has_byte(c))
+		return 0;
+	return min(c->end - c->pos, c->window.filled - (c->pos - c->window.start));
+}
+
 static inline u8 sysprof_get_u8(struct sysprof_cursor *c)
 {
 	if (likely(sysprof_has_byte(c)))

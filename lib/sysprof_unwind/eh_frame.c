@@ -14,9 +14,13 @@
 
 #define EH_HDR_VERSION	1
 
-/* A search table of two pages or more has this many of its entries kept at hand. */
+/* A search table is copied if it has no more entries than this, and memory is plentiful. */
+#define MAX_COPIED	65536
+/* Otherwise, one of two pages or more has this many of them kept at hand. */
 #define LONG_TABLE	1024
 #define NR_SAMPLED	64
+/* The usual CIEs are sought among this many records. */
+#define FIRST_RECORDS	64
 
 /* How an address is encoded: a format in the low bits, and what it counts from. */
 enum {
@@ -144,19 +148,39 @@ static void read_cie(struct sysprof_cursor *c, unsigned long addr, unsigned long
 		read_augmentation(c, cie, letters + 1);
 	cie->insns = c->pos;
 	cie->end = c->end;
+	for (i = 0; i < sizeof(cie->copy) && c->pos < c->end; i++)
+		cie->copy[i] = sysprof_get_u8(c);
+}
+
+/* Sets @fde->cie. Returns false if that has moved the cursor. */
+static bool find_cie(struct sysprof_cursor *c, const struct sysprof_tables *tables,
+		     unsigned long addr, struct sysprof_fde *fde)
+{
+	const struct sysprof_cie *usual = tables->eh_frame.cies;
+
+	for (unsigned int i = 0; addr && i < SYSPROF_USUAL_CIES; i++) {
+		fde->cie = &usual[i];
+		if (addr == usual[i].addr)
+			return true;
+	}
+	fde->cie = &fde->own;
+	if (addr && addr == fde->own.addr)
+		return true;
+	read_cie(c, addr, tables->end, &fde->own);
+	return false;
 }
 
 /*
- * Reads the record at @addr, and its CIE unless @fde holds that already. A CIE
+ * Reads the record at @addr, and its CIE unless that is at hand. A CIE
  * comes out as an entry of size 0. False at the terminator and on failure.
  */
-static bool read_fde(struct sysprof_cursor *c, unsigned long addr, unsigned long limit,
-		     struct sysprof_fde *fde)
+static bool read_fde(struct sysprof_cursor *c, const struct sysprof_tables *tables,
+		     unsigned long addr, struct sysprof_fde *fde)
 {
-	unsigned long cie, fields;
+	unsigned long fields;
 	u32 back;
 
-	if (!enter_record(c, addr, limit))
+	if (!enter_record(c, addr, tables->end))
 		return false;
 	fde->end = c->end;
 	fde->start = 0;
@@ -166,14 +190,11 @@ static bool read_fde(struct sysprof_cursor *c, unsigned long addr, unsigned long
 		return !c->stop;
 
 	fields = c->pos;
-	cie = fields - sizeof(back) - back;
-	if (!cie || cie != fde->cie.addr) {
-		read_cie(c, cie, limit, &fde->cie);
+	if (!find_cie(c, tables, fields - sizeof(back) - back, fde))
 		sysprof_seek(c, fields, fde->end);
-	}
-	fde->start = sysprof_eh_address(c, fde->cie.encoding);
-	fde->size = sysprof_eh_address(c, fde->cie.encoding & DW_EH_PE_FORMAT);
-	if (fde->cie.augmented)
+	fde->start = sysprof_eh_address(c, fde->cie->encoding);
+	fde->size = sysprof_eh_address(c, fde->cie->encoding & DW_EH_PE_FORMAT);
+	if (fde->cie->augmented)
 		sysprof_skip(c, sysprof_get_uleb(c));
 	fde->insns = c->pos;
 	if (fde->start + fde->size < fde->start)
@@ -247,7 +268,7 @@ static bool find_sorted(struct sysprof_cursor *c, const struct sysprof_tables *t
 		return false;
 
 	/* An index that disagrees with the entry is damaged, and proves no gap. */
-	if (!read_fde(c, eh->base + best.fde, tables->end, fde) ||
+	if (!read_fde(c, tables, eh->base + best.fde, fde) ||
 	    fde->start != eh->base + best.start)
 		sysprof_fail(c, SYSPROF_NO_RULE);
 	return !c->stop && covers(fde, addr);
@@ -261,7 +282,7 @@ static bool find_unsorted(struct sysprof_cursor *c, const struct sysprof_tables 
 	unsigned long pos;
 
 	for (pos = eh->base; pos - eh->base < eh->size; pos = fde->end) {
-		if (!read_fde(c, pos, tables->end, fde))
+		if (!read_fde(c, tables, pos, fde))
 			return false;
 		if (covers(fde, addr))
 			return true;
@@ -273,7 +294,7 @@ static bool find_unsorted(struct sysprof_cursor *c, const struct sysprof_tables 
 bool sysprof_eh_find(struct sysprof_cursor *c, const struct sysprof_tables *tables,
 		     unsigned long addr, struct sysprof_fde *fde)
 {
-	fde->cie.addr = 0;
+	fde->own.addr = 0;
 	if (tables->eh_frame.table || tables->eh_frame.index)
 		return find_sorted(c, tables, addr, fde);
 	return find_unsorted(c, tables, addr, fde);
@@ -308,7 +329,7 @@ static void make_index(struct sysprof_cursor *c, struct sysprof_tables *tables)
 
 	if (c->stop || !room)
 		return;
-	index = c->window.code->alloc(c->window.code, (size_t)room * sizeof(*index));
+	index = c->window.code->alloc(c->window.code, (size_t)room * sizeof(*index), false);
 	if (!index)
 		return;
 
@@ -316,7 +337,7 @@ static void make_index(struct sysprof_cursor *c, struct sysprof_tables *tables)
 	for (; room && pos - eh->base < eh->size; room--, pos = fde.end) {
 		long start;
 
-		if (!read_fde(c, pos, tables->end, &fde))
+		if (!read_fde(c, tables, pos, &fde))
 			return;
 		start = fde.start - eh->base;
 		if (fde.size && start == (s32)start)
@@ -335,9 +356,9 @@ static void sample_table(struct sysprof_cursor *c, struct sysprof_eh_frame *eh)
 	struct sysprof_code *code = c->window.code;
 	struct sysprof_fde_ref *index;
 
-	if (eh->count < LONG_TABLE || !code->alloc)
+	if (eh->count < LONG_TABLE)
 		return;
-	index = code->alloc(code, NR_SAMPLED * sizeof(*index));
+	index = code->alloc(code, NR_SAMPLED * sizeof(*index), false);
 	if (!index)
 		return;
 	for (i = 0; i * stride < eh->count; i++) {
@@ -346,6 +367,42 @@ static void sample_table(struct sysprof_cursor *c, struct sysprof_eh_frame *eh)
 	}
 	eh->index = index;
 	eh->stride = stride;
+}
+
+/* A search in a copy needs no page of the file but the entry's own. */
+static void copy_table(struct sysprof_cursor *c, struct sysprof_eh_frame *eh)
+{
+	size_t size = eh->count * sizeof(struct sysprof_fde_ref);
+	struct sysprof_code *code = c->window.code;
+	struct sysprof_fde_ref *index = NULL;
+
+	if (eh->count && eh->count <= MAX_COPIED)
+		index = code->alloc(code, size, true);
+	if (!index) {
+		sample_table(c, eh);
+	} else if (!code->read(code, eh->table, index, size)) {
+		eh->index = index;
+		eh->stride = 1;
+	}
+}
+
+/* Trouble here is met again by the entries that it concerns. */
+static void keep_usual_cies(struct sysprof_code *code, struct sysprof_tables *tables,
+			    unsigned long pos)
+{
+	unsigned int left = FIRST_RECORDS, nr = 0;
+	struct sysprof_cursor c;
+	struct sysprof_cie cie;
+
+	sysprof_cursor_init(&c, code, tables->ptr_size);
+	for (; left-- && nr < SYSPROF_USUAL_CIES && enter_record(&c, pos, tables->end);
+	     pos = c.end) {
+		if (sysprof_get_u32(&c))
+			continue;
+		read_cie(&c, pos, tables->end, &cie);
+		if (!c.stop)
+			tables->eh_frame.cies[nr++] = cie;
+	}
 }
 
 static bool open_section(struct sysprof_cursor *c, struct sysprof_tables *tables,
@@ -357,6 +414,7 @@ static bool open_section(struct sysprof_cursor *c, struct sysprof_tables *tables
 		return false;
 	tables->eh_frame.base = start;
 	tables->eh_frame.size = size;
+	keep_usual_cies(c->window.code, tables, start);
 	if (c->window.code->alloc)
 		make_index(c, tables);
 	return true;
@@ -388,7 +446,9 @@ static bool open_hdr(struct sysprof_cursor *c, struct sysprof_tables *tables, un
 	tables->eh_frame.base = hdr;
 	tables->eh_frame.table = c->pos;
 	tables->eh_frame.count = count;
-	sample_table(c, &tables->eh_frame);
+	if (c->window.code->alloc)
+		copy_table(c, &tables->eh_frame);
+	keep_usual_cies(c->window.code, tables, section);
 	return true;
 }
 

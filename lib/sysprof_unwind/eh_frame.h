@@ -9,43 +9,21 @@
 #include "cursor.h"
 
 /**
- * struct sysprof_cie - what a group of table entries has in common
- * @addr: where it is, or 0 before one is read
- * @insns: its instructions, which set up the first row
- * @end: where they end
- * @code_align: the unit of code offsets
- * @data_align: the unit of stack offsets
- * @ra_column: the number that stands for the return address
- * @encoding: how the entries give addresses
- * @augmented: the entries have extra data before their instructions
- * @signal: the entries describe signal trampolines
- */
-struct sysprof_cie {
-	unsigned long	addr;
-	unsigned long	insns;
-	unsigned long	end;
-	u8		code_align;
-	s8		data_align;
-	u8		ra_column;
-	u8		encoding;
-	bool		augmented;
-	bool		signal;
-};
-
-/**
  * struct sysprof_fde - the table entry for one function
- * @cie: its common part
+ * @cie: its common part: one that the tables have at hand, or @own
  * @start: the address of the function
  * @size: its size
  * @insns: the instructions that say how the frame changes along it
  * @end: where they end
+ * @own: room for a common part
  */
 struct sysprof_fde {
-	struct sysprof_cie cie;
+	const struct sysprof_cie *cie;
 	unsigned long	start;
 	unsigned long	size;
 	unsigned long	insns;
 	unsigned long	end;
+	struct sysprof_cie own;
 };
 
 unsigned long sysprof_eh_address(struct sysprof_cursor *c, u8 encoding);

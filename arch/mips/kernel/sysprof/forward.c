@@ -361,7 +361,7 @@ static noinline void follow_paths(struct search *search, unsigned long pc)
 
 static noinline void follow_with_forks(struct search *search, unsigned long pc)
 {
-	struct forks forks;
+	struct forks forks __uninitialized;
 
 	forks.nr = 0;
 	forks.nr_states = 0;

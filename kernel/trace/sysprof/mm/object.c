@@ -86,14 +86,17 @@ static void evict_object(struct sysprof_object *object)
 	sysprof_object_put(object);
 }
 
-/* Makes room by evicting the indexed objects that nobody has mapped, oldest first. */
-static bool reserve_index(size_t size)
+/*
+ * Makes room by evicting the indexed objects that nobody has mapped, oldest first.
+ * An index that a file can do without evicts none, and leaves half of the room free.
+ */
+static bool reserve_index(size_t size, bool spare)
 {
 	size_t limit = min_t(u64, MAX_INDEX_BYTES, (u64)totalram_pages() * PAGE_SIZE / 128);
 	struct sysprof_object *object, *next;
 	bool fits;
 
-	if (size > limit)
+	if (size > limit || (spare && atomic_long_read(&index_bytes) + size > limit / 2))
 		return false;
 	spin_lock(&objects_lock);
 	list_for_each_entry_safe(object, next, &objects_lru, lru) {
@@ -114,13 +117,13 @@ struct object_reader {
 	struct sysprof_object	*object;
 };
 
-static void *alloc_index(struct sysprof_code *code, size_t size)
+static void *alloc_index(struct sysprof_code *code, size_t size, bool spare)
 {
 	struct sysprof_object *object = container_of(code, struct object_reader,
 						     reader.code)->object;
 	struct sysprof_index *index;
 
-	if (object->index || !reserve_index(size))
+	if (object->index || !reserve_index(size, spare))
 		return NULL;
 	index = kvmalloc(sizeof(*index) + size, GFP_KERNEL | __GFP_NOWARN);
 	if (!index) {

@@ -24,10 +24,13 @@ static int read_file(struct sysprof_code *code, u64 offset, void *buf, size_t le
 	return pread(memory->fd, buf, len, offset) == (ssize_t)len ? 0 : -EIO;
 }
 
-static void *alloc(struct sysprof_code *code, size_t size)
+static void *alloc(struct sysprof_code *code, size_t size, bool spare)
 {
 	struct memory *memory = container_of(code, struct memory, code);
 
+	/* Half of all tables are searched as if memory were short. */
+	if (spare && size / sizeof(struct sysprof_fde_ref) % 2)
+		return NULL;
 	if (memory->index)
 		errx(1, "a second allocation");
 	memory->index = malloc(size);

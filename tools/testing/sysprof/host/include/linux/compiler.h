@@ -8,6 +8,7 @@
 
 #define __user
 #define __force
+#define __uninitialized
 #define __packed	__attribute__((__packed__))
 #define __maybe_unused	__attribute__((__unused__))
 #define __aligned(n)	__attribute__((__aligned__(n)))
