@@ -28,8 +28,7 @@ TEST(the_dearest_stack_leaves_three_quarters_of_the_cpu)
 	sampling_off();
 	note("%lld samples took %d%%", stat_now("samples"), (int)(100 - 100 * alone / took));
 	check_min(stat_now("stop_depth"), 5);
-	/* Some twenty samples, chosen at random, cost a few points more or less. */
-	check_min(100 * alone / took, 70);
+	check_min(100 * alone / took, 75);
 }
 
 /* A copy of this program, under a name that takes the tracer 1 kB to remember. */
