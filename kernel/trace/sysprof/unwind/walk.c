@@ -320,6 +320,14 @@ static noinline void walk_list(struct sysprof_walk *walk)
 		walk->need = SYSPROF_NEED_PAGE;
 }
 
+static __always_inline bool may_replay(const struct sysprof_walk *walk)
+{
+	const struct sysprof_recent *first;
+
+	return !walk->state.interrupted && walk->recent && !walk->given && !walk->no_replay &&
+	       sysprof_recent_find(walk->recent, recent_owner(walk), walk->state.pc, &first);
+}
+
 static __always_inline void use_history(struct sysprof_walk *walk)
 {
 	struct sysprof_history *history = sysprof_history();
@@ -351,7 +359,7 @@ bool sysprof_walk_run(struct sysprof_walk *walk)
 	use_history(walk);
 	pagefault_disable();
 	while (!stop) {
-		if (!walk->state.interrupted && walk->recent && !walk->given && !walk->no_replay)
+		if (may_replay(walk))
 			stop = replay(walk);
 		stop = stop ?: step(walk);
 	}

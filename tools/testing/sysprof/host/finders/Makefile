@@ -10,9 +10,8 @@ CFLAGS := -O2 -g -Wall -Wextra -Wno-unused-parameter -Wno-sign-compare -Werror -
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
 common := memory.c $(wildcard *.h ../include/*/*.h $(top)/include/linux/sysprof_*.h)
 finder = $(filter-out $(kernel-only),$(wildcard $(top)/arch/$(1)/kernel/sysprof/*.[ch])) \
-	$(filter-out $(unused-$(1)),$(wildcard $(top)/lib/sysprof_unwind/*.[ch]))
-kernel-only := $(addprefix %/,regs.c perf.c kernel.c guest.c guest_memory.c copy.c recover.c text.c \
-	trail.c)
+	$(filter-out %/trail.c $(unused-$(1)),$(wildcard $(top)/lib/sysprof_unwind/*.[ch]))
+kernel-only := $(addprefix %/,regs.c perf.c kernel.c guest.c guest_memory.c copy.c recover.c text.c)
 unused-mips := %/cfi.c %/eh_frame.c %/scalable.c
 flags-x86 := -DCONFIG_SYSPROF_EH_FRAME -I$(top)/arch/x86/include \
 	-I$(top)/arch/x86/kernel/sysprof \
