@@ -4,6 +4,7 @@
  * and find both in well-formed samples.
  */
 #include <linux/jiffies.h>
+#include <linux/sched.h>
 
 #include "classic.h"
 #include "instance.h"
@@ -110,6 +111,8 @@ int sysprof_selftest(struct tracer *tracer, struct trace_array *tr)
 	migrate_disable();
 	while (!check.fault && check.named < WANTED_SAMPLES) {
 		check.spin_return = spin();
+		/* A rule that a tick has no time for is found by a worker. */
+		cond_resched();
 		check_buffer(&check, tr->array_buffer.buffer);
 		if (time_after(jiffies, deadline))
 			check.fault = "no sample names the busy function";
