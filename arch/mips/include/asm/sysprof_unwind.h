@@ -15,7 +15,7 @@
 
 #define SYSPROF_FRAME_POINTER	false
 #define SYSPROF_COPIES_STACKS	true
-#define SYSPROF_TICK_BUDGET	80
+#define SYSPROF_TICK_BUDGET	72
 #define SYSPROF_PC_MODE		1
 
 static __always_inline u8 sysprof_abi_of_cpu(void)

@@ -31,6 +31,8 @@
 /* Rules are cached for blocks of this many bytes. */
 #define SPAN_BLOCK	64
 #define MAX_CALL_SIZE	8
+/* What a search takes beside decoding, in units of the budget. */
+#define SEARCH_COST	12
 
 static bool follows_call(struct scan *scan, unsigned long pc)
 {
@@ -187,6 +189,8 @@ enum sysprof_stop sysprof_find_rule(struct sysprof_code *code,
 	struct scan scan;
 	unsigned int i;
 
+	if (!sysprof_spend(code, SEARCH_COST))
+		return SYSPROF_BUDGET;
 	scan_init(&scan, code);
 	if (sysprof_go_rule(code, tables, &sysprof_go_abi, &scan, pc, interrupted, rule,
 			    span ?: &no_span, &stop))

@@ -140,23 +140,32 @@ static bool calls_function_and_exits(struct scan *scan, unsigned long pc, int in
 	return false;
 }
 
-/* A new thread takes a function and its argument from its stack, calls that, and exits. */
-static bool loads_thread_function(struct scan *scan, unsigned long pc, int index)
+static bool loads_argument_and_calls(struct scan *scan, unsigned long pc, int index, u32 op)
 {
-	unsigned int word = scan->code->word, op = word == 8 ? ld_op : lw_op;
-	u32 argument = I_TYPE(op, R_SP, R_A0, word), first = word_at(scan, pc, index);
+	u32 argument = I_TYPE(op, R_SP, R_A0, scan->code->word);
 	int end = index + THREAD_START_SIZE;
 
-	/* After glibc's clone3(), the function is in a register instead. */
-	if (is_move(first, R_T9, R_A2))
-		return calls_function_and_exits(scan, pc, index + 1);
-	if (first != I_TYPE(op, R_SP, R_T9, 0) ||
-	    (word_at(scan, pc, index + 1) != argument && word_at(scan, pc, index + 2) != argument))
+	if (word_at(scan, pc, index + 1) != argument && word_at(scan, pc, index + 2) != argument)
 		return false;
 	while (++index < end)
 		if (word_at(scan, pc, index) == SYSCALL)
 			return true;
 	return false;
+}
+
+/*
+ * A new thread takes a function and its argument from its stack, calls that, and exits.
+ * Every search asks this of a dozen places. @first is the instruction at @index.
+ */
+static __always_inline bool loads_thread_function(struct scan *scan, unsigned long pc, int index,
+						  u32 first)
+{
+	u32 op = scan->code->word == 8 ? ld_op : lw_op;
+
+	if (first == I_TYPE(op, R_SP, R_T9, 0))
+		return loads_argument_and_calls(scan, pc, index, op);
+	/* After glibc's clone3(), the function is in a register instead. */
+	return is_move(first, R_T9, R_A2) && calls_function_and_exits(scan, pc, index + 1);
 }
 
 static bool is_jump(struct scan *scan, unsigned long pc)
@@ -172,12 +181,14 @@ bool sysprof_is_thread_start(struct scan *scan, unsigned long pc)
 	int index;
 
 	for (index = 0; index <= 2 && !is_jump(scan, pc + index * 4L); index++)
-		if (loads_thread_function(scan, pc, index))
+		if (loads_thread_function(scan, pc, index, word_at(scan, pc, index)))
 			return true;
 	for (index = -1; index >= -THREAD_START_SIZE; index--) {
-		if (loads_thread_function(scan, pc, index))
+		u32 word = word_at(scan, pc, index);
+
+		if (loads_thread_function(scan, pc, index, word))
 			return true;
-		if (index < -1 && word_at(scan, pc, index) == SYSCALL)
+		if (index < -1 && word == SYSCALL)
 			break;
 	}
 	return false;
@@ -191,7 +202,7 @@ bool sysprof_is_after_clone(struct scan *scan, unsigned long pc)
 		if (--index < -CLONE_RETURN_SIZE - 1)
 			return false;
 	for (index = 0; index < CLONE_TO_THREAD_START; index++)
-		if (loads_thread_function(scan, pc, index))
+		if (loads_thread_function(scan, pc, index, word_at(scan, pc, index)))
 			return true;
 	return false;
 }
