@@ -13,15 +13,12 @@
 #ifndef _LINUX_SYSPROF_REPLAY_H
 #define _LINUX_SYSPROF_REPLAY_H
 
+#include <linux/nospec.h>
 #include <linux/string.h>
 #include <linux/sysprof_trail.h>
 
-/*
- * Reads an aligned word that lies between a frame's stack pointer and its @limit. @again says
- * that the address is from a trail, so that not even speculation has got it past a check.
- */
-typedef bool (*sysprof_read_word_fn)(unsigned long addr, unsigned long limit, bool again,
-				     unsigned long *val);
+/* Reads an aligned word that lies between a frame's stack pointer and its @limit. */
+typedef bool (*sysprof_read_word_fn)(unsigned long addr, unsigned long limit, unsigned long *val);
 
 /**
  * struct sysprof_replayed - what a replay has made use of
@@ -65,8 +62,7 @@ static __always_inline bool sysprof_replay_fp(const struct sysprof_replay *at, u
 					      sysprof_read_word_fn read)
 {
 	if (at->fp_at)
-		return !(at->fp_at & SYSPROF_RECENT_FP_LOST) &&
-		       read(at->fp_at, at->limit, false, fp);
+		return !(at->fp_at & SYSPROF_RECENT_FP_LOST) && read(at->fp_at, at->limit, fp);
 	*fp = at->start->fp[0];
 	return at->start->fp_known & BIT(0);
 }
@@ -85,7 +81,7 @@ static __always_inline bool sysprof_trail_holds(struct sysprof_replay *at,
 		return false;
 #pragma GCC unroll 4
 	for (; word != end; word++)
-		if (unlikely(!read(word->addr, at->limit, true, &val) || val != word->val))
+		if (unlikely(!read(word->addr, at->limit, &val) || val != word->val))
 			goto changed;
 	return true;
 changed:
@@ -107,7 +103,7 @@ static __always_inline void sysprof_replay_join(struct sysprof_replay *at,
 		at->joint++;
 	if (*at->joint != at->sp)
 		return;
-	first = at->joint - trail->sps;
+	first = array_index_nospec((size_t)(at->joint - trail->sps), SYSPROF_TRAIL_STEPS);
 	nr = trail->nr - first;
 	if (trail->pcs[first] != at->pc || at->end - at->next < (long)nr ||
 	    !sysprof_trail_holds(at, trail, &trail->joints[first], read))
@@ -183,7 +179,7 @@ sysprof_replay(const struct sysprof_recent *table, u32 owner, const struct syspr
 				break;
 			cfa = fp + step->size - SYSPROF_RECENT_ON_FP;
 		}
-		if (unlikely(cfa > at.limit || !read(cfa + step->ra_off, at.limit, false, &caller)))
+		if (unlikely(cfa > at.limit || !read(cfa + step->ra_off, at.limit, &caller)))
 			break;
 		if (step->fp_off)
 			at.fp_at = cfa + step->fp_off;

@@ -49,8 +49,7 @@ static __always_inline void *stack_bytes(const struct sysprof_kernel_walk *walk,
 	return addr - walk->low <= walk->size - size ? (void *)addr + walk->delta : NULL;
 }
 
-static __always_inline bool read_stack(unsigned long addr, unsigned long limit, bool again,
-				       unsigned long *val)
+static __always_inline bool read_stack(unsigned long addr, unsigned long limit, unsigned long *val)
 {
 	*val = READ_ONCE_NOCHECK(*(const unsigned long *)addr);
 	return true;
@@ -63,8 +62,7 @@ static __always_inline bool load_stack(const struct sysprof_frame *frame, unsign
 	void *word = stack_bytes(container_of(frame, struct sysprof_kernel_walk, frame), addr,
 				 sizeof(*val));
 
-	return addr >= frame->sp && word &&
-	       read_stack((unsigned long)word, frame->limit, false, val);
+	return addr >= frame->sp && word && read_stack((unsigned long)word, frame->limit, val);
 }
 
 /* Confines the walk to the stack that its frame is on. */

@@ -198,11 +198,9 @@ static enum sysprof_stop step(struct sysprof_walk *walk)
 	return stop;
 }
 
-static __always_inline bool read_stack(unsigned long addr, unsigned long limit, bool again,
-				       unsigned long *val)
+static __always_inline bool read_stack(unsigned long addr, unsigned long limit, unsigned long *val)
 {
-	if (!again)
-		addr = sysprof_mask_address(addr, limit);
+	addr = sysprof_mask_address(addr, limit);
 	unsafe_get_user(*val, (const unsigned long __user *)addr, fault);
 	*val = sysprof_untag(*val, limit);
 	return true;

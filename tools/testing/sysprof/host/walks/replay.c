@@ -23,7 +23,7 @@
 static struct sysprof_answer answers[NR_FUNCTIONS];
 static unsigned long stack[NR_WORDS], lowest;
 
-static bool read_word(unsigned long addr, unsigned long limit, bool again, unsigned long *val)
+static bool read_word(unsigned long addr, unsigned long limit, unsigned long *val)
 {
 	assert(addr >= lowest && addr < limit && limit == LIMIT && IS_ALIGNED(addr, WORD));
 	if (addr < STACK)
