@@ -19,7 +19,8 @@ install_programs() {
 }
 
 make_root() {
-	mkdir -p $root/dev $root/tmp
+	mkdir -p $root/dev $root/proc $root/tmp
+	mount -t proc none $root/proc
 	mount --bind /dev $root/dev
 	cp work.* $root
 	install_programs /bin/sh ./nested ./stopwatch

@@ -4,9 +4,9 @@
 # A profiler sets $samples and $bytes, and $naming to the microseconds that it works after the job.
 # shellcheck disable=SC2154
 
-# run_job [PROFILER...]
+# A profiler can make the job sleep, which takes no instructions: run_job [PROFILER...]
 run_job() {
-	${wrapper-} "$@" chroot "$root" /stopwatch /took /sh -c "$job" >/dev/null
+	${wrapper-} "$@" chroot "$root" /stopwatch -b /took /sh -c "$job" >/dev/null
 }
 
 # The kernel goes on freeing memory for a while after a profiler has ended.
@@ -102,8 +102,6 @@ with_py_spy() {
 	cp "$(cd ../../.. && pwd)/pythons/$(uname -m)/py-spy/bin/py-spy" "$root"
 	LD_TRACE_LOADED_OBJECTS=1 "$root/py-spy" | grep -o '/[^ ]*' |
 		xargs cp -Lu --parents -t "$root"
-	mkdir -p "$root/proc"
-	mount -t proc none "$root/proc"
 	plain=$job
 	job="${job%% *} /py-spy record -r 1000 -f raw -o /stacks -- ${job#* } >/log 2>&1 || :"
 	run_job
