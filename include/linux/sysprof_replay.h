@@ -93,10 +93,12 @@ changed:
 /* Goes to the end of the trail if the next frame is on it, and leaves room for its frames. */
 static __always_inline void sysprof_replay_join(struct sysprof_replay *at,
 						const struct sysprof_trail *trail,
-						const unsigned long *pcs,
+						const unsigned long *result,
 						struct sysprof_replayed *done,
 						sysprof_read_word_fn read)
 {
+	const struct sysprof_joint *joints = trail->joints;
+	const unsigned long *pcs = trail->pcs;
 	size_t first, nr;
 
 	while (*at->joint < at->sp)
@@ -105,16 +107,16 @@ static __always_inline void sysprof_replay_join(struct sysprof_replay *at,
 		return;
 	first = array_index_nospec((size_t)(at->joint - trail->sps), SYSPROF_TRAIL_STEPS);
 	nr = trail->nr - first;
-	if (trail->pcs[first] != at->pc || at->end - at->next < (long)nr ||
-	    !sysprof_trail_holds(at, trail, &trail->joints[first], read))
+	if (pcs[first] != at->pc || at->end - at->next < (long)nr ||
+	    !sysprof_trail_holds(at, trail, &joints[first], read))
 		return;
 
 	done->nr_shared = nr;
-	done->shared_at = at->next - pcs;
+	done->shared_at = at->next - result;
 	at->next += nr;
 	at->joint += nr;
-	at->marks |= trail->joints[first].marks;
-	at->pc = trail->pcs[trail->nr];
+	at->marks |= joints[first].marks;
+	at->pc = pcs[trail->nr];
 	at->sp = trail->end_sp;
 	if (first < trail->nr_to_save)
 		at->fp_at = trail->fp_at;
@@ -135,7 +137,8 @@ static __always_inline void sysprof_replay_join(struct sysprof_replay *at,
  * @read: reads the stack
  *
  * At anything unusual, a fault included, this leaves @frame unrecorded, and
- * sysprof_step() decides what it means. It calls no function but @read.
+ * sysprof_step() decides what it means. It may run with user access on, so it calls
+ * no function but @read, and indexes no array that UBSAN would check.
  *
  * Context: Interrupts off.
  * Return: %SYSPROF_ROOT, or %SYSPROF_OK if the walk goes on at @frame.
@@ -232,14 +235,15 @@ static __always_inline unsigned int
 sysprof_retrace(const struct sysprof_recent *table, u32 owner, struct sysprof_trail *trail,
 		struct sysprof_frame *frame, unsigned int max, sysprof_read_word_fn read)
 {
+	unsigned long *pcs = trail->pcs, *sps = trail->sps;
 	struct sysprof_replayed done;
 	unsigned int nr = 0;
 
-	if (sysprof_replay(table, owner, NULL, frame, trail->pcs, trail->sps, &nr,
+	if (sysprof_replay(table, owner, NULL, frame, pcs, sps, &nr,
 			   min_t(unsigned int, max, SYSPROF_TRAIL_STEPS), &done, read))
 		return nr - 1;
-	trail->pcs[nr] = frame->pc;
-	trail->sps[nr] = frame->sp;
+	pcs[nr] = frame->pc;
+	sps[nr] = frame->sp;
 	return nr;
 }
 
