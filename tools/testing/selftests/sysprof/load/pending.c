@@ -129,7 +129,7 @@ TEST(blocked_tasks_cost_no_one_a_stack)
 	struct trace *trace;
 	pid_t pid;
 
-	/* A guest's clock leaps while its host reads code for the worker. */
+	/* While the worker waited for a slow host to read code, the requests would fill up. */
 	must(mlockall(MCL_CURRENT));
 	set("buffer_size_kb", "16384");
 	set("options/event-fork", "1");
