@@ -156,16 +156,22 @@ static void value_to_rule(struct value value, struct value sp, u8 *how, s32 *off
  * The instructions around an interrupted one mostly leave its rule true. The
  * span may take in a delay slot, where no interrupt is ever reported. It ends
  * at a system call, after which a clone's child has another rule.
+ *
+ * A function with a frame may reload ra for one arm of a branch alone. Other paths,
+ * which have not, can then join the other arm.
  */
-static void widen_span(struct scan *scan, unsigned long pc, u32 regs, struct sysprof_span *span)
+static void widen_span(struct scan *scan, unsigned long pc, const struct caller *caller,
+		       struct sysprof_span *span)
 {
+	bool reloaded = kind_of(caller->ra) == VALUE_REG && !same_value(caller->sp, initial(R_SP));
 	unsigned long block = ALIGN_DOWN(pc, SPAN_BLOCK), at;
+	u32 regs = regs_used(caller);
 	struct insn insn;
 
 	for (at = pc; at < block + SPAN_BLOCK && sysprof_decode(scan, at, &insn);
 	     at += insn.len) {
 		span->last = at;
-		if (!is_neutral(&insn, regs))
+		if (!is_neutral(&insn, regs) || (reloaded && insn.flow == FLOW_BRANCH))
 			break;
 	}
 	/* Compressed code cannot be read backward. */
@@ -219,6 +225,6 @@ enum sysprof_stop sysprof_find_rule(struct sysprof_code *code,
 	if (interrupted && standard && sysprof_is_after_clone(&scan, pc))
 		rule->flags = SYSPROF_RULE_CLONE;
 	else if (interrupted && span)
-		widen_span(&scan, pc, regs_used(&caller), span);
+		widen_span(&scan, pc, &caller, span);
 	return SYSPROF_OK;
 }

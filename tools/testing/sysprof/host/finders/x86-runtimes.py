@@ -16,9 +16,10 @@ sys.dont_write_bytecode = True
 sys.path.insert(0, str(RUNTIMES))
 from chains import CallGraph, Chains, plain_name  # noqa: E402
 from rows import ROWS  # noqa: E402
-from table import LEAST_WHOLE, MOST_WRONG  # noqa: E402
+from table import BOUNDS  # noqa: E402
 
 LEAST_STACKS = 1000
+MOST_WRONG, LEAST_WHOLE = BOUNDS["full"]
 
 
 def read_jit_map(pid):
