@@ -58,6 +58,9 @@ enum {
 	REG_R12 = 12, REG_R13, REG_R14, REG_R15, REG_NONE
 };
 
+/* Unless they are optimized for size. */
+#define FUNCTION_ALIGN	16
+
 enum { MOD_NO_DISP = 0, MOD_REGISTER = 3 };
 
 struct op {

@@ -13,7 +13,6 @@
 /* In instructions: the longest code at a program's entry point. */
 #define START_STEPS	32
 
-#define FUNCTION_ALIGN	16
 #define ARGUMENT_REGS	(GENMASK(REG_DX, REG_CX) | GENMASK(REG_R9, REG_SI))
 
 #define PATTERN_SIZE	4
@@ -135,6 +134,19 @@ struct entries {
 };
 
 /*
+ * Among the cold parts of functions are stubs that align the stack and abort. What follows
+ * one is part of another function.
+ */
+static bool is_earlier_stub(struct sysprof_window *window, unsigned long at, unsigned long pc)
+{
+	const unsigned int len = 2 + sizeof(s32);
+	const u8 *bytes = sysprof_window_get(window, at, len);
+
+	return bytes && bytes[0] == OP_PUSH && bytes[1] == OP_CALL && at + len < pc &&
+	       !IS_ALIGNED(at, FUNCTION_ALIGN);
+}
+
+/*
  * A function begins after a jump, a return or a call that does not return. Decoding
  * from a wrong byte soon falls into step.
  */
@@ -164,7 +176,8 @@ static noinline enum sysprof_scan list_entries(struct sysprof_code *code, unsign
 		if (ends_block(&op) || (is_call(&op) && code->word == 8)) {
 			block = at + op.len;
 		} else if (block && lowers_sp(&op)) {
-			entries->framed[entries->nr++ % MAX_ENTRIES] = block;
+			if (block != at || !is_earlier_stub(&window, at, pc))
+				entries->framed[entries->nr++ % MAX_ENTRIES] = block;
 			block = 0;
 		}
 	}

@@ -378,9 +378,14 @@ static void run_data_op(struct scan *s, const struct op *op)
 	if (dest == REG_BP && !(loads && (op->base == REG_SP || op->base == REG_BP)))
 		overwrite_bp(s, val);
 
-	/* No jump table is read in these ways. V8 makes all its tail calls through cx. */
+	/*
+	 * No jump table is read in these ways, and a computed goto's label is seldom aligned.
+	 * V8 makes all its tail calls through cx.
+	 */
 	s->path.functions &= ~BIT(dest);
-	if ((op->global && (loads || op->code == OP_LEA)) ||
+	if ((op->global && loads) ||
+	    (op->global && op->code == OP_LEA &&
+	     IS_ALIGNED(s->path.pc + op->disp, FUNCTION_ALIGN)) ||
 	    (loads && dest == REG_CX && s->path.values.word == 8))
 		s->path.functions |= BIT(dest);
 	assign(s, dest, val);
