@@ -67,7 +67,7 @@ a_library_that_is_overwritten_in_place_never_lends_its_names() {
 
 a_new_program_that_is_overwritten_in_place_keeps_its_names() {
 	cd "$scratch" || exit
-	# An idle guest's clock leaps by hours under --icount, and the program must stay new.
+	# An idle guest's clock runs fast under --icount, and the program must stay new.
 	date -s '+1 year' >/dev/null
 	cp "$here/user" program
 	date -s '-1 year' >/dev/null
