@@ -11,13 +11,15 @@ static void name_offset(struct image *image, const struct object_key *key, u64 o
 {
 	struct place places[MAX_INLINED];
 	const struct symbol *symbol;
-	u64 addr, start;
+	struct symbol bounds;
+	u64 addr;
 
 	if (!image_address(image, key, offset, &addr))
 		return;
 	symbol = image_stub(image, addr) ?: symtab_find(image_symbols(image), addr);
 	assert(!symbol || (symbol->start <= addr && addr < symbol->end && *symbol->name));
-	assert(!image_function_start(image, addr, &start) || start <= addr);
+	if (image_function(image, addr, &bounds))
+		assert(bounds.start <= addr && addr < bounds.end);
 	assert(image_places(image, addr, places) - 1 < MAX_INLINED);
 }
 
