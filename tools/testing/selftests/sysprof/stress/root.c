@@ -130,12 +130,16 @@ void plug_cpu(void)
 	sleep_ms(1000);
 }
 
-/* Any module would do. This one has no code that runs by itself. */
+/* Any module would do. This one has no code that runs by itself, but each exec holds it. */
 void load_module(void)
 {
+	int err;
+
 	check_eq(try_load_module("binfmt_misc"), 0);
 	sleep_ms(random() % 100);
-	check_eq(try_unload_module("binfmt_misc"), 0);
+	while ((err = try_unload_module("binfmt_misc")) == EWOULDBLOCK)
+		sleep_ms(10);
+	check_eq(err, 0);
 	sleep_ms(random() % 500);
 }
 
