@@ -125,7 +125,8 @@ static bool lowers_sp(const struct op *op)
  * struct entries - places before an address that look like the start of a function
  * @framed: as a ring, the last of those that go on to lower sp
  * @nr: how many of them there have been
- * @after_padding: the end of the last jump or return, with the padding after it
+ * @after_padding: the end of the last jump or return, with the padding after it; or of
+ *	padding after a call
  */
 struct entries {
 	unsigned long	framed[MAX_ENTRIES];
@@ -154,7 +155,7 @@ static noinline enum sysprof_scan list_entries(struct sysprof_code *code, unsign
 					       struct entries *entries)
 {
 	unsigned long at = pc - min_t(unsigned long, ENTRY_REACH, pc - code->start);
-	unsigned long block = at == code->start ? at : 0;
+	unsigned long block = at == code->start ? at : 0, after_call = 0;
 	struct sysprof_window window;
 	struct op op;
 
@@ -169,8 +170,11 @@ static noinline enum sysprof_scan list_entries(struct sysprof_code *code, unsign
 			block = 0;
 			continue;
 		}
-		if (ends_block(&op) || (at == entries->after_padding && sysprof_is_padding(&op)))
+		if (ends_block(&op) ||
+		    ((at == entries->after_padding || at == after_call) && sysprof_is_padding(&op)))
 			entries->after_padding = at + op.len;
+		if (is_call(&op))
+			after_call = at + op.len;
 
 		/* 32-bit code calls a thunk in the middle of its prologue. */
 		if (ends_block(&op) || (is_call(&op) && code->word == 8)) {
