@@ -7,6 +7,9 @@
 
 #include <asm/sysprof_guest.h>
 
+/* A chain this long shows that a kernel has frame pointers, wherever it may end. */
+#define SYSPROF_GUEST_LONG_CHAIN	32
+
 /**
  * struct sysprof_vcpu - a vCPU that a tick has taken out of its guest
  * @id: its ID
@@ -29,7 +32,7 @@ typedef bool (*sysprof_vcpu_fn)(struct sysprof_vcpu *vcpu);
 /**
  * struct sysprof_guest_stacks - the result of a walk
  * @frames: the kernel frames, then the user frames
- * @max: the room in @frames
+ * @max: the room in @frames; at least %SYSPROF_GUEST_LONG_CHAIN
  * @root: the guest's page-table root
  * @nr: the number of kernel frames, and of user frames
  * @stop: why each walk ended; %SYSPROF_OK if there was none

@@ -8,7 +8,7 @@
  * tells where its frame really ends, and each return address must follow a call.
  * A kernel with no frame pointers still has many functions that set one up, and
  * a chain of those skips the others. So a kernel's chain counts only if it is
- * whole, and if the vCPU's chains have lately been whole more often than not.
+ * whole or long, and if the vCPU's chains have lately been so more often than not.
  *
  * All that is read is the guest's to forge, and is only ever copied.
  */
@@ -240,8 +240,8 @@ static bool drop_doubtful(struct guest_walk *walk, unsigned int last, bool whole
 {
 	struct sysprof_guest_stacks *out = walk->out;
 	bool cut = out->stop[0] == SYSPROF_DEPTH;
-	/* Entry code has no chain in any kernel, and a cut chain tells nothing. */
-	int evidence = whole ? 1 : !cut && frame_pointer_of(walk) ? -1 : 0;
+	/* Entry code has no chain in any kernel, and tells nothing. */
+	int evidence = whole || cut ? 1 : frame_pointer_of(walk) ? -1 : 0;
 
 	if (!kernel_is_trusted(walk, evidence))
 		last = 0;

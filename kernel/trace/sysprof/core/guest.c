@@ -18,6 +18,19 @@ void sysprof_set_hypervisor(sysprof_vcpu_fn fn)
 }
 EXPORT_SYMBOL_GPL(sysprof_set_hypervisor);
 
+static void cut_to_depth(struct sysprof_guest_stacks *stacks, unsigned int depth)
+{
+	if (stacks->nr[0] > depth) {
+		stacks->nr[0] = depth;
+		stacks->stop[0] = SYSPROF_DEPTH;
+		stacks->nr[1] = 0;
+		stacks->stop[1] = SYSPROF_OK;
+	} else if (stacks->nr[0] + stacks->nr[1] > depth) {
+		stacks->nr[1] = depth - stacks->nr[0];
+		stacks->stop[1] = SYSPROF_DEPTH;
+	}
+}
+
 /**
  * sysprof_sample_guest - fill in the stacks of the guest that a tick interrupted
  * @sampler: this CPU's
@@ -31,21 +44,23 @@ bool sysprof_sample_guest(struct sysprof_sampler *sampler, struct sysprof_sample
 			  unsigned int max_depth)
 {
 	const struct sysprof_settings *settings = &sampler->session->settings;
+	unsigned int depth = min_t(unsigned int, max_depth, READ_ONCE(settings->guest_depth));
 	struct sysprof_guest_stacks stacks = {
 		.frames	= sampler->frames,
-		.max	= min_t(unsigned int, max_depth, READ_ONCE(settings->guest_depth)),
+		.max	= max_t(unsigned int, depth, SYSPROF_GUEST_LONG_CHAIN),
 	};
 	unsigned long chosen = READ_ONCE(settings->guest_vm);
 	sysprof_vcpu_fn describe = READ_ONCE(hypervisor);
 	struct sysprof_vcpu vcpu;
 	unsigned int i;
 
-	if (!describe || !stacks.max || (chosen && chosen != current->tgid) || !describe(&vcpu))
+	if (!describe || !depth || (chosen && chosen != current->tgid) || !describe(&vcpu))
 		return false;
 	if (vcpu.hidden)
 		stacks.stop[0] = SYSPROF_PROTECTED;
 	else
 		sysprof_arch_walk_guest(&vcpu, &stacks);
+	cut_to_depth(&stacks, depth);
 
 	sample->guest = (struct sysprof_guest){ current->tgid, vcpu.id, stacks.root };
 	sample->kernel = (struct sysprof_stack){ stacks.frames, stacks.nr[0], stacks.stop[0] };

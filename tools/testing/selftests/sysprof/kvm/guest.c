@@ -51,7 +51,7 @@ static __frame void tamper(enum job job)
 /* It leaves the frame pointer of its caller's caller in place. */
 static __frame __attribute__((__optimize__("omit-frame-pointer"))) void frameless(void)
 {
-	for (int i = 0; i < 100000; i++)
+	for (int i = 0; i < 1000; i++)
 		leaf();
 }
 
@@ -97,7 +97,9 @@ __frame void run(enum job job)
 		outer_d();
 	if (job == ISOLATED)
 		isolated();
-	if (job == DEEP)
+	if (job == FRAMELESS_THEN_DEEP)
+		frameless();
+	if (job == DEEP || job == FRAMELESS_THEN_DEEP)
 		recurse(600);
 	while (job == NO_FRAME_POINTER)
 		frameless();

@@ -148,6 +148,30 @@ TEST_BOTH(the_depth_can_be_chosen)
 		  10);
 }
 
+static void check_recovery(int depth)
+{
+	struct trace *trace;
+
+	set("sysprof_guest_depth", "%d", depth);
+	set("buffer_size_kb", "4096");
+	set("current_tracer", "sysprof");
+	start_vm("4,0,r");
+	await_stat("stop_depth", 40);
+	trace = stop_and_read();
+	check_min(count_samples(trace, "no_rule: leaf", "none:"), 10);
+	check_min(count_samples(trace, "depth: leaf inner_a ...", "none:"), 20);
+}
+
+TEST(long_chains_win_back_the_trust_that_bad_ones_have_lost)
+{
+	check_recovery(512);
+}
+
+TEST(a_small_depth_does_not_keep_a_kernel_from_being_trusted)
+{
+	check_recovery(2);
+}
+
 TEST(a_vm_that_was_not_chosen_is_sampled_as_the_hosts_work)
 {
 	pid_t chosen = start_vm("4,0,a"), other = start_vm("4,0,b");

@@ -16,7 +16,7 @@
 enum job {
 	CHAIN_A = 'a', CHAIN_B, CHAIN_C, CHAIN_D,
 	DEEP = 'e', LOOPING = 'l', UNMAPPED = 'u', FORGED = 'f', INTO_UNTOUCHED = 't',
-	NO_FRAME_POINTER = 'n', ISOLATED = 'i',
+	NO_FRAME_POINTER = 'n', ISOLATED = 'i', FRAMELESS_THEN_DEEP = 'r',
 };
 
 #endif /* SYSPROF_KVM_LAYOUT_H */

@@ -135,7 +135,7 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	input = data;
 	input_left = size;
 	make_sound_guest(&vcpu.regs, take(1));
-	stacks.max = MAX_DEPTH - take(2) % MAX_DEPTH;
+	stacks.max = MAX_DEPTH - take(2) % (MAX_DEPTH - SYSPROF_GUEST_LONG_CHAIN + 1);
 	stacks.frames = calloc(stacks.max, sizeof(*stacks.frames));
 	trust = take(1);
 	vcpu.trust = &trust;
