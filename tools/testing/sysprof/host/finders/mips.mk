@@ -64,7 +64,7 @@ step-shapes = $(foreach build,$(1),$(call steps,shapes,$(build)) \
 step-dtc = $(foreach build,$(1),$(call steps,dtc,$(build)) -q -O dtb \
 	$(linux)/arch/mips/boot/dts/ralink/mt7620a_eval.dts || status=1;)
 
-quick-tables := octeon-O2 mips16e-Os micromips-Os
+quick-tables := octeon-O2 octeon-Os mips16e-Os micromips-Os
 quick-shapes := o32-O2 musl16-Os muslmicro-O2
 check-mips := $(addprefix $(O)/,mips-rules mips-steps mips-random go.mipsle \
 	$(quick-tables:%=dtc.%) $(quick-shapes:%=shapes.%))

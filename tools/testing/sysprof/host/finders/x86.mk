@@ -15,17 +15,21 @@ $(decoder-x86): $(O)/%.o: $(decoder)/lib/%.c $(O)/inat-tables.c
 $(O)/shapes.static: shapes.c
 	$(CC) -O2 -static -mstackrealign -mincoming-stack-boundary=3 -o $@ $<
 
+$(O)/forwarder.so: x86-forwarder.S
+	$(CC) -shared -nostdlib -o $@ $<
+
 $(O)/x86-stacks $(O)/x86-sample: x86-process.c
 
 # These libraries choose their code by the CPU, and QEMU has less than a real one.
 native-rows := openssl libjpeg-turbo musl boost-fiber
 
-check-x86 := $(addprefix $(O)/,x86-tables x86-code x86-stacks x86-random shapes.static go.amd64)
+check-x86 := $(addprefix $(O)/,x86-tables x86-code x86-stacks x86-random shapes.static \
+	forwarder.so go.amd64)
 accuracy-x86 := $(check-x86) $(O)/x86-sample
 
 run-check-x86:
 	@status=0; $(O)/x86-random $(O)/go.amd64 || status=1;				\
-	$(O)/x86-code /bin/gzip || status=1;					\
+	$(O)/x86-code /bin/gzip $(libs)/libc.so.6 $(O)/forwarder.so || status=1;	\
 	$(O)/x86-tables $(libs)/libc.so.6 $(O)/shapes.static || status=1;		\
 	$(O)/x86-stacks 300 lua5.4 $(work)/work.lua 1000 && exit $$status
 
