@@ -28,6 +28,10 @@ expect_all_samples() {
 				grep -oE '[0-9]+ (samples|lost|torn)' |
 				awk '{ sum += $1 } END { print sum }')" "$2"
 		;;
+	*killed*)
+		expect_match "$scratch/log" "^$2 samples in "
+		expect_match "$scratch/log" 'is cut short'
+		;;
 	*)
 		expect_match "$scratch/log" "^$2 samples in "
 		! grep -E 'torn|missing$|cut short|damaged' "$scratch/log" || fail "$1 is not whole"
@@ -35,7 +39,7 @@ expect_all_samples() {
 	esac
 }
 
-# The programs that were sampled are nowhere to be found, so no machine names them otherwise.
+# The programs that were sampled are not on an x86 host, so none names them otherwise.
 expect_same_stacks() {
 	sysprof-trace report -q -f folded --comm chains --comm nat "${4:-$1}" 2>/dev/null |
 		diff "${1%.gz}.folded" -
