@@ -157,7 +157,9 @@ static void take_frame(struct capture *capture, struct fields *fields)
 	} else if (wants_new_name(resolver->options, &frame)) {
 		address.frame = resolve(resolver, frame.object, frame.offset, frame.is_return,
 					kind);
-		address.renamed = address.frame->has_symbol || !frame.has_symbol;
+		/* Without the file, not even the start of a stripped function is known. */
+		address.renamed = address.frame->has_symbol ||
+				  (!frame.has_symbol && frame.object->image);
 	}
 	if (!address.renamed)
 		address.frame = resolver_frame(resolver, &frame);

@@ -69,6 +69,11 @@ a_capture_has_its_names_in_it() {
 	done
 }
 
+a_search_that_finds_nothing_costs_a_capture_no_name() {
+	sysprof-trace report -q -f folded --comm chains --sysroot "$scratch" \
+		1.1/python-capture.gz 2>/dev/null | diff 1.1/python-capture.folded -
+}
+
 # The weights that are printed in entries of this name: weights ENTRY FILE
 weights() {
 	sed -n "s/.* $1: .*weight=\([0-9]*\).*/\1/p" "$2" | sort -n
@@ -111,4 +116,5 @@ damaged_formats_are_refused() {
 
 run_tests every_sample_that_the_kernel_counted_is_read the_stacks_are_those_that_the_release_read \
 	a_capture_made_today_has_the_same_stacks a_capture_has_its_names_in_it \
+	a_search_that_finds_nothing_costs_a_capture_no_name \
 	trace_cmd_prints_the_weights_that_the_kernel_does damaged_formats_are_refused
