@@ -12,7 +12,8 @@
 
 #include "timing.h"
 
-#define WAIT_MS	300
+/* While caches are cold, one sample can weigh 10 ms. That has to be well within 2% of this. */
+#define WAIT_MS	1000
 #define UNDER(function, caller)	(IN_LIBC #function " timed " #caller SPAWNED)
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
