@@ -154,13 +154,20 @@ class Browser:
         self.call("browsingContext.setViewport", context=self.context,
                   viewport={"width": width, "height": height})
 
+    def load(self, method, **params):
+        """Firefox takes the old page's change of its own address for the end of the load."""
+        self.run("window.isOld = true")
+        self.call(method, context=self.context, wait="complete", **params)
+        self.wait_for("!window.isOld && document.readyState === 'complete'")
+
     def visit(self, url):
-        self.call("browsingContext.navigate", context=self.context, url=url, wait="complete")
-        self.settle()
+        self.load("browsingContext.navigate", url=url)
 
     def reload(self):
-        self.call("browsingContext.reload", context=self.context, wait="complete")
-        self.settle()
+        self.load("browsingContext.reload")
+
+    def change_fragment(self, url):
+        self.call("browsingContext.navigate", context=self.context, url=url, wait="complete")
 
     def travel(self, steps):
         """Back, or Forward."""

@@ -43,6 +43,11 @@ class Page(Browser):
         file, mark, fragment = file.partition("#")
         self.visit(f"file://{os.getcwd()}/{file}?{self.serial}{mark}{fragment}")
 
+    def reload(self):
+        """The page puts off a change of its address by up to 100 ms. Timers run in order."""
+        self.run("new Promise(done => setTimeout(done, 100))")
+        super().reload()
+
     def text(self, selector):
         """Of an element that is shown; else None."""
         return self.run(f"(e => e.getClientRects().length ? e.innerText : null)($('{selector}'))")

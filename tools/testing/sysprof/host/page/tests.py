@@ -145,7 +145,7 @@ def test_the_address_holds_the_view(page):
     expect(page.view(), view)
     page.open("shop.html" + link)
     expect(page.view(), view)
-    page.visit(page.run("location.href").replace(link, "#"))
+    page.change_fragment(page.run("location.href").replace(link, "#"))
     page.wait_for("!$('#search').value")
     expect(page.view(), plain)
 
