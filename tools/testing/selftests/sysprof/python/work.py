@@ -19,11 +19,11 @@ def spin(rounds=300):
 
 
 def tiny(value):
-    return value
+    return value * value + value
 
 
 def short_calls():
-    for value in range(100):
+    for value in range(300):
         tiny(value)
 
 
