@@ -24,9 +24,11 @@ static __always_inline bool sysprof_serving_irq_exit(struct pt_regs *regs)
 static inline void sysprof_hooks_enable(void) { }
 static inline void sysprof_hooks_disable(void) { }
 
+/* On PREEMPT_RT only threads do such work, and an interrupt can preempt them in it. */
 static __always_inline bool sysprof_serving_irq_exit(struct pt_regs *regs)
 {
-	return unlikely(in_serving_softirq()) && sysprof_arch_under_interrupt(regs);
+	return !IS_ENABLED(CONFIG_PREEMPT_RT) && unlikely(in_serving_softirq()) &&
+	       sysprof_arch_under_interrupt(regs);
 }
 
 #endif /* CONFIG_SYSPROF_TRACER */
