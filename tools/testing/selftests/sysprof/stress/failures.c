@@ -86,10 +86,13 @@ TEST(a_walk_fails_cleanly_at_each_allocation)
 	long long unfinished = 0;
 
 	arm_injection();
-	for (first_failure = 1; first_failure <= 16; first_failure++) {
-		pid_t pid = spawn(spin_with_a_failure);
+	/* A walk that a worker does meets no failure, so one round may not be enough. */
+	for (int i = 0; i < 16 || (i < 64 && unfinished < 5); i++) {
 		struct trace *trace;
+		pid_t pid;
 
+		first_failure = i % 16 + 1;
+		pid = spawn(spin_with_a_failure);
 		release(pid);
 		must(waitpid(pid, NULL, WUNTRACED));
 		trace = profile_user(pid, 12);
