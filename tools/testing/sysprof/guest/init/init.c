@@ -18,7 +18,6 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
-#include <sys/sysmacros.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -195,29 +194,6 @@ static int run(const struct job *job)
 			;
 	return status;
 }
-
-#ifdef __mips__
-/*
- * Malta's PCI devices share lines 10 and 11 of its i8259, which its firmware would make
- * level-triggered. Under QEMU they are left to edges, and when two devices interrupt at
- * once, their line can stay up and unserved for good.
- */
-static void set_up_board(void)
-{
-	const off_t elcr_of_8_to_15 = 0x4d1;
-	const char levels = 1 << (10 - 8) | 1 << (11 - 8);
-	int fd;
-
-	must(mknod("/port", S_IFCHR | 0600, makedev(1, 4)), "/port");
-	fd = must(open("/port", O_WRONLY), "/port");
-	must(pwrite(fd, &levels, 1, elcr_of_8_to_15), "setting up interrupts");
-	close(fd);
-}
-#else
-static void set_up_board(void)
-{
-}
-#endif
 
 int main(void)
 {

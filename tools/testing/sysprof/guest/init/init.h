@@ -27,6 +27,9 @@ struct job {
 /* If @result is negative, says on the console that @what failed, and stops. */
 int must(int result, const char *what);
 
+/* Does what the machine needs before its devices are used. */
+void set_up_board(void);
+
 /* Builds the guest's file system and makes it the root. */
 void switch_root(const struct job *job);
 
