@@ -151,6 +151,8 @@ static __frame void *take_turns(void *arg)
 
 static __frame void start_turns(void)
 {
+	/* Or the threads would live on, unmeasured, while the code that ends them is read in. */
+	must(mlockall(MCL_CURRENT));
 	for (int i = 0; i < NR_BUSY; i++) {
 		lives[i].born = now_ns();
 		start_thread(take_turns, &lives[i]);
