@@ -3,7 +3,7 @@
 define HELP
 make demo [TARGET=t]          boot Debian's kernel with the module, and profile sqlite3
 make test [TARGETS=...|all]   the host tests, then the booted ones; ONLY=REGEX picks some
-make test FULL=1              the same, and the module gets every test that the tracer does
+make test FULL=1              the same, with every test on the module, and MIPS with two CPUs
 make kernel [TARGET=t]        one guest kernel: $(ALL_TARGETS)
 make tools                    build/bin/sysprof-trace
 make install [PREFIX=DIR]     install it, its plugin and its manual page; takes DESTDIR

@@ -16,7 +16,7 @@ it_writes_an_archive_and_changes_nothing() {
 	expect_eq state "$(state)" "$before"
 	busybox tar tf "$scratch/trace.tar" >"$scratch/members"
 	expect_match "$scratch/members" '^format/sysprof_sample$'
-	expect_match "$scratch/members" '^cpu1/0$'
+	expect_match "$scratch/members" "^cpu$(($(nproc) - 1))/0\$"
 }
 
 it_mounts_tracefs_if_need_be_and_unmounts_it() {
