@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "trace.h"
@@ -125,12 +124,10 @@ TEST(the_walk_sets_no_accessed_bit)
 {
 	pid_t vm = start_vm("4,0,t");
 	struct trace *trace = sample_guests("guest_kernel", 50);
-	int status;
 
 	check_min(check_vcpu(trace, vm, 0, false, "root: leaf inner_a outer_a tamper" ROOT), 30);
 	must(kill(vm, SIGTERM));
-	must(waitpid(vm, &status, 0));
-	check_eq(status, 0);
+	await_success(vm);
 }
 
 TEST_BOTH(the_depth_can_be_chosen)

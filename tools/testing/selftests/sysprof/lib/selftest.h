@@ -137,6 +137,8 @@ pid_t spawn_program(const char *name, const char *arg);
 void release(pid_t pid);
 /* Kills the process, and checks that it had not failed. */
 void finish(pid_t pid);
+/* Waits for it, or with -1 for any child, to end with status 0. */
+void await_success(pid_t pid);
 /* Starts sampling that process alone, and releases it. */
 void sample_only(pid_t pid);
 /* The same for a new process. */

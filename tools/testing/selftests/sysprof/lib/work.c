@@ -59,6 +59,14 @@ void finish(pid_t pid)
 	      "the sampled process ended with status %#x", status);
 }
 
+void await_success(pid_t pid)
+{
+	int status;
+
+	must(waitpid(pid, &status, 0));
+	check(!status, "a child ended with status %#x", status);
+}
+
 void sample_only(pid_t pid)
 {
 	set("set_event_pid", "%d", pid);

@@ -98,8 +98,6 @@ static void copy_pipe(void)
 
 static struct trace *finish_reading(pid_t reader)
 {
-	int status;
-
 	sampling_off();
 	set("tracing_on", "0");
 	/* Without the tracer, only a signal has a reader that is asleep look at that again. */
@@ -107,8 +105,7 @@ static struct trace *finish_reading(pid_t reader)
 		must(kill(reader, SIGSTOP));
 		release(reader);
 	}
-	must(waitpid(reader, &status, 0));
-	check_eq(status, 0);
+	await_success(reader);
 	check_accounts();
 	return read_trace("/run/trace");
 }

@@ -48,7 +48,6 @@ static __frame void sleep_and_collapse(void)
 TEST(faults_wait_for_a_collapse_in_a_process_that_the_worker_has_sampled)
 {
 	pid_t pid = spawn(sleep_and_collapse);
-	int status;
 
 	release(pid);
 	must(waitpid(pid, NULL, WUNTRACED));
@@ -59,6 +58,5 @@ TEST(faults_wait_for_a_collapse_in_a_process_that_the_worker_has_sampled)
 	check_min(count_samples(stop_and_read(), NULL, "root: ... sleep_and_collapse" SPAWNED), 1);
 
 	release(pid);
-	must(waitpid(pid, &status, 0));
-	check_eq(status, 0);
+	await_success(pid);
 }

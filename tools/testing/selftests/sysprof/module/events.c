@@ -138,7 +138,6 @@ static void record_in_second(void)
 TEST_MODULE(private_settings_reach_only_the_next_recording_of_their_writer)
 {
 	struct trace *trace;
-	int status;
 	pid_t pid;
 
 	check_eq(try_write("sysprof_private", "colour=1", 8), EINVAL);
@@ -149,8 +148,7 @@ TEST_MODULE(private_settings_reach_only_the_next_recording_of_their_writer)
 	must(mkdir(SECOND, 0700));
 	pid = spawn(record_in_second);
 	release(pid);
-	must(waitpid(pid, &status, 0));
-	check_eq(status, 0);
+	await_success(pid);
 
 	trace = profile_user(spawn(outer), 20);
 	check_min(check_user(trace, "spin ...", "depth: spin inner"), 10);

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The emulated machine alone. If it loses an interrupt, this hangs, as any test could. */
 #include <sys/vfs.h>
-#include <sys/wait.h>
 
 #include "selftest.h"
 
@@ -19,12 +18,8 @@ static void ask_the_host(void)
 
 TEST(every_request_to_the_host_is_answered)
 {
-	int status;
-
 	for (int i = 0; i < ASKERS; i++)
 		release(spawn(ask_the_host));
-	for (int i = 0; i < ASKERS; i++) {
-		must(wait(&status));
-		check_eq(status, 0);
-	}
+	for (int i = 0; i < ASKERS; i++)
+		await_success(-1);
 }

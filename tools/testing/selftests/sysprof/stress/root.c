@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "troubles.h"
@@ -164,7 +163,6 @@ void read_and_die(void)
 void run_perf(void)
 {
 	pid_t pid = fork();
-	int status;
 
 	must(pid);
 	if (!pid) {
@@ -173,6 +171,5 @@ void run_perf(void)
 			    "--synth=no", "-e", "cpu-clock", "-F", "250", "-g", "-m", "8", "-C",
 			    "0", "-o", "-", "sleep", "2", NULL));
 	}
-	must(waitpid(pid, &status, 0));
-	check_eq(status, 0);
+	await_success(pid);
 }

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -29,7 +28,6 @@ __frame void timed(int slot, void (*work)(void))
 struct trace *profile_waits(const char *mode, void (*work)(void))
 {
 	struct trace *trace;
-	int status;
 	pid_t pid;
 
 	timings = mmap(NULL, getpagesize(), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1,
@@ -38,8 +36,7 @@ struct trace *profile_waits(const char *mode, void (*work)(void))
 	set("buffer_size_kb", "4096");
 	pid = spawn(work);
 	sample_only(pid);
-	must(waitpid(pid, &status, 0));
-	check_eq(status, 0);
+	await_success(pid);
 	trace = stop_and_read();
 	check_eq(stat_now("waits_lost"), 0);
 	check_kernel_stacks(trace);
