@@ -8,7 +8,7 @@ top=$(cd ../../../../.. && pwd)
 target=$1
 # A MIPS guest needs --icount, which rules out --parallel.
 case $target in
-mips*) machine=--icount ;;
+mips*) machine=--icount=4 ;;
 *)     machine=--parallel ;;
 esac
 
