@@ -8,15 +8,15 @@ top=$(cd ../../../../.. && pwd)
 target=$1
 # A MIPS guest needs --icount, which rules out --parallel.
 case $target in
-mips*) machine=--icount=4 ;;
-*)     machine=--parallel ;;
+mips*) clock=--icount=4 parallel='' ;;
+*)     clock='' parallel=--parallel ;;
 esac
 
 # boot WANTED-STATUS ARGUMENT...
 boot() {
 	wanted=$1 status=0
 	shift
-	"$top/scripts/vm" -t "$target" -c 1 "$machine" "$@" >"$scratch/out" 2>"$scratch/err" ||
+	"$top/scripts/vm" -t "$target" ${clock:+"$clock"} "$@" >"$scratch/out" 2>"$scratch/err" ||
 		status=$?
 	expect_eq "status, after '$(cat "$scratch/err")'" $status "$wanted"
 }
@@ -32,7 +32,7 @@ passes_arguments_output_and_status_through() {
 runs_as_root_in_the_current_folder() {
 	mkdir "$scratch/a, b"
 	cd "$scratch/a, b"
-	boot 0 --append colour=blue --env 'SHAPE=a circle' '
+	boot 0 ${parallel:+"$parallel"} -c 1 --append colour=blue --env 'SHAPE=a circle' '
 		echo "$(id -u) $(nproc) $SHAPE $(pwd)" >made
 		cat /proc/cmdline /proc/mounts
 		touch /run/allowed && ! touch /usr/forbidden'
