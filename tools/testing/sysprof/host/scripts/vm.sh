@@ -43,13 +43,15 @@ runs_as_root_in_the_current_folder() {
 }
 
 a_kernel_warning_fails() {
-	boot 125 'echo "<4>WARNING: CPU: 0 PID: 1 at nowhere" >/dev/kmsg'
-	expect_match "$scratch/err" 'at nowhere'
+	boot 125 'for line in "[ cut here ]" "WARNING: at nowhere" " ? guess+0x1" " sure+0x2/0x9"
+		do echo "<4>$line" >/dev/kmsg; done'
+	expect_match "$scratch/err" '^vm: .*WARNING: at nowhere$'
+	expect_match "$scratch/err" '^vm: in sure\+0x2$'
 }
 
 a_panic_fails() {
 	boot 125 --append rdinit=/missing true
-	expect_match "$scratch/err" 'Kernel panic'
+	expect_match "$scratch/err" '^vm: .*Kernel panic'
 }
 
 a_timeout_fails() {
