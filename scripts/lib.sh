@@ -13,6 +13,9 @@ src=$build/linux$series
 tarball=${series:+$build/sources/linux$series.tar.xz}
 tarball=${KERNEL_TARBALL:-${tarball:-$debian_tarball}}
 configs=$top/tools/testing/sysprof/guest/configs
+# For every emulated x86 CPU. QEMU 7.2's cmpxchg16b corrupts the flags; see the tests' README.
+# shellcheck disable=SC2034
+x86_features=cx16=off
 
 # What checkpatch says of any file that defines the macros of ftrace's trace_entries.h.
 # shellcheck disable=SC2034

@@ -42,9 +42,9 @@ boot() {
 	echo "$2" >"$scratch/job"
 	printf '%s\n' 'rm job' "write $scratch/job job" | debugfs -w "$disk" >/dev/null 2>&1
 
-	timeout -s KILL 3000 qemu-system-x86_64 -accel tcg -cpu qemu64 -m 2048 -nodefaults \
-		-display none -no-reboot "${machine[@]}" -serial "file:$scratch/console" \
-		-serial "file:$scratch/output" \
+	timeout -s KILL 3000 qemu-system-x86_64 -accel tcg -cpu "qemu64,$x86_features" -m 2048 \
+		-nodefaults -display none -no-reboot "${machine[@]}" \
+		-serial "file:$scratch/console" -serial "file:$scratch/output" \
 		-drive "file=$disk,format=raw,if=virtio,cache=unsafe" \
 		-kernel "$scratch/kernel" -initrd "$scratch/initrd" \
 		-append "console=ttyS0 panic=-1 panic_on_warn=1 tsc=reliable no_timer_check

@@ -19,8 +19,8 @@ boot_installed() {
 	chmod +x "$root/start"
 	rm -f "$root/output"
 	# The kernel panics when its first process ends, and QEMU then exits.
-	timeout -s KILL 600 qemu-system-x86_64 -accel tcg -cpu max -m 1024 -nodefaults \
-		-display none -no-reboot -serial "file:$scratch/console" \
+	timeout -s KILL 600 qemu-system-x86_64 -accel tcg -cpu "max,$x86_features" -m 1024 \
+		-nodefaults -display none -no-reboot -serial "file:$scratch/console" \
 		-fsdev "local,id=root,path=$root,security_model=none,multidevs=remap" \
 		-device virtio-9p-pci,fsdev=root,mount_tag=root \
 		-kernel "$root"/boot/vmlinuz-*-sysprof -initrd "$root"/boot/initrd.img-*-sysprof \
