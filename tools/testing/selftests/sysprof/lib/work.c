@@ -134,7 +134,7 @@ void sleep_ms(int ms)
 	usleep(ms * 1000);
 }
 
-int count_timers(int cpu)
+static int listed_timers(int cpu)
 {
 	char *rest = read_file("/proc/timer_list", NULL), *line;
 	int count = 0, current = -1;
@@ -147,13 +147,20 @@ int count_timers(int cpu)
 	return count;
 }
 
-/* The list can miss a timer that fires while it is being read. */
+/* The list can miss a timer that fires while it is being read, so "none" takes several looks. */
+int count_timers(int cpu)
+{
+	int count = 0;
+
+	for (int looks = 0; looks < 5 && !count; looks++)
+		count = listed_timers(cpu);
+	return count;
+}
+
 void await_timers(int cpu, int wanted)
 {
-	for (int tries = 0; tries < 200 && count_timers(cpu) != wanted; tries++)
+	for (int tries = 0, count; (count = count_timers(cpu)) != wanted; tries++) {
+		check(tries < 200, "%d timers, not %d", count, wanted);
 		sleep_ms(10);
-	if (!wanted)
-		check_eq(count_timers(cpu), 0);
-	for (int tries = 0; count_timers(cpu) != wanted; tries++)
-		check(tries < 20, "%d timers, not %d", count_timers(cpu), wanted);
+	}
 }
