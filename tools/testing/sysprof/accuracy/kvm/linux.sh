@@ -40,7 +40,7 @@ nest() {
 	(cd root && find . | cpio --quiet -o -H newc) >initramfs
 	cat >host.sh <<-'EOF'
 		mkfifo /run/keys
-		qemu-system-x86_64 -accel kvm -cpu qemu64 -m 256 -nodefaults \
+		qemu-system-x86_64 -accel kvm -cpu qemu64,cx16=off -m 256 -nodefaults \
 			-display none -no-reboot \
 			-name guest=nested,debug-threads=on -serial stdio \
 			-kernel kernel -initrd initramfs \
@@ -92,7 +92,10 @@ a_guest_that_runs_the_tracer_is_merged() {
 	fold --guest-sysroot root profile.syscap nested=copied
 	expect_stacks folded "${vcpu}workload;_start;.*;main;sixty;busy\$" 50
 	expect_stacks folded "${vcpu}workload;.*;in_kernel;read;.*;vfs_read_\\[k\\]" 1
-	expect_eq 'samples in the VM' "$(count folded "$vcpu")" "$(grep -c sysprof_sample: copied)"
+	# Counts are of the host's periods, and each of the guest's is ten.
+	periods=$(awk -F ' weight=' '/sysprof_sample:/ { sum += NF > 1 ? $2 : 1 }
+		END { print 10 * sum }' copied)
+	expect_eq 'periods in the VM' "$(count folded "$vcpu")" "$periods"
 }
 
 run_tests debians_kernel_gets_a_flat_profile_and_its_programs_their_chains \
